@@ -1,0 +1,24 @@
+"""Claude Code: a JSONL file per session and per subagent."""
+
+from auditui.agents.base import Agent
+from auditui.agents.claude_code.levers import ClaudeLevers
+from auditui.agents.claude_code.setup import read
+from auditui.scan.disk import Disk
+
+
+def _roots(disk: Disk) -> dict[str, str]:
+    return {disk.name(disk.env.get("CLAUDE_CONFIG_DIR", "")) or "~/.claude": ""}
+
+
+AGENT = Agent(
+    "claude-code",
+    "Claude Code",
+    _roots,
+    marks=("projects/*/*.jsonl", "statsig", "shell-snapshots"),
+    read=read,
+    levers=ClaudeLevers,
+    unseen=(
+        "runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays",
+        "compaction and title requests of versions before 2.1, and of sessions that were killed",
+    ),
+)

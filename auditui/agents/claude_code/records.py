@@ -1,0 +1,117 @@
+"""The fields of a Claude Code transcript that an audit needs. The decoder skips all others unread."""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from auditui.agents.recorder import Count
+
+
+class CacheSplit(Struct, gc=False):
+    ephemeral_1h_input_tokens: Count = 0
+
+
+class OutputDetails(Struct, gc=False):
+    thinking_tokens: Count = 0
+
+
+class Usage(Struct, gc=False):
+    input_tokens: Count = 0
+    cache_read_input_tokens: Count = 0
+    cache_creation_input_tokens: Count = 0
+    output_tokens: Count = 0
+    cache_creation: CacheSplit | None = None
+    output_tokens_details: OutputDetails | None = None
+    service_tier: Any = None
+    speed: Any = None
+
+
+class Text(Struct, gc=False):
+    type: str = ""
+    text: str = ""
+
+
+class Block(Text, gc=False):
+    id: str = ""
+    name: str = ""
+    input: Any = None
+    tool_use_id: str = ""
+    content: str | list[Text] | dict[str, Any] | None = None
+    is_error: bool | None = False
+
+
+class Message(Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    content: str | list[Block] | None = None
+    usage: Usage | None = None
+
+
+class File(Struct):
+    path: str = ""
+    type: str = ""
+    content: str = ""
+
+
+class Attachment(Struct, rename="camel"):
+    type: str = ""
+    files: list[File] = []
+    removed: list[Any] = []
+    path: str = ""
+    content: Any = None
+    stdout: Any = None
+    added_lines: list[str] = []
+    system_prompt: list[str] = []
+    entries: list[Raw] = []
+
+
+class Rendered(Struct):
+    content: str | list[Text] = ""
+
+
+class Tool(Struct):
+    name: str = ""
+    defer_loading: bool = False
+
+
+class Shape(Struct):
+    system: str | list[Text] = ""
+    tools: list[Raw] = []
+
+
+class ModelUsage(Struct, rename="camel"):
+    input_tokens: Count = 0
+    cache_read_input_tokens: Count = 0
+    cache_creation_input_tokens: Count = 0
+    output_tokens: Count = 0
+
+
+class Line(Struct, rename="camel", gc=False):
+    type: str = ""
+    subtype: str | None = None
+    timestamp: str | float | None = None
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    session_id: str | None = None
+    agent_id: str | None = None
+    cwd: str | None = None
+    version: str | None = None
+    entrypoint: str | None = None
+    turn_origin: str | None = None
+    is_sidechain: bool | None = False
+    is_meta: bool | None = False
+    is_compact_summary: bool | None = False
+    message: Message | None = None
+    effort: Any = None
+    request_id: str | None = None
+    request_ref: str | None = None
+    request_session_id: str | None = None
+    scheduled_task_id: str | None = None
+    task_id: Any = None
+    cron: Any = None
+    attachment: Attachment | None = None
+    rendered: list[Rendered] | None = None
+    id: Any = None
+    shape_hash: str | None = None
+    shape: Shape | None = None
+    model_usage: dict[str, ModelUsage] | None = None

@@ -1,0 +1,21 @@
+"""Codex CLI: a JSONL rollout per thread."""
+
+from auditui.agents.base import Agent
+from auditui.agents.codex.levers import CodexLevers
+from auditui.agents.codex.setup import read
+from auditui.scan.disk import Disk
+
+
+def _roots(disk: Disk) -> dict[str, str]:
+    return {disk.name(disk.env.get("CODEX_HOME", "")) or "~/.codex": ""}
+
+
+AGENT = Agent(
+    "codex",
+    "Codex",
+    _roots,
+    marks=("sessions/*/*/*/rollout-*", "archived_sessions", "state_*.sqlite"),
+    read=read,
+    levers=CodexLevers,
+    unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),
+)

@@ -1,0 +1,130 @@
+"""Finds the agents in the chosen homes and reads them. One that cannot be read never stops the others."""
+
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from auditui.agents import AGENTS
+from auditui.agents.base import Agent, Reading
+from auditui.model.errors import AuditError, Cancelled
+from auditui.model.period import Period
+from auditui.model.setup import Install
+from auditui.scan.cache import Cache
+from auditui.scan.disk import Disk
+from auditui.scan.scanner import Progress, Scanner
+from auditui.text.words import series
+
+
+@dataclass(frozen=True)
+class Source:
+    """What to audit. With no homes, it is this machine's own."""
+
+    homes: tuple[Path, ...] = ()
+    agents: tuple[str, ...] = ()
+    period: Period = field(default_factory=lambda: Period.last_days(7))
+    crontab: Path | None = None
+    demo: bool = False
+
+    @property
+    def options(self) -> list[str]:
+        """The command-line options that choose it again, apart from the period."""
+        if self.demo:
+            return ["--demo"]
+        paths = [("--home", home) for home in self.homes] + [("--crontab", self.crontab)] * bool(self.crontab)
+        pairs = [(flag, Disk(Path.home(), {}).name(os.path.abspath(str(path)))) for flag, path in paths]
+        return [word for pair in [*pairs, *(("--agent", name) for name in self.agents)] for word in pair]
+
+
+Site = tuple[Install, Disk]
+
+
+class NoAgents(AuditError):
+    pass
+
+
+def _own_folder(home: Path, agent: Agent) -> Disk | None:
+    """The folder as the agent's own, if that is what it is."""
+    usual = next(iter(agent.roots(Disk(home))))
+    is_own = home.resolve().name == usual.rpartition("/")[2] or any(next(home.glob(mark), None) for mark in agent.marks)
+    return Disk(home, mount=usual) if is_own else None
+
+
+def find(source: Source) -> list[Site]:
+    """The installs that exist, not yet read."""
+    sites: list[Site] = []
+    looked = []
+    for home in dict.fromkeys(home.resolve() for home in source.homes) or [None]:
+        if home and not home.is_dir():
+            raise AuditError(f"{home} is not a folder. Give --home a home folder, or an agent's own folder.")
+        found = len(sites)
+        for as_own_folder in (False, True) if home else (False,):
+            for agent in (AGENTS[name] for name in source.agents or AGENTS):
+                disk = (
+                    _own_folder(home, agent)
+                    if home and as_own_folder
+                    else Disk(home or Path.home(), None if home else os.environ)
+                )
+                for root, label in agent.roots(disk).items() if disk else []:
+                    looked += [] if as_own_folder else [root]
+                    if disk and disk.exists(root):
+                        labels = [home.name if home and len(source.homes) > 1 else "", label]
+                        sites.append((_install(agent, root, "/".join(filter(None, labels)), sites), disk))
+            if len(sites) > found:
+                break
+    if not sites:
+        where = f" under {series(map(str, source.homes))}" if source.homes else ""
+        raise NoAgents(
+            f"No agent found. Looked for {', '.join(dict.fromkeys(looked))}{where}.\n"
+            "Name another folder with --home, or see a sample audit with --demo."
+        )
+    return sites
+
+
+def _install(agent: Agent, root: str, label: str, others: list[Site]) -> Install:
+    if any((install.agent, install.label) == (agent.name, label) for install, _ in others):
+        label = f"{label}-{len(others) + 1}"
+    return Install(agent.name, root, label, f"{agent.title} ({label})" if label else agent.title)
+
+
+def _crontab(source: Source) -> str:
+    try:
+        if source.crontab:
+            return source.crontab.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise AuditError(f"Cannot read {source.crontab}: {error.strerror}.") from None
+    try:
+        return (
+            ""
+            if source.homes
+            else subprocess.run(
+                ["crontab", "-l"], capture_output=True, encoding="utf-8", errors="replace", timeout=5
+            ).stdout
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+
+
+def read(source: Source, cache: Cache, progress: Progress | None = None) -> tuple[list[Site], str]:
+    """The installs with their sessions and set-up, and the crontab."""
+    sites, crontab = find(source), _crontab(source)
+    with Scanner(cache, source.period.start, progress) as scanner:
+        for install, disk in sites:
+            disk.problems = install.problems
+            try:
+                AGENTS[install.agent].read(Reading(install, disk, scanner, crontab))
+            except (AuditError, Cancelled):
+                raise
+            except Exception as error:  # its message could quote a log or a config
+                cause = (
+                    getattr(error, "strerror", None)
+                    or f"a form that this version does not know ({type(error).__name__})"
+                )
+                disk.complain(install.root, f"only partly read: {cause}")
+            install.home = next(iter((+disk.homes).most_common(1)), ("" if disk.confined else disk.folder.as_posix(),))[
+                0
+            ]
+            install.missing_projects = sum(
+                not disk.exists(name) for name in {s.project for s in install.sessions} - {""}
+            )
+    return sites, crontab

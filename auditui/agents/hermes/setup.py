@@ -1,0 +1,161 @@
+"""Reads a Hermes root or profile."""
+
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from auditui.agents import context
+from auditui.agents.base import Reading, array, dig, number, string, strings, table
+from auditui.agents.hermes.logs import HermesStore
+from auditui.agents.hermes.prompt import MEMORY, SOUL, USER
+from auditui.model.setup import Deferral, Job, Schedule, Traits
+from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Session
+
+# Hermes stores no schemas. These are their sizes in 0.19; the billed remainder scales them.
+_TOOLSET_TOKENS = {
+    "cronjob": 1766,
+    "terminal": 1454,
+    "session_search": 1312,
+    "delegation": 1267,
+    "file": 1242,
+    "skills": 1092,
+    "memory": 595,
+    "code_execution": 574,
+    "clarify": 421,
+    "todo": 288,
+    "vision": 184,
+}
+_WITHHELD = {
+    "cron": ("cronjob", "clarify"),
+    "subagent": ("cronjob", "clarify", "delegation", "memory", "code_execution"),
+}
+_TOOLSETS = {
+    **dict.fromkeys(("terminal", "process"), "terminal"),
+    **dict.fromkeys(("read_file", "write_file", "patch", "search_files"), "file"),
+    **dict.fromkeys(("skill_view", "skills_list", "skill_manage"), "skills"),
+    **dict.fromkeys(("web_search", "web_extract"), "web"),
+    "delegate_task": "delegation",
+    "execute_code": "code_execution",
+    "vision_analyze": "vision",
+    "image_generate": "image_gen",
+    "text_to_speech": "tts",
+    "send_message": "messaging",
+}
+_UNSTORED_TOKENS = {"subagent": 190, "cron": 0, "cli": 0, "interactive": 0}
+_GATEWAY_TOKENS = 170
+_PROJECT_FILES = (".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules")
+_HEAD_SHARE = 7 / 9
+
+
+def read(reading: Reading) -> None:
+    install, root = reading.install, reading.root
+    config = reading.settings(f"{root}/config.yaml")
+    stores = reading.logs(HermesStore, reading.file(f"{root}/state.db") or reading.file(f"{root}/logs/agent.log"))
+    context.add_servers(reading, table(config, "mcp_servers"), install.config_file)
+    _jobs(reading)
+    for name in (SOUL, MEMORY, USER):
+        context.load_file(reading, f"{root}/{name}", memory=name != SOUL)
+    complete = cache(lambda frame, project: tuple(_locate(reading, piece, project) for piece in frame))
+    for store in stores:
+        for name, server in install.servers.items():
+            server.tool_count = store.tool_counts.get(name, 0)
+        for session in (session for session in store.sessions if session.id in store.platforms):
+            _add_tools(reading, session, store.platforms[session.id])
+        context.adopt(reading, store.sessions, complete)
+    if not install.sessions and (folder := reading.disk.name(string(config, "terminal", "cwd"))):
+        context.first_file(reading, (f"{folder}/{name}" for name in _PROJECT_FILES))
+    context.load_skills(reading, f"{root}/skills")
+    for name in strings(config, "skills", "disabled"):
+        install.skills.pop(name, None)
+    _settings(reading, current=all(store.has_model_usage for store in stores))
+
+
+def _locate(reading: Reading, piece: Piece, project: str) -> Piece:
+    if piece.part is not Part.CONTEXT_FILES:
+        return piece
+    name = reading.disk.name(piece.name, project if piece.name.startswith("./") else reading.root)
+    file, sent = context.load_file(reading, name), reading.scanner.cache.text(piece.text)
+    if file and "[...truncated" in sent:
+        context.cap(file, len(sent), _HEAD_SHARE)
+    return replace(piece, name=name)
+
+
+def _add_tools(reading: Reading, session: Session, platform: str) -> None:
+    config = reading.install.config
+    job = reading.install.jobs.get(session.runs[0].origin) if session.runs else None
+    chosen = (job and job.tools) or strings(config, "platform_toolsets", platform)
+    off = (*_WITHHELD.get(platform, ()), *strings(config, "agent", "disabled_toolsets"))
+    presets = not chosen or any(name.startswith("hermes-") for name in chosen)
+    frame: Frame = session.frames[0] if session.frames else ()
+    frame = frame or (Piece(Part.SYSTEM, "system prompt", tokens=3000, elastic=True),)
+    frame += tuple(
+        Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, elastic=True)
+        for name, tokens in _TOOLSET_TOKENS.items()
+        if name not in off and (presets or name in chosen)
+    )
+    if unstored := _UNSTORED_TOKENS.get(platform, _GATEWAY_TOKENS):
+        frame += (Piece(Part.SYSTEM, "system prompt", tokens=unstored),)
+    session.frames = [(*frame, CONFIGURED_SERVERS)]
+    for item in (item for item in session.items if item.name.startswith("mcp_") and not item.server):
+        item.server = next((name for name in reading.install.servers if item.name.startswith(f"mcp_{name}_")), "")
+        item.action = Action.MCP
+
+
+def _jobs(reading: Reading) -> None:
+    install, file = reading.install, f"{reading.root}/cron/jobs.json"
+    install.jobs_file = file
+    shared = strings(install.config, "platform_toolsets", "cron")
+    for data in array(reading.disk.config(file), "jobs"):
+        if string(data, "id"):
+            install.jobs[data["id"]] = job = _job(data, shared)
+            job.cwd = reading.disk.name(string(data, "workdir") or string(install.config, "terminal", "cwd"))
+            install.ignored += [(f"lightContext on the job {job.name}", file)] * ("lightContext" in data)
+
+
+def _job(data: dict[str, Any], shared_toolsets: list[str]) -> Job:
+    fields = string(data, "schedule", "expr").split()
+    cron = " ".join(fields[:5])  # croniter puts seconds last
+    return Job(
+        data["id"],
+        string(data, "name") or data["id"],
+        Schedule(number(data, "schedule", "minutes"), cron),
+        Kind.CRON,
+        enabled=data.get("enabled") is not False and data.get("state") not in ("paused", "completed"),
+        prompt=string(data, "prompt"),
+        model=string(data, "model"),
+        tools=strings(data, "enabled_toolsets") or shared_toolsets or None,
+        gated=bool(data.get("script") or data.get("monitor_script") or data.get("monitor_url")),
+        scripted=bool(data.get("no_agent")),
+        error=string(data, "last_error"),
+        is_failing=data.get("last_status") == "error",
+        raw=data,
+    )
+
+
+def _settings(reading: Reading, *, current: bool) -> None:
+    install, config, file = reading.install, reading.install.config, reading.install.config_file
+    undeferred = (
+        current and bool(install.servers) and dig(config, "tools", "tool_search", "enabled") not in ("on", True)
+    )
+    install.traits = Traits(
+        deferral=Deferral(None, overhead=302) if undeferred else None,
+        caps={Action.SHELL: "shell", Action.READ: "read"},
+        toolsets=_TOOLSETS,
+        light_job_keeps=f"{reading.root}/{SOUL}",
+        job_tools_drop_skills=True,
+        job_tools_drop_system=700,
+    )
+    install.settings = {
+        "schema": "current" if current else "old",
+        "model": string(config, "model") or string(config, "model", "default"),
+        "effort": string(config, "agent", "reasoning_effort"),
+        "deferral": "off" if undeferred else "on",
+        "result cap": str(number(config, "tool_output", "max_bytes") or ""),
+        "loop guard": "on" if dig(config, "tool_loop_guardrails", "hard_stop_enabled") else "",
+        "session reset": string(config, "session_reset", "mode"),
+        "subagent model": string(config, "delegation", "model"),
+        "reviews": "off" if dig(config, "skills", "creation_nudge_interval") == 0 else "",
+    }
+    install.ignored += [("agent.max_tool_calls", file)] * ("max_tool_calls" in table(config, "agent"))
+    context.spot_savers(reading, file, dig(config, "plugins", "enabled"))

@@ -1,0 +1,36 @@
+"""OpenClaw: JSONL transcripts until mid-2026, SQLite since."""
+
+from auditui.agents.base import Agent
+from auditui.agents.openclaw.levers import OpenClawLevers
+from auditui.agents.openclaw.setup import read
+from auditui.scan.disk import Disk
+
+
+def _roots(disk: Disk) -> dict[str, str]:
+    home = disk.name(disk.env.get("OPENCLAW_HOME", "")) or "~"
+    roots = {disk.name(disk.env.get("OPENCLAW_STATE_DIR", "")) or f"{home}/.openclaw": ""}
+    for folder in disk.children(home):
+        name = folder.rpartition("/")[2]
+        if name.startswith(".openclaw-") or (name == ".clawdbot" and not _is_link(disk, folder)):
+            roots.setdefault(folder, name.removeprefix(".openclaw-").lstrip("."))
+    return roots
+
+
+def _is_link(disk: Disk, folder: str) -> bool:
+    """The migration leaves the former folder as a link to the new one."""
+    path = disk.path(folder)
+    return path is not None and path.is_symlink()
+
+
+AGENT = Agent(
+    "openclaw",
+    "OpenClaw",
+    _roots,
+    marks=("openclaw.json", "clawdbot.json", "agents/*/sessions", "agents/*/agent/openclaw-agent.sqlite"),
+    read=read,
+    levers=OpenClawLevers,
+    unseen=(
+        "compaction summaries, activity recaps, and all but the latest skill review",
+        "runs handed to the Codex harness or a CLI backend",
+    ),
+)

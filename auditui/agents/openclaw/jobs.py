@@ -1,0 +1,132 @@
+"""OpenClaw's cron jobs and heartbeats, and which runs are theirs."""
+
+import re
+import sqlite3
+from bisect import bisect_right
+from collections import defaultdict
+from typing import Any
+
+import orjson
+
+from auditui.agents import context
+from auditui.agents.base import Reading, array, dig, merged, number, string, strings, table
+from auditui.agents.openclaw.logs import HistoryFile, StateDatabase, Tick
+from auditui.agents.openclaw.transcript import CRON_WAKE
+from auditui.agents.openclaw.workspaces import Workspace
+from auditui.agents.recorder import chore
+from auditui.model.setup import Job, Schedule
+from auditui.model.usage import Kind, Request
+from auditui.scan.database import columns, open_database
+
+_UNIT_MINUTES = {"ms": 1 / 60_000, "s": 1 / 60, "m": 1, "": 1, "h": 60, "d": 1440}
+_TICK_SLACK_SECONDS = 5
+
+
+def heartbeat_id(agent: str) -> str:
+    return f"heartbeat:{agent}"
+
+
+def read_jobs(reading: Reading, workspaces: dict[str, Workspace]) -> None:
+    install = reading.install
+    default = next(iter(workspaces.values()))
+    for data in _stored_jobs(reading):
+        if string(data, "id") and dig(data, "payload", "kind") != "heartbeat":
+            install.jobs[data["id"]] = _job(data, workspaces.get(string(data, "agentId"), default).folder)
+
+
+def read_history(reading: Reading, workspaces: dict[str, Workspace]) -> None:
+    """Adds what only the runs and the state database show: heartbeats, failures and skill reviews."""
+    install, default = reading.install, next(iter(workspaces.values()))
+    beating = {run.origin for session in install.sessions for run in session.runs if run.kind is Kind.HEARTBEAT}
+    for agent, workspace in workspaces.items():
+        if heartbeat_id(agent) in beating:
+            name = "heartbeat" if workspace is default else f"{agent} heartbeat"
+            install.jobs[heartbeat_id(agent)] = _heartbeat(install.config, workspace, name)
+    states = reading.logs(StateDatabase, reading.file(f"{reading.root}/state/openclaw.sqlite"))
+    files = reading.logs(HistoryFile, reading.disk.walk(f"{reading.root}/cron/runs", "*.jsonl"))
+    _join_history(
+        reading,
+        sorted([t for log in states for t in log.ticks] + [t for f in files for t in f.ticks], key=lambda t: t.start),
+    )
+    for key, time, prompt, cached, output in (review for state in states for review in state.reviews):
+        # The summary names no model. A review replays a chat, so it takes that chat's.
+        chats = [(r.time, s.id, r.model) for s in install.sessions for r in s.requests if r.calls and r.time <= time]
+        _, parent, model = max(chats, default=(0, "", "unknown"))
+        request = Request(f"review:{key}@{time}", time, model, prompt - cached, cached, 0, output, calls=0)
+        install.sessions += [chore(request.key, parent, "skill review", [request], context.UNKNOWN_FRAME)] * bool(
+            prompt
+        )
+
+
+def _stored_jobs(reading: Reading) -> list[Any]:
+    for path in reading.file(f"{reading.root}/state/openclaw.sqlite"):
+        try:
+            with open_database(path) as db:
+                if "job_json" in columns(db, "cron_jobs"):
+                    return [orjson.loads(row[0]) for row in db.execute("SELECT job_json FROM cron_jobs")]
+        except (OSError, sqlite3.Error, orjson.JSONDecodeError) as error:
+            reading.disk.complain(path, str(error))
+    return array(reading.disk.config(f"{reading.root}/cron/jobs.json"), "jobs")
+
+
+def _job(data: dict[str, Any], workspace: str) -> Job:
+    payload, schedule = table(data, "payload"), table(data, "schedule")
+    tools = strings(payload, "toolsAllow")
+    return Job(
+        data["id"],
+        string(data, "name") or data["id"],
+        Schedule(number(schedule, "everyMs") / 60_000, string(schedule, "expr"), string(schedule, "tz")),
+        enabled=data.get("enabled") is not False,
+        prompt=string(payload, "message") or string(payload, "text"),
+        cwd=workspace,
+        model=string(payload, "model"),
+        effort=string(payload, "thinking"),
+        tools=None if "toolsAllow" not in payload or "*" in tools else tools,
+        light=payload.get("lightContext") is True,
+        gated=bool(data.get("trigger")),
+        scripted=payload.get("kind") in ("command", "script"),
+        isolated=data.get("sessionTarget", "isolated") == "isolated",
+        builtin="declarationKey" in data,
+        changed=number(data, "updatedAtMs") / 1000,
+        error=string(data, "state", "lastError"),
+        is_failing=dig(data, "state", "lastStatus") == "error",
+        raw=data,
+    )
+
+
+def _heartbeat(config: dict[str, Any], workspace: Workspace, name: str) -> Job:
+    beat = merged(table(config, "agents", "defaults", "heartbeat"), table(workspace.entry, "heartbeat"))
+    parts = re.findall(r"(\d+(?:\.\d+)?)(ms|[smhd]?)", str(beat.get("every", "30m")))
+    minutes = sum(float(amount) * _UNIT_MINUTES[unit] for amount, unit in parts)
+    return Job(
+        heartbeat_id(workspace.agent),
+        name,
+        Schedule(minutes),
+        Kind.HEARTBEAT,
+        enabled=minutes > 0,
+        cwd=workspace.folder,
+        model=string(beat, "model"),
+        light=beat.get("lightContext") is True,
+        isolated=beat.get("isolatedSession") is True,
+        raw={"key": [*(workspace.key if "heartbeat" in workspace.entry else ["agents", "defaults"]), "heartbeat"]},
+    )
+
+
+def _join_history(reading: Reading, ticks: list[Tick]) -> None:
+    """History knows failures that the transcript does not, such as a timeout, and which job woke the main session."""
+    jobs = reading.install.jobs
+    by_job = defaultdict(list)
+    for tick in ticks:
+        job = jobs.get(tick.job)
+        by_job[tick.job].append(tick)
+        if job and dig(job.raw, "payload", "kind") == "systemEvent":
+            by_job[CRON_WAKE].append(tick)
+        if job:
+            job.error, job.is_failing = tick.error or job.error, tick.failed
+    for run in (run for session in reading.install.sessions for run in session.runs if run.kind is Kind.CRON):
+        own = by_job[run.origin]
+        if position := bisect_right(own, run.time + _TICK_SLACK_SECONDS, key=lambda tick: tick.start):
+            tick = own[position - 1]
+            if run.origin == CRON_WAKE:
+                run.origin = tick.job
+            run.failed |= tick.failed and run.time <= tick.end

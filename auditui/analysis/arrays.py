@@ -1,0 +1,47 @@
+"""Array types and the few array idioms that the ledger and its replays share."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def floats(records: Iterable[Any], name: str) -> Floats:
+    return np.fromiter(map(attrgetter(name), records), np.float64)
+
+
+def ints(values: Iterable[int]) -> Ints:
+    return np.fromiter(values, np.int64)
+
+
+def joined(parts: Iterable[Ints]) -> Ints:
+    return np.concatenate([np.empty(0, np.int64), *parts])
+
+
+def sums(groups: Ints, values: Any, size: int) -> Floats:
+    """The total of the values in each group."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def ratio(top: Any, bottom: Any) -> Floats:
+    """0 where the divisor is not positive."""
+    result: Floats = np.divide(top, bottom, out=np.zeros(np.broadcast(top, bottom).shape), where=np.asarray(bottom) > 0)
+    return result
+
+
+def running(values: Any) -> Floats:
+    """Totals before each position, so that `r[b] - r[a]` is the sum from `a` up to `b`."""
+    return np.concatenate(([0.0], np.cumsum(values)))
+
+
+def members(groups: Ints, size: int) -> list[Ints]:
+    """The positions of each group's members, in order."""
+    order = np.argsort(groups, kind="stable")
+    edges = np.searchsorted(groups[order], np.arange(size + 1)).tolist()
+    return [order[edges[group] : edges[group + 1]] for group in range(size)]

@@ -1,0 +1,288 @@
+"""Follows each session's billed input from request to request, and books every change to what caused it.
+
+For each request, `fixed + scale x (the segments alive in it)` equals its billed prompt. Segments are kept in the
+tokens of the session's first model; `scale` converts them after a switch to another tokenizer.
+"""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from auditui.analysis.layouts import Layouts, Measure
+from auditui.analysis.scenarios import Grouping
+from auditui.analysis.tokens import RATIOS, family
+from auditui.model.setup import Install
+from auditui.model.usage import Cut, Item, Part, Request, Session
+
+_CONVERSATION, _RESULTS, _UNEXPLAINED = int(Part.CONVERSATION), int(Part.TOOL_RESULTS), int(Part.UNEXPLAINED)
+_DENSEST = 2.5
+"""Text is at most this many times larger than its estimate, give or take `_UNLOGGED` tokens."""
+_DENSEST_TALK = 1.5
+_UNLOGGED = 400
+_LARGE = 1500
+_NO_ITEMS: list[Item] = []
+
+
+class Trace:
+    """Segments and per-request facts of all sessions, laid end to end."""
+
+    def __init__(self, grouping: Grouping, layouts: Layouts) -> None:
+        self.start: list[int] = []
+        self.end: list[int] = []
+        self.tokens: list[float] = []
+        self.part: list[int] = []
+        self.item: list[Item | None] = []
+        self.remnants: list[int] = []
+        """Segments that are what is left of an earlier one, or a copy of another session's."""
+        self.fixed: list[float] = []
+        self.scale: list[float] = []
+        self.layout: list[int] = []
+        self.layouts = layouts
+        self.resends_reasoning: Counter[str] = Counter()
+        self.usual: dict[int, float] = {}
+        """A frame's size, from sessions that opened with next to no history."""
+        self.traced: dict[tuple[str, str], _Walk] = {}
+        walks = [
+            _Walk(self, *pair, scenarios)
+            for pair, scenarios in zip(grouping.sessions, grouping.run_scenarios, strict=True)
+        ]
+        for walk in walks:
+            walk.follow()
+            self.traced[walk.install.id, walk.session.id] = walk
+
+
+class _Walk:
+    def __init__(self, trace: Trace, install: Install, session: Session, scenarios: list[int]) -> None:
+        self.trace, self.install, self.session, self.scenarios = trace, install, session, scenarios
+        self.arrivals: dict[int, list[Item]] = {}
+        for item in session.items:
+            self.arrivals.setdefault(item.at, []).append(item)
+        opening = session.requests[0]
+        self.ratio = RATIOS[family(opening.model)][3]
+        self.measure = self._measure(opening)
+        self.fixed = self.history = self.raised = self.lowered = 0.0
+        self.scale = 1.0
+        self.sizes: dict[int, float] = {}
+        self.first = self.last = self.first_segment = self.last_segment = self.live_from = 0
+        # What an unexplained shrink takes from, in this order.
+        self.thoughts: deque[int] = deque()
+        self.overgrown: deque[int] = deque()
+        self.results: deque[int] = deque()
+        self.talk: deque[int] = deque()
+        expected = self._expected(opening, self.arrivals.get(0, _NO_ITEMS))
+        if expected < _LARGE and not session.continues:
+            trace.usual.setdefault(id(self.measure), opening.prompt - expected)
+
+    def _measure(self, request: Request) -> Measure:
+        frames = self.session.frames
+        frame = frames[request.frame] if request.frame < len(frames) else ()
+        return self.trace.layouts.measure(self.install, self.session.project, frame, family(request.model))
+
+    def _expected(self, request: Request, items: Sequence[Item]) -> float:
+        expected = request.said
+        for item in items:
+            expected += item.size or 1
+        return expected * self.ratio
+
+    def follow(self) -> None:
+        trace, arrivals, requests = self.trace, self.arrivals, self.session.requests
+        self.first, self.first_segment = len(trace.fixed), len(trace.start)
+        self.last, self.live_from = self.first + len(requests), self.first_segment
+        previous, fitted, layout = requests[0], (-1, -1.0, 0), 0
+        for number, request in enumerate(requests):
+            at, items = self.first + number, arrivals.get(number, _NO_ITEMS)
+            prompt, expected = request.fresh + request.read + request.write, self._expected(request, items)
+            thought = previous.reasoning or previous.thought
+            if not number:
+                thought = 0
+                self._open(at, prompt, expected)
+            elif request.cut or request.frame != previous.frame or request.model != previous.model:
+                thought = 0 if request.cut else thought
+                self._refit(at, request, prompt, expected)
+            growth = (prompt - self.fixed) / self.scale - self.history
+            if growth < -1e-6:
+                growth = self._shrink(at, -growth, expected, request.run != previous.run)
+            elif self.lowered and growth > expected:
+                growth -= self._restore(growth - expected)
+            if thought:
+                growth -= self._add_thought(at, request.model, thought, growth, expected)
+            if growth > _DENSEST * expected + _UNLOGGED:
+                growth = self._explain_jump(
+                    at, request, growth, expected, items, number < 3 or request.run != previous.run
+                )
+            self._share(at, request.said * self.ratio, items, growth, expected)
+            if fitted != (fitting := (self.scenarios[request.run], self.fixed, id(self.measure))):
+                fitted, layout = fitting, trace.layouts.layout(fitting[0], self.measure, self.fixed)
+            trace.fixed.append(self.fixed)
+            trace.scale.append(self.scale)
+            trace.layout.append(layout)
+            previous = request
+        self.last_segment = len(trace.start)
+
+    def _add(self, at: int, tokens: float, part: int, item: Item | None, queue: deque[int]) -> None:
+        trace = self.trace
+        queue.append(len(trace.start))
+        trace.start.append(at)
+        trace.end.append(self.last)
+        trace.tokens.append(tokens)
+        trace.part.append(part)
+        trace.item.append(item)
+        self.history += tokens
+
+    def _add_remnant(self, at: int, segment: int, tokens: float) -> None:
+        trace, part = self.trace, self.trace.part[segment]
+        trace.remnants.append(len(trace.start))
+        self._add(at, tokens, part, trace.item[segment], self.results if part == _RESULTS else self.talk)
+
+    def _share(self, at: int, said: float, items: list[Item], growth: float, expected: float) -> None:
+        """What was appended since the last request shares the growth, in proportion to size."""
+        if growth <= 0:
+            return
+        # Prose is estimated well, so a large surplus is the results': logs and numbers are far denser.
+        talk = min(growth * said / expected, said * _DENSEST_TALK + _UNLOGGED / 4) if items else growth
+        if talk:
+            self._add(at, talk, _CONVERSATION, None, self.talk)
+        stretch = (growth - talk) / (expected - said) if expected > said else 0
+        for item in items:
+            queue = self.talk if item.part is not Part.TOOL_RESULTS else self.results
+            self._add(at, (item.size or 1) * self.ratio * stretch, item.part, item, queue)
+            if stretch > _DENSEST and item.size > _UNLOGGED:
+                self.overgrown.append(queue[-1])
+
+    def _restore(self, surplus: float) -> float:
+        """A request without tools, such as a compaction, lowers the fixed part only for itself."""
+        restored = min(self.lowered, surplus)
+        self.fixed, self.lowered = self.fixed + restored * self.scale, self.lowered - restored
+        return restored
+
+    def _add_thought(self, at: int, model: str, thought: float, growth: float, expected: float) -> float:
+        """Some providers bill earlier reasoning as input. A step with little else in it shows whether this one does."""
+        votes = self.trace.resends_reasoning
+        if expected < thought:
+            resent = min(thought, growth - expected)
+            votes[model] += 1 if resent > thought / 2 else -1
+        else:
+            resends = votes[model] + ("claude" in model) > 0
+            resent = min(thought, growth * thought / (thought + expected)) if resends else 0
+        if resent < 1:
+            return 0
+        self._add(at, resent, _CONVERSATION, None, self.thoughts)
+        return resent
+
+    def _explain_jump(
+        self, at: int, request: Request, growth: float, expected: float, items: list[Item], at_a_seam: bool
+    ) -> float:
+        """Books growth that the appended text is far too small for, and returns what is left for that text."""
+        excess = growth - expected
+        if any(item.size > _UNLOGGED for item in items):
+            return growth  # the agent sent more of a result than it stored
+        if request.cut:
+            self._add(at, excess, _CONVERSATION, None, self.talk)  # a summary, and whatever was kept beside it
+        elif self.measure.is_open and at_a_seam and excess > _LARGE:
+            self.fixed += excess * self.scale  # schemas that joined late
+            self.raised += excess
+        else:
+            self._add(at, excess, _UNEXPLAINED, None, self.talk)
+        return expected
+
+    def _open(self, at: int, prompt: float, expected: float) -> None:
+        measure = self.measure
+        parent = self.trace.traced.get((self.install.id, self.session.continues))
+        if parent and self._inherit(at, parent, prompt, expected):
+            return
+        self.fixed = prompt - expected
+        if expected >= _LARGE or self.session.continues:
+            # An estimate of much history is too rough to subtract, so the fixed part is taken from elsewhere.
+            known = self.trace.usual.get(id(measure)) if measure.is_open else measure.logged_tokens
+            if known and (self.session.continues or 0.3 < (prompt - known) / expected < _DENSEST):
+                self.fixed = known
+        self.fixed = min(prompt, max(self.fixed, 0.8 * measure.logged_tokens, 0.0))
+
+    def _inherit(self, at: int, parent: "_Walk", prompt: float, expected: float) -> bool:
+        """A fork or a review starts from its parent's split, resized to its own first prompt."""
+        trace, started = self.trace, self.session.requests[0].time
+        then = parent.first + max(0, sum(request.time <= started for request in parent.session.requests) - 1)
+        live = [n for n in range(parent.first_segment, parent.last_segment) if trace.start[n] <= then < trace.end[n]]
+        history, room = sum(trace.tokens[n] for n in live), prompt - trace.fixed[then] - expected
+        if room <= 0 or not history:
+            return False
+        self.fixed = trace.fixed[then]
+        for segment in live:
+            self._add_remnant(at, segment, trace.tokens[segment] * min(1, room / history))
+        if room > history:
+            self._add(at, room - history, _CONVERSATION, None, self.talk)
+        return True
+
+    def _refit(self, at: int, request: Request, prompt: float, expected: float) -> None:
+        """The model, the tools or the files changed, or the history was cut."""
+        before, measure = self.measure, self._measure(request)
+        self.sizes[id(before)] = self.fixed
+        self.measure, self.scale = measure, RATIOS[family(request.model)][3] / self.ratio
+        if request.cut is Cut.RESET:
+            self._keep_share(at, 0)
+        if measure is not before:
+            self.raised = self.lowered = 0
+            if id(measure) in self.sizes:
+                self.fixed = self.sizes[id(measure)]
+            elif not measure.is_open and not before.is_open:
+                self.fixed += measure.logged_tokens - before.logged_tokens
+            else:
+                self._settle_overgrown(at)
+                self.fixed = max(
+                    prompt - (self.history + expected) * self.scale, self.fixed / 2, 0.8 * measure.logged_tokens
+                )
+        if request.cut is Cut.THINNED and self.history:
+            self._keep_share(at, min(1.0, max(0.0, (prompt - self.fixed) / self.scale - expected) / self.history))
+        self.fixed = (
+            prompt
+            if request.cut is Cut.RESET and not expected and not measure.logged
+            else min(max(0.0, self.fixed), prompt)
+        )
+
+    def _keep_share(self, at: int, share: float) -> None:
+        trace = self.trace
+        live = [n for n in range(self.live_from, len(trace.start)) if trace.end[n] > at]
+        self.history, self.live_from = 0.0, len(trace.start)
+        for queue in (self.thoughts, self.overgrown, self.results, self.talk):
+            queue.clear()
+        for segment in live:
+            trace.end[segment] = at
+            if trace.tokens[segment] * share >= 1:
+                self._add_remnant(at, segment, trace.tokens[segment] * share)
+
+    def _settle_overgrown(self, at: int) -> float:
+        """A result that was sent whole for one turn is sent as stored from then on."""
+        trace, freed = self.trace, 0.0
+        while self.overgrown:
+            segment = self.overgrown.popleft()
+            item = trace.item[segment]
+            if item and trace.end[segment] > at:
+                freed += self._trim(at, segment, trace.tokens[segment] - 1.5 * item.size * self.ratio)
+        return freed
+
+    def _trim(self, at: int, segment: int, wanted: float, queue: deque[int] | None = None) -> float:
+        """Ends a segment, and carries on with what is left of it at the front of its queue."""
+        trace, tokens = self.trace, self.trace.tokens[segment]
+        trace.end[segment] = at
+        self.history -= tokens
+        if tokens > wanted:
+            trace.remnants.append(len(trace.start))
+            queue = self.results if queue is None else queue
+            self._add(at, tokens - wanted, trace.part[segment], trace.item[segment], queue)
+            queue.rotate()
+        return min(tokens, wanted)
+
+    def _shrink(self, at: int, deficit: float, expected: float, new_run: bool) -> float:
+        """Makes room for what was appended although the prompt fell, and returns that room."""
+        wanted = deficit + expected
+        lowered = min(self.raised, wanted, self.fixed / self.scale) if wanted > _LARGE else 0
+        self.fixed, self.raised = self.fixed - lowered * self.scale, self.raised - lowered
+        freed = lowered + (self._settle_overgrown(at) if new_run else 0)
+        order = (self.thoughts, self.results, self.talk) if new_run else (self.results, self.thoughts, self.talk)
+        for queue in order:
+            while queue and freed < wanted - 1e-6:
+                if self.trace.end[segment := queue.popleft()] > at:
+                    freed += self._trim(at, segment, wanted - freed, queue)
+        if freed < deficit:  # the history is gone, and the prompt is still smaller
+            self.fixed = max(0.0, self.fixed - (deficit - freed) * self.scale)
+            self.lowered += deficit - freed
+        return max(0.0, freed - deficit)

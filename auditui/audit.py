@@ -1,0 +1,197 @@
+"""The one entry point, and the `Audit` that every front end shows."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from datetime import datetime
+from functools import cached_property, partial
+
+import msgspec
+
+from auditui import __version__
+from auditui.agents import AGENTS, discovery
+from auditui.agents.discovery import Site, Source
+from auditui.analysis.baseline import Figures, whole_parts
+from auditui.analysis.coverage import coverage
+from auditui.analysis.ledger import Ledger
+from auditui.analysis.outlook import weekly_factors
+from auditui.analysis.prices import Prices
+from auditui.analysis.replay import Replay
+from auditui.analysis.scenarios import group
+from auditui.analysis.tasks import Calls
+from auditui.analysis.tokens import TokenCounter
+from auditui.checks import run_check
+from auditui.checks.case import Case
+from auditui.checks.checklist import Rule, load_checklist
+from auditui.model.answers import Answers
+from auditui.model.document import FORMAT, CheckRow, Document, Outcome, Plan, RuleRow
+from auditui.model.setup import Server
+from auditui.plan import journal
+from auditui.plan.candidates import Candidate, Judged, judge
+from auditui.plan.fingerprint import fingerprint
+from auditui.plan.ranking import rank
+from auditui.scan.cache import Cache
+from auditui.scan.scanner import Progress
+from auditui.settings import Settings, cache_folder, load_settings
+
+Consent = Callable[[list[Server]], bool]
+"""Whether these servers may be started."""
+
+_WORST_FIRST = (Outcome.ERROR, Outcome.FINDING, Outcome.MISSING_DATA, Outcome.PASS, Outcome.NOT_APPLICABLE)
+_CHECKS_BY_ANSWER = {
+    "blocks": ("oversized-context", "duplicate-context", "memory-as-log"),
+    "servers": ("unused-tools",),
+    "cap_chars": ("large-tool-results",),
+}
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """An audit makes a great many lasting records and no cycles, so collecting only wastes a fifth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def run_audit(
+    source: Source, answers: Answers | None = None, progress: Progress | None = None, probe: Consent | None = None
+) -> "Audit":
+    settings, cache = load_settings(), Cache(cache_folder())
+    with _without_collector():
+        sites, crontab = discovery.read(source, cache, progress)
+        if probe:
+            _probe(sites, probe)
+        audit = Audit(source, sites, crontab, settings, cache, answers or Answers())
+        cache.save()
+    return audit
+
+
+def _probe(sites: list[Site], consent: Consent) -> None:
+    from auditui.scan.mcp import list_tools
+
+    servers = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
+    for install, server in servers if servers and consent([server for _, server in servers]) else []:
+        server.schemas = list_tools(server.command, server.env)
+        if not server.schemas:
+            install.problems.append(
+                f"the tools of the server {server.name}: it did not answer, so they are not measured"
+            )
+
+
+class Audit:
+    def __init__(
+        self, source: Source, sites: list[Site], crontab: str, settings: Settings, cache: Cache, answers: Answers
+    ) -> None:
+        self.source, self.sites, self.settings, self.answers = source, sites, settings, answers
+        self.checklist = load_checklist(settings)
+        installs = [install for install, _ in sites]
+        self.ledger = ledger = Ledger(
+            group(installs, source.period), source.period, Prices(settings.prices, cache), TokenCounter(cache)
+        )
+        self.calls = Calls(ledger)
+        self.base = Replay(ledger, weekly_factors(ledger))
+        self.cases = [Case(install, ledger, self.calls, self.checklist, settings, answers) for install in installs]
+        self._results: dict[tuple[str, int], tuple[list[Judged], CheckRow]] = {}
+        self._check(self.checklist.checks.values())
+        self._facts = self._describe(crontab)
+
+    def revised(self, answers: Answers) -> "Audit":
+        """The same audit under other answers. Only the checks that those touch are run again."""
+        audit = copy(self)
+        audit.__dict__.pop("document", None)
+        audit.answers, audit._results = answers, dict(self._results)
+        audit.cases = [case.under(answers) for case in self.cases]
+        stale = [
+            name
+            for field, names in _CHECKS_BY_ANSWER.items()
+            for name in names
+            if getattr(answers, field) != getattr(self.answers, field)
+        ]
+        audit._check(self.checklist.checks[name] for name in stale)
+        return audit
+
+    def _check(self, rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            for number, (case, (_, disk)) in enumerate(zip(self.cases, self.sites, strict=True)):
+                found, row = run_check(case, rule)
+                judged = [
+                    one
+                    for each in found
+                    if (one := judge(case, rule, each, self.base, partial(journal.file_digest, disk)))
+                ]
+                row.outcome = Outcome.FINDING if judged else row.outcome
+                self._results[rule.id, number] = judged, row
+        self._judged = [one for judged, _ in self._results.values() for one in judged]
+        self.candidates: list[Candidate] = [one.candidate for one in self._judged if one.candidate]
+        spend = self.ledger.total, self.base.weekly_spend(self.ledger.live)
+        self.plan, self.after = rank(self.candidates, self.base, spend, self.checklist.outline.floors, self.answers)
+        trials = [one.experiment for one in self._judged if one.experiment]
+        self.plan.experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
+
+    def _describe(self, crontab: str) -> Document:
+        """Everything in the document that no answer changes."""
+        ledger, period = self.ledger, self.source.period
+        figures, totals = (
+            Figures(ledger, self.calls, self.base, self.checklist.signal("correction")),
+            ledger.totals(ledger.live),
+        )
+        routes = ledger.by_route(ledger.live)
+        values, times = fingerprint(self.sites, crontab)
+        # Copying a home can give every file the time of the copy, which says nothing about when it was edited.
+        latest = float(ledger.time[ledger.live].max(initial=0)) if self.source.homes else period.end
+        times = {key: time for key, time in times.items() if time < latest} | journal.change_times(self.sites)
+        times = {key: time for key, time in times.items() if period.start <= time < period.end}
+        return Document(
+            FORMAT,
+            __version__,
+            datetime.now().astimezone().isoformat(timespec="seconds"),
+            self.source.demo,
+            period.first_day.isoformat(),
+            period.last_day.isoformat(),
+            period.start,
+            period.end,
+            max(case.days for case in self.cases),
+            self.source.options,
+            totals,
+            ledger.totals(ledger.live[ledger.calls[ledger.live] == 0]),
+            self.base.weekly_spend(ledger.live),
+            whole_parts(ledger.parts[0].sum(axis=1), totals.tokens),
+            {part.key: amount for part, amount in ledger.part_amounts(ledger.live).items()},
+            figures.overall(),
+            {day.isoformat(): ledger.spend(rows) for day, rows in ledger.by_day(ledger.live).items()},
+            {route: ledger.totals(rows) for route, rows in routes.items()},
+            {route: ledger.mean_rates(rows) for route, rows in routes.items()},
+            [figures.scenario(scenario, sorted(set(times.values()))) for scenario in ledger.ranked],
+            figures.heaviest(),
+            [],
+            Plan(),
+            [],
+            [],
+            [coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in self.sites],
+            values,
+            times,
+        )
+
+    @cached_property
+    def document(self) -> Document:
+        checks = []
+        for name in self.checklist.checks:
+            rows = [row for (check, _), (_, row) in self._results.items() if check == name]
+            checks.append(min(rows, key=lambda row: _WORST_FIRST.index(row.outcome)))
+        rules = []
+        for number, title in enumerate(self.checklist.outline.rules, 1):
+            own = [row for row in checks if number in self.checklist.checks[row.id].rules]
+            outcome = min((row.outcome for row in own), key=_WORST_FIRST.index)
+            rules.append(RuleRow(number, title, outcome, [row.id for row in own if row.outcome is outcome]))
+        listed = (one for one in self._judged if one.experiment is None or one.experiment in self.plan.experiments)
+        findings = sorted(
+            (one.finding for one in listed), key=lambda finding: -(finding.at_stake.weight if finding.at_stake else 0)
+        )
+        questions = {question.ask: self.answers.questions.get(question.ask, "") for question in self.settings.questions}
+        return msgspec.structs.replace(
+            self._facts, findings=findings, plan=self.plan, checks=checks, rules=rules, questions=questions
+        )

@@ -1,0 +1,50 @@
+"""What the checks on jobs have in common."""
+
+from auditui.analysis.changes import Change
+from auditui.analysis.schedule import in_words
+from auditui.analysis.tasks import JobRuns
+from auditui.checks.case import Case, Proposal
+from auditui.model.remedies import Remedy
+from auditui.model.setup import Job
+from auditui.text.words import fill
+
+
+def standing_job(runs: JobRuns) -> Job:
+    """The job as it is set up; one that was removed is known only by its name."""
+    return runs.scenario.job or Job(runs.scenario.id, runs.scenario.name, enabled=False)
+
+
+def served_tools(runs: JobRuns) -> dict[str, list[str]]:
+    servers: dict[str, list[str]] = {}
+    for tool in (tool for tool in runs.tools if tool.server):
+        servers.setdefault(tool.server, []).append(tool.name)
+    return servers
+
+
+def job_proposal(
+    runs: JobRuns, wording: str, remedy: Remedy, changes: list[Change], measure: str, field: str, /, **values: object
+) -> Proposal:
+    """`field` is the job's setting that the fix changes."""
+    scenario = runs.scenario
+    values = {"name": scenario.name, **values}
+    return Proposal(
+        wording,
+        remedy,
+        changes,
+        [scenario],
+        measure,
+        values,
+        scenario.id,
+        scenario.name,
+        [f"job|{scenario.name}|{field}"],
+    )
+
+
+def job_lines(case: Case, runs: JobRuns) -> list[str]:
+    spend = case.ledger.spend(case.ledger.rows(runs.scenario))
+    each = None if spend.cost is None else spend.cost / len(runs.runs)
+    words = "It runs {schedule}, at {tokens:tokens} tokens ({cost:money}) a run"
+    job, words = standing_job(runs), words.replace("runs", "ran", 1) if runs.scenario.is_off else words
+    facts = fill(words, schedule=in_words(job.schedule), tokens=spend.tokens / len(runs.runs), cost=each)
+    # A crontab line has no name of its own, so its prompt is what its owner knows it by.
+    return [facts] + [fill("Its prompt is {prompt:code}", prompt=job.prompt)] * bool(job.call)

@@ -1,0 +1,131 @@
+"""Step 5: what tools return."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from auditui.analysis.arrays import Ints, ints, joined
+from auditui.analysis.changes import CapSegments, Change, SkipRequests
+from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
+from auditui.checks.checklist import Rule
+from auditui.model import remedies
+from auditui.model.usage import Action, Item, Kind, Part
+from auditui.text.mask import one_line
+
+_WHAT = {Action.SHELL: "shell", Action.READ: "read", Action.MCP: "mcp"}
+
+
+def cap_chars(case: Case, rule: Rule) -> int:
+    return case.answers.cap_chars or int(rule["cap_chars"])
+
+
+def large_tool_results(case: Case, rule: Rule) -> Iterator[Found]:
+    ledger, caps = case.ledger, case.install.traits.caps
+    large = (ledger.segment_part == Part.TOOL_RESULTS) & (
+        ledger.segment_tokens >= rule["tokens"] * cap_chars(case, rule) / rule["cap_chars"]
+    )
+    large &= np.isin(ledger.scenario[ledger.segment_start], [scenario.index for scenario in case.scenarios])
+    groups: dict[tuple[str, bool], list[tuple[int, Item]]] = {}
+    for segment in np.flatnonzero(large).tolist():
+        if (item := ledger.segment_item[segment]) and not item.skill:
+            # Reading a file whole is often the work itself, so reads get a looser cap than commands.
+            is_read = item.action is Action.READ
+            if item.chars > cap_chars(case, rule) * (rule["read_cap_factor"] if is_read else 1):
+                groups.setdefault((caps.get(item.action, ""), is_read), []).append((segment, item))
+    for (setting, is_read), results in groups.items():
+        yield _capped(case, rule, setting, is_read, results)
+
+
+def _capped(case: Case, rule: Rule, setting: str, is_read: bool, results: list[tuple[int, Item]]) -> Found:
+    ledger, segments = case.ledger, ints(segment for segment, _ in results)
+    chars = int(cap_chars(case, rule) * (rule["read_cap_factor"] if is_read else 1))
+    left = (case.install.traits.preview_chars if setting == "shell" else 0) or chars
+    share = np.minimum(1, left / ints(item.chars for _, item in results))
+    share = share + (1 - share) * rule["keep_read"] * is_read
+    actions = {item.action for _, item in results}
+    what = rule(_WHAT.get(actions.pop(), "other") if len(actions) == 1 else "other")
+    remedy = remedies.CapResults(setting, chars) if setting else remedies.Remedy()
+    change = CapSegments(segments, ledger.segment_tokens[segments] * share)
+    scenarios = case.scenarios_at(ledger.segment_start[segments])
+    values: dict[str, object] = {"what": what, "chars": chars}
+    watch = ["setting|result cap"] * bool(setting)
+    proposal = Proposal(
+        "cap-read" if is_read else "cap",
+        remedy,
+        [change],
+        scenarios,
+        Part.TOOL_RESULTS.key,
+        values,
+        setting + "r" * is_read,
+        "tool output",
+        watch,
+    )
+    by_label: dict[str, list[int]] = {}
+    for segment, item in results:
+        by_label.setdefault(item.label or item.name, []).append(segment)
+    value = ledger.segment_value
+    dearest = sorted(by_label.items(), key=lambda group: -sum(value[segment] for segment in group[1]))[:EVIDENCE_ROWS]
+    evidence = [_group_line(case, rule, label, ints(own)) for label, own in dearest]
+    title = rule(
+        "title",
+        results=int((~ledger.segment_is_remnant[segments]).sum()),
+        what=what,
+        tokens=ledger.resent(segments)[1].tokens,
+    )
+    return Found(one_line(dearest[0][0]), title, evidence, scenarios[0], proposal)
+
+
+def _group_line(case: Case, rule: Rule, label: str, segments: Ints) -> str:
+    ledger = case.ledger
+    times, spend = ledger.resent(segments)
+    made, size = max(1, int((~ledger.segment_is_remnant[segments]).sum())), ledger.segment_tokens[segments].max()
+    return rule(
+        "group",
+        label=label,
+        results=made,
+        size=size,
+        times=times,
+        cost=spend.cost,
+        time=ledger.time[ledger.segment_start[segments]].min(),
+    )
+
+
+def status_recomputed(case: Case, rule: Rule) -> Iterator[Found]:
+    ledger, calls = case.ledger, case.calls
+    question, raw = case.checklist.signal("status_question"), case.checklist.signal("raw_log")
+    changes: list[Change] = []
+    evidence, asked = [], []
+    for run in (run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario)):
+        prompt = ledger.runs[run].prompt
+        if calls.count_by_run[run] < rule["calls"] or len(prompt) > rule["prompt_chars"] or not question.search(prompt):
+            continue
+        made = calls.positions(run)
+        reads = [position for position in made if raw.search(calls.items[position].label)]
+        segments = calls.segments[reads]
+        only_looks = len(reads) * 2 > len(made) and all(
+            calls.items[position].action is not Action.EDIT for position in made
+        )
+        if only_looks and len(reads) >= rule["calls"] and ledger.segment_tokens[segments].sum() >= rule["tokens"]:
+            rows = ledger.run_rows[run]
+            changes += [
+                CapSegments(segments[:1], rule["summary_tokens"]),
+                CapSegments(segments[1:]),
+                SkipRequests(rows[1:-1]),
+            ]
+            labels = [calls.items[position].label for position in reads[:3]]
+            evidence.append(
+                rule(
+                    "run",
+                    time=ledger.runs[run].time,
+                    prompt=prompt,
+                    labels=labels,
+                    tokens=ledger.segment_tokens[segments].sum(),
+                )
+            )
+            asked.append(rows)
+    if asked:
+        scenarios = case.scenarios_at(joined(asked))
+        proposal = Proposal("file", remedies.StatusFile(), changes, scenarios, Part.TOOL_RESULTS.key)
+        yield Found(
+            "status questions", rule("title", runs=len(asked)), evidence[:EVIDENCE_ROWS], scenarios[0], proposal
+        )

@@ -1,0 +1,1 @@
+"""Saved audits, what became of their fixes, and the daily status."""

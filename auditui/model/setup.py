@@ -1,0 +1,179 @@
+"""How an agent is set up. Paths are written as their owner sees them, such as `~/shop/CLAUDE.md`."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct, field
+
+from auditui.model.usage import Action, Kind, Session
+
+
+class ContextFile(Struct):
+    """A file that is loaded into every request, as it is on disk now."""
+
+    path: str
+    text: str
+    memory: bool = False
+    cap: int = 0
+    """Characters that are sent, when the file is longer than the agent allows."""
+    head: float = 1.0
+    """The share of the cap that comes from the start of the file; the rest comes from its end."""
+    imported_by: str = ""
+
+    @property
+    def sent(self) -> str:
+        if not self.cap:
+            return self.text
+        head = int(self.cap * self.head)
+        return self.text[:head] + self.text[len(self.text) - (self.cap - head) :]
+
+
+class Skill(Struct):
+    """A skill that the user installed."""
+
+    name: str
+    path: str
+    text: str
+    description: str = ""
+
+
+class Server(Struct):
+    """An MCP server that is switched on."""
+
+    name: str
+    config: str
+    scope: str = ""
+    command: list[str] = []
+    env: dict[str, str] = {}
+    filter: str = ""
+    """Its list of tools to include, if it has one."""
+    tool_count: int = 0
+    schemas: dict[str, str] = {}
+    """Each tool's schema, once the server has been asked for them."""
+
+
+class Schedule(Struct, frozen=True):
+    """A fixed interval, a cron expression, or neither when it is unknown or fires once."""
+
+    minutes: float = 0
+    cron: str = ""
+    zone: str = ""
+
+
+class JobSource(StrEnum):
+    AGENT = "agent"
+    CRONTAB = "crontab"
+    SESSION = "session"
+    """Fires only while a chat is open."""
+    UNKNOWN = "unknown"
+    """The same headless prompt keeps coming, and no schedule that we can see names it."""
+
+
+class Job(Struct):
+    """Something that wakes the agent on a schedule."""
+
+    id: str
+    name: str
+    schedule: Schedule = Schedule()
+    kind: Kind = Kind.CRON
+    source: JobSource = JobSource.AGENT
+    enabled: bool = True
+    prompt: str = ""
+    cwd: str = ""
+    model: str = ""
+    effort: str = ""
+    tools: list[str] | None = None
+    """Its allow-list; None means every tool."""
+    light: bool = False
+    """Set to run without the context files."""
+    gated: bool = False
+    """A pre-check decides whether the model is woken."""
+    scripted: bool = False
+    """Runs without a model."""
+    isolated: bool = True
+    builtin: bool = False
+    changed: float = 0
+    """When it was last edited, if the agent records that."""
+    error: str = ""
+    """Its latest error, from the agent's own history."""
+    is_failing: bool = False
+    """Its latest run failed, whether or not that woke a model."""
+    line: str = ""
+    """Its crontab line."""
+    call: str = ""
+    """The agent's command as it is written in that line or in its wrapper script."""
+    wrapper: str = ""
+    raw: dict[str, Any] = {}
+
+
+class Deferral(Struct, frozen=True):
+    """What switching schema deferral on would leave in each request."""
+
+    always: frozenset[str] | None
+    """Built-in tools that stay loaded; None means all of them."""
+    overhead: int
+    per_tool: int = 0
+
+
+class Traits(Struct):
+    """What this agent's levers do, as far as a saving depends on it."""
+
+    deferral: Deferral | None = None
+    """Set when this version can defer schemas and does not."""
+    caps: dict[Action, str] = {}
+    """Which setting caps each kind of tool result."""
+    preview_chars: int = 0
+    """What is left of a capped shell result, when that is not the cap itself."""
+    toolsets: dict[str, str] = {}
+    """Tool to toolset, where a job can only pick whole sets."""
+    job_always_gets: frozenset[str] = frozenset()
+    """Tools that no allow-list removes."""
+    job_keeps_builtins: bool = False
+    """A job's tool list can leave out servers only."""
+    visible_savers: frozenset[str] = frozenset()
+    """Savers that leave a mark in the log when they work, so that no mark means idle."""
+    light_job_keeps: str = ""
+    """A file that is sent even to a job that runs without context files."""
+    job_tools_drop_skills: bool = False
+    job_tools_drop_system: int = 0
+    """Tokens of built-in guidance that go with the tools."""
+
+
+class Install(Struct):
+    """One agent's folder: its sessions and its set-up."""
+
+    agent: str
+    root: str
+    label: str = ""
+    """Tells profiles and second homes apart."""
+    title: str = ""
+    version: str = ""
+    sessions: list[Session] = []
+    files: dict[str, ContextFile] = {}
+    skills: dict[str, Skill] = {}
+    servers: dict[str, Server] = {}
+    jobs: dict[str, Job] = {}
+    settings: dict[str, str] = {}
+    """Effective values under neutral names: model, effort, tier, and whatever a lever changes."""
+    ignored: list[tuple[str, str]] = []
+    """Settings that are present and known to do nothing, each with its file."""
+    savers: dict[str, str] = {}
+    """Installed token savers, each with where it was found."""
+    traits: Traits = field(default_factory=Traits)
+    home: str = ""
+    """What `~` stands for in the logs, such as `/home/anna`."""
+    config_file: str = ""
+    jobs_file: str = ""
+    config: dict[str, Any] = {}
+    """The raw settings, for levers. It can hold keys, so it never leaves the process."""
+    quota: list[str] = []
+    """What the logs say about a subscription's limits."""
+    problems: list[str] = []
+    missing_projects: int = 0
+    """Project folders that the logs name and the disk lacks."""
+    skipped_lines: int = 0
+    has_older_logs: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.agent}/{self.label}" if self.label else self.agent

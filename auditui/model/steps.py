@@ -1,0 +1,95 @@
+"""The exact steps of a fix, as data that can be shown or carried out."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class _Step(Struct, tag_field="do", omit_defaults=True):
+    pass
+
+
+class SetKey(_Step, tag="set"):
+    """Set one key of a JSON, TOML or YAML file; None removes it. A `{"id": ...}` in `key` picks from a list."""
+
+    file: str
+    key: list[str | dict[str, str]]
+    value: Any
+    extend: bool = False
+    """Add the values to the list that is there."""
+    via: list[str] = []
+    """The agent's own command for this edit, where it has one."""
+
+
+class Passage(Struct):
+    """A block of a file, found again by its digest when other edits have moved it."""
+
+    title: str
+    first_line: int
+    last_line: int
+    digest: str
+
+
+class MoveText(_Step, tag="move"):
+    """Move passages to another file and leave a pointer."""
+
+    file: str
+    passages: list[Passage]
+    to: str
+    pointer: str
+
+
+class DeleteText(_Step, tag="delete"):
+    file: str
+    passages: list[Passage]
+
+
+class ReplaceText(_Step, tag="replace"):
+    file: str
+    old: str
+    new: str
+
+
+class WriteScript(_Step, tag="script"):
+    """Create an executable file."""
+
+    file: str
+    text: str
+
+
+class RunCommand(_Step, tag="run"):
+    """Run the agent's own command. An argument that starts with `~/` is a path."""
+
+    argv: list[str]
+    undo: list[str]
+
+
+class EditCrontab(_Step, tag="crontab"):
+    """Replace `old` with `new` in a crontab line or its wrapper script. Shown, never applied."""
+
+    old: str
+    new: str
+    line: str = ""
+    """The whole line after this edit and those before it in the plan."""
+    wrapper: str = ""
+
+
+class Manual(_Step, tag="manual"):
+    """A habit or an action that only the owner can take."""
+
+    text: str
+    command: str = ""
+
+
+Step = SetKey | MoveText | DeleteText | ReplaceText | WriteScript | RunCommand | EditCrontab | Manual
+
+
+class Recipe(Struct):
+    """An agent's answer to a remedy."""
+
+    steps: list[Step]
+    then: str = ""
+    """What makes it take effect, such as a restart."""
+    validator: list[str] = []
+    done: bool = False
+    """The set-up already says so."""

@@ -1,0 +1,169 @@
+"""What the logs say happened. Sizes marked "estimated" are o200k tokens guessed from text length."""
+
+from enum import IntEnum, StrEnum
+
+from msgspec import Struct
+
+
+class Part(IntEnum):
+    """What a token was spent on. The first seven make up the input."""
+
+    SYSTEM = 0
+    CONTEXT_FILES = 1
+    SKILLS = 2
+    TOOL_SCHEMAS = 3
+    CONVERSATION = 4
+    TOOL_RESULTS = 5
+    UNEXPLAINED = 6
+    OUTPUT = 7
+    REASONING = 8
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+class Kind(StrEnum):
+    """Who or what set a run off."""
+
+    INTERACTIVE = "interactive"
+    CRON = "cron"
+    HEARTBEAT = "heartbeat"
+    SCRIPTED = "scripted"
+    SUBAGENT = "subagent"
+    HOUSEKEEPING = "housekeeping"
+
+
+class Action(IntEnum):
+    """What a tool call does, whatever the agent names the tool."""
+
+    OTHER = 0
+    SHELL = 1
+    READ = 2
+    EDIT = 3
+    MCP = 4
+
+
+class Cut(IntEnum):
+    """What became of the history just before a request."""
+
+    NONE = 0
+    RESET = 1
+    """A compaction or a fresh start replaced all of it."""
+    THINNED = 2
+    """It was compressed throughout."""
+
+
+class Piece(Struct, frozen=True, array_like=True, gc=False):
+    """One thing that every request of a context carries: a file, a listing, a tool's schema."""
+
+    part: Part
+    name: str
+    text: str = ""
+    """The digest of its text, when the text is known."""
+    tokens: float = 0
+    """Its estimated size when only that is known; 0 with no text means unknown."""
+    server: str = ""
+    elastic: bool = False
+    """Not logged for this request, so it takes up whatever the billed size leaves over."""
+
+
+Frame = tuple[Piece, ...]
+"""The fixed part of a prompt."""
+
+CONFIGURED_SERVERS = Piece(Part.TOOL_SCHEMAS, "configured servers", elastic=True)
+"""Stands for the schemas of all MCP servers in the set-up, where they are sent and not logged."""
+
+
+class Request(Struct, array_like=True, gc=False):
+    """One billed model call. The three input classes are disjoint, and `output` includes `reasoning`."""
+
+    key: str
+    """Equal in every copy of the same call."""
+    time: float
+    model: str
+    fresh: int
+    read: int
+    write: int
+    output: int
+    reasoning: int = 0
+    write_1h: int = 0
+    run: int = 0
+    frame: int = 0
+    said: float = 0
+    """Estimated prompts, replies and call arguments appended since the previous request."""
+    words: float = 0
+    """Estimated prose in this response."""
+    thought: float = 0
+    """Estimated reasoning, where the provider reports none."""
+    effort: str = ""
+    tier: str = ""
+    cut: Cut = Cut.NONE
+    calls: int = 1
+    """How many calls it stands for; 0 marks side usage, whose number of calls is unknown."""
+    spread: bool = False
+    """Its numbers are a share of a stored total."""
+    copy: bool = False
+    """Another session paid for it; it is here only as history."""
+
+    @property
+    def prompt(self) -> int:
+        return self.fresh + self.read + self.write
+
+
+class Item(Struct, array_like=True, gc=False):
+    """Something appended to the history: a tool's result, a skill's body, a schema loaded late."""
+
+    at: int
+    """The first request of the session that carried it."""
+    part: Part
+    size: float
+    name: str
+    chars: int = 0
+    label: str = ""
+    """The command or path, masked; it ends in an ellipsis when cut."""
+    action: Action = Action.OTHER
+    call: int = 0
+    """A checksum of the arguments."""
+    result: int = 0
+    """A checksum of the result, without the agent's wrapping."""
+    failed: bool = False
+    server: str = ""
+    skill: str = ""
+
+
+class Run(Struct, array_like=True, gc=False):
+    """What one prompt, job tick or heartbeat set off."""
+
+    kind: Kind
+    time: float
+    prompt: str = ""
+    """A masked excerpt."""
+    origin: str = ""
+    """The job's id or the chat's key; empty means the session's project."""
+    name: str = ""
+    reply: str = ""
+    """A masked excerpt of the last thing the model said."""
+    silent: bool = False
+    failed: bool = False
+    interrupted: bool = False
+
+
+class Session(Struct, array_like=True, gc=False):
+    """One conversation: each request resends what the ones before it held."""
+
+    id: str = ""
+    started: float = 0
+    """Of two sessions that hold the same request, the one that started first paid for it."""
+    project: str = ""
+    version: str = ""
+    parent: str = ""
+    """The session that started this subagent or chore."""
+    continues: str = ""
+    """The session whose history this one starts from without copying it."""
+    requests: list[Request] = []
+    runs: list[Run] = []
+    items: list[Item] = []
+    frames: list[Frame] = []
+    savers: set[str] = set()
+    """Token savers seen at work."""

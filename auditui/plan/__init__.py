@@ -1,0 +1,1 @@
+"""From findings to an ordered plan, and from the plan to changed files and back."""

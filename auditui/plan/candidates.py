@@ -1,0 +1,172 @@
+"""Prices each finding alone, and gives its proposal the steps that this agent offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from auditui.agents import AGENTS
+from auditui.analysis.arrays import ratio
+from auditui.analysis.replay import Replay
+from auditui.checks.case import Case, Found, Proposal
+from auditui.checks.checklist import Rule
+from auditui.model import remedies
+from auditui.model.document import Amount, Basis, Experiment, Finding, Fix, Target
+from auditui.model.steps import Manual, Recipe, RunCommand, Step
+from auditui.model.usage import Part
+from auditui.plan.fingerprint import fingerprint_key
+from auditui.plan.wording import how_to_undo, how_to_validate
+from auditui.text.mask import excerpt, mask, one_line, printable, with_tilde
+from auditui.text.size import digest
+from auditui.text.words import fill
+
+_PARTS = {part.key: part for part in Part}
+_UNDO_ARGUMENT_CHARS = 120
+Digests = Callable[[str], str]
+"""The digest of a file as it is now; empty when it is absent."""
+
+
+@dataclass(eq=False)
+class Candidate:
+    fix: Fix
+    """With its saving alone, and steps that are safe to show."""
+    steps: list[Step]
+    """The steps as they must be carried out."""
+    proposal: Proposal
+    case: Case
+
+
+@dataclass
+class Judged:
+    finding: Finding
+    candidate: Candidate | None = None
+    experiment: Experiment | None = None
+
+
+def _is_listed(case: Case, *amounts: Amount | None) -> bool:
+    sized = [amount for amount in amounts if amount]
+    if not sized or not case.scenarios:
+        return True
+    floor, ledger = case.checklist.outline.floors.finding_share, case.ledger
+    return any(
+        (a.tokens and a.tokens >= floor * ledger.total.tokens) or (a.weight and a.weight >= floor * ledger.total.weight)
+        for a in sized
+    )
+
+
+def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) -> Judged | None:
+    """None for a finding that is too small to matter."""
+    install, proposal = case.install, found.proposal
+    saving, weekly = base.after(proposal.changes).saving_over(base) if proposal else (None, None)
+    if not _is_listed(case, saving, found.at_stake):
+        return None
+    scenario = found.scenario or (proposal.scenarios[0] if proposal and proposal.scenarios else None)
+    at_stake = (saving if saving and saving.weight else found.at_stake or saving) if case.scenarios else None
+    finding = Finding(
+        rule.id,
+        install.id,
+        one_line(found.subject, 200),
+        scenario.id if scenario else "",
+        found.title,
+        found.evidence,
+        at_stake,
+    )
+    levers = AGENTS[install.agent].levers(install)
+    if found.trial:
+        recipe = levers.recipe(remedies.InstallSaver(found.trial.name))
+        trial = found.trial
+        if recipe is None:
+            return None
+        return Judged(
+            finding,
+            None,
+            Experiment(trial.name, install.id, found.title, trial.low, trial.high, found.evidence, recipe.steps),
+        )
+    if found.scenario and found.scenario.is_off and (proposal is None or all(s.is_off for s in proposal.scenarios)):
+        finding.note = "This job is now off, so there is nothing left to save."
+    elif proposal and saving and weekly:
+        remedy = proposal.remedy
+        if isinstance(remedy, remedies.JobScript | remedies.JobPrecheck):
+            remedy = replace(remedy, command=with_tilde(remedy.command, install.home))
+        recipe, habit = levers.recipe(remedy), rule.fixes[proposal.wording].habit
+        if proposal.mended or (recipe and recipe.done) or (saving.weight and not weekly.weight):
+            finding.note = "Already mended in the set-up."
+        elif recipe is None and not habit:
+            finding.note = f"{install.title} has no setting for that here."
+        else:
+            candidate = _candidate(case, rule, finding, proposal, recipe, saving, weekly)
+            candidate.fix.files = {
+                file: digests(file) for step in candidate.steps if (file := getattr(step, "file", ""))
+            }
+            finding.fixes.append(candidate.fix.id)
+            return Judged(finding, candidate)
+    return Judged(finding)
+
+
+def _candidate(
+    case: Case, rule: Rule, finding: Finding, proposal: Proposal, recipe: Recipe | None, saving: Amount, weekly: Amount
+) -> Candidate:
+    wording, install = rule.fixes[proposal.wording], case.install
+    values: dict[str, Any] = {**rule.limits, **proposal.values}
+    is_habit = recipe is None
+    recipe = recipe or Recipe([Manual(wording.habit)])
+    basis = Basis.ESTIMATED if not case.scenarios or (is_habit and rule.habit_assumption) else wording.basis
+    name = f"{rule.id}-{digest(f'{install.id}|{proposal.key}')[:4]}"
+    watch = [fingerprint_key(install.id, key) for key in proposal.watch if not is_habit]
+    target = Target(
+        [scenario.id for scenario in proposal.scenarios], proposal.measure, _share(case, proposal, saving), watch
+    )
+    shown = [_safe(step, install.home) for step in recipe.steps]
+    fix = Fix(
+        name,
+        rule.id,
+        install.id,
+        finding.subject,
+        fill(wording.title, **values),
+        one_line(proposal.group, 200),
+        basis,
+        saving if case.scenarios else Amount(cost=None),
+        weekly if case.scenarios else Amount(cost=None),
+        shown,
+        [finding.title, *finding.evidence],
+        fill(wording.risk, **values),
+        wording.minutes,
+        recipe.then,
+        how_to_validate(target, recipe.validator),
+        how_to_undo(name, shown),
+        target,
+        fill(wording.assumption or rule.habit_assumption * is_habit, **values),
+        proposal.per_request,
+        recipe.validator,
+    )
+    return Candidate(fix, recipe.steps, proposal, case)
+
+
+def _share(case: Case, proposal: Proposal, saving: Amount) -> float:
+    ledger = case.ledger
+    rows = ledger.rows(*proposal.scenarios)
+    if proposal.measure == "price":
+        return round(float(ratio(saving.weight, ledger.value[rows].sum())), 4)
+    part = _PARTS.get(proposal.measure)
+    whole = ledger.thinking if part is Part.REASONING else ledger.tokens if part is None else ledger.parts[0][part]
+    return round(min(1.0, float(ratio(saving.tokens, whole[rows].sum()))), 4)
+
+
+def _safe(step: Step, home: str) -> Step:
+    """A crontab line or a job's prompt can hold a key, or a whole private message."""
+
+    def cleaned(value: Any, name: str = "") -> Any:
+        if isinstance(value, dict):
+            return {key: cleaned(inner, key) for key, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return [cleaned(inner) for inner in value]
+        if isinstance(value, str):
+            return printable(mask(with_tilde(value, home) if name in ("old", "new", "line", "command") else value))
+        return value
+
+    if isinstance(step, RunCommand):
+        step = replace(step, undo=[excerpt(word, _UNDO_ARGUMENT_CHARS) for word in step.undo])
+    safe: Step = msgspec.convert(cleaned(msgspec.to_builtins(step)), type(step))
+    return safe

@@ -1,0 +1,124 @@
+"""What has been worked out before: parsed logs, the texts that they name, token counts and prices.
+
+It is always safe to delete. When it cannot be written, the audit goes on without it.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from auditui.text.mask import mask
+from auditui.text.size import digest
+
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS logs (path TEXT PRIMARY KEY, stamp TEXT, offset INTEGER, seal INTEGER, state BLOB);
+    CREATE TABLE IF NOT EXISTS texts (digest TEXT PRIMARY KEY, text TEXT);
+    CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
+"""
+_WAIT_SECONDS = 2
+_LARGEST_BYTES = 2**30
+
+
+class Entry(NamedTuple):
+    path: str
+    stamp: str
+    offset: int
+    seal: int
+    state: bytes
+
+
+def _code_version() -> str:
+    """Changes with any edit to the code whose results are cached."""
+    package = Path(__file__).parent.parent
+    folders = ("agents", "analysis", "model", "scan", "text")
+    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
+    return digest(repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
+
+
+def _open(folder: Path) -> sqlite3.Connection:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"scan-{_code_version()}.sqlite"
+    for file in folder.glob("scan-*"):
+        if not file.name.startswith(path.name) or file.stat().st_size > _LARGEST_BYTES:
+            file.unlink()
+    path.touch(mode=0o600)
+    db = sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)
+    try:
+        db.executescript("PRAGMA secure_delete = ON; PRAGMA page_size = 16384;" + _SCHEMA)
+    except sqlite3.DatabaseError as error:
+        db.close()
+        if not isinstance(error, sqlite3.OperationalError):
+            path.unlink()
+        raise
+    return db
+
+
+class Cache:
+    """Writes are held back until `save`, so that two audits at once block each other only briefly."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._db: sqlite3.Connection | None = None
+        with suppress(OSError, sqlite3.Error):
+            self._db = _open(folder) if folder else None
+        self._texts: dict[str, str] = {}
+        self._new_texts: set[str] = set()
+        self._new_logs: list[Entry] = []
+        self._new_facts: dict[str, bytes] = {}
+        self._asked: set[str] = set()
+
+    def _row(self, query: str, key: str) -> tuple[object, ...] | None:
+        try:
+            return self._db.execute(query, (key,)).fetchone() if self._db else None
+        except (sqlite3.Error, UnicodeError):
+            return None
+
+    def log(self, path: str) -> Entry | None:
+        self._asked.add(path)
+        row = self._row("SELECT * FROM logs WHERE path = ?", path)
+        return Entry._make(row) if row else None
+
+    def store_log(self, entry: Entry, texts: dict[str, str]) -> None:
+        self._new_logs.append(entry)
+        self._texts |= texts
+        self._new_texts |= texts.keys()
+
+    def keep(self, text: str) -> str:
+        """Holds a text from the disk for this audit, and returns its digest."""
+        key = digest(text)
+        if key not in self._texts:
+            self._texts[key] = mask(text)
+        return key
+
+    def text(self, key: str) -> str:
+        if key not in self._texts:
+            row = self._row("SELECT text FROM texts WHERE digest = ?", key)
+            self._texts[key] = str(row[0]) if row else ""
+        return self._texts[key]
+
+    def fact(self, key: str) -> bytes | None:
+        if key in self._new_facts:
+            return self._new_facts[key]
+        row = self._row("SELECT value FROM facts WHERE key = ?", key)
+        return row[0] if row and isinstance(row[0], bytes) else None
+
+    def store_fact(self, key: str, value: bytes) -> None:
+        self._new_facts[key] = value
+
+    def save(self) -> None:
+        if self._db and (self._new_logs or self._new_facts):
+            with suppress(sqlite3.Error, UnicodeError), self._db as db:
+                db.executemany("DELETE FROM logs WHERE path = ?", self._vanished(db) if self._new_logs else [])
+                db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", self._new_logs)
+                db.executemany(
+                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", ((k, self._texts[k]) for k in self._new_texts)
+                )
+                db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._new_facts.items())
+        self._new_logs, self._new_texts = [], set()
+
+    def _vanished(self, db: sqlite3.Connection) -> Iterable[tuple[str]]:
+        """A log that its owner deleted must not live on here."""
+        paths = [row[0] for row in db.execute("SELECT path FROM logs")]
+        return [(path,) for path in paths if path not in self._asked and not os.path.exists(path)]

@@ -1,0 +1,139 @@
+"""Turns paths into parsed logs: from the cache where it can, and in parallel where it pays."""
+
+import os
+import stat
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+
+from auditui.model.errors import AuditError
+from auditui.scan.cache import Cache
+from auditui.scan.log import Log, StoreLog
+from auditui.scan.worker import Result, Task, parse, parse_batch, start_worker
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+
+L = TypeVar("L", bound=Log)
+Progress = Callable[[int, int], None]
+"""Called with bytes read and bytes known so far. It may raise `Cancelled`."""
+
+PARALLEL_FROM_BYTES = 24 * 2**20
+_BATCH_BYTES = 8 * 2**20
+_MOST_WORKERS = 8
+_CLOCK_SLACK_SECONDS = 3600
+
+
+class Scanner:
+    def __init__(self, cache: Cache, since: float, progress: Progress | None = None) -> None:
+        self.cache = cache
+        self.since = since
+        self.passed_over = 0
+        """Files that ended before the period."""
+        self._progress = progress or (lambda done, total: None)
+        self._done = self._total = 0
+        self._sent: set[str] = set()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> "Scanner":
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._pool:
+            import multiprocessing
+
+            for worker in multiprocessing.active_children() if failure else []:
+                worker.terminate()
+            self._pool.shutdown(cancel_futures=True)
+
+    def read(self, reader: type[L], paths: Iterable[str], *, however_old: bool = False) -> list[L]:
+        """The logs that can hold something from the period. One that cannot be read comes back with its `problem`."""
+        decode = msgspec.msgpack.Decoder(reader).decode
+        logs: dict[str, L] = {}
+        tasks = []
+        for path in paths:
+            try:
+                task = self._task(reader, path, however_old)
+            except OSError as error:
+                logs[path] = reader(path=path, problem=error.strerror or str(error))
+                continue
+            if task is None:
+                self.passed_over += 1
+                continue
+            try:
+                earlier = decode(task.earlier.state) if task.earlier else None
+            except msgspec.DecodeError:
+                earlier, task = None, task._replace(earlier=None)
+            if earlier and task.earlier and task.earlier.stamp == task.stamp:
+                logs[path] = earlier
+            else:
+                tasks.append(task)
+        for entry, texts in self._run(tasks):
+            self.cache.store_log(entry, texts)
+            try:
+                logs[entry.path] = decode(entry.state)
+            except msgspec.DecodeError:
+                logs[entry.path] = reader(path=entry.path, problem="it holds values of an unexpected type")
+        return [logs[path] for path in sorted(logs)]
+
+    def _task(self, reader: type[Log], path: str, however_old: bool) -> Task | None:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError("not a regular file")
+        files, since = [status], 0.0
+        if issubclass(reader, StoreLog):
+            companions = (os.stat(other) for other in reader.companions(path) if os.path.isfile(other))
+            files += [other for other in companions if other.st_size]
+            since = self.since
+        if not however_old and max(file.st_mtime for file in files) < self.since - _CLOCK_SLACK_SECONDS:
+            return None
+        stamp = repr([since, *((file.st_size, file.st_mtime_ns, file.st_ino) for file in files)])
+        return Task(reader, path, stamp, since, sum(file.st_size for file in files), self.cache.log(path))
+
+    def _run(self, tasks: list[Task]) -> Iterator[Result]:
+        size = sum(_unread(task) for task in tasks)
+        self._total += size
+        batches = _batches(tasks)
+        if size < PARALLEL_FROM_BYTES or len(batches) < 2:
+            results: Iterator[list[Result]] = ([parse(task, self._sent) for task in batch] for batch in batches)
+        else:
+            results = self._in_parallel(batches)
+        for batch, parsed in zip(batches, results, strict=True):
+            yield from parsed
+            self._done += sum(map(_unread, batch))
+            self._progress(self._done, self._total)
+
+    def _in_parallel(self, batches: list[list[Task]]) -> Iterator[list[Result]]:
+        import multiprocessing
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+        if self._pool is None:
+            # Forking starts faster, and is safe only on Linux in a process with one thread.
+            method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+            workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+            self._pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), start_worker)
+        try:
+            yield from self._pool.map(parse_batch, batches)
+        except BrokenExecutor:
+            raise AuditError("A reading process was killed, perhaps for lack of memory. Try fewer --days.") from None
+
+
+def _unread(task: Task) -> int:
+    read = task.earlier.offset if task.earlier else 0
+    return task.size - read if read < task.size else task.size
+
+
+def _batches(tasks: list[Task]) -> list[list[Task]]:
+    """Largest files first, so that no worker is left alone with one at the end."""
+    batches: list[list[Task]] = []
+    room = 0
+    for task in sorted(tasks, key=_unread, reverse=True):
+        if room <= 0:
+            batches.append([])
+            room = _BATCH_BYTES
+        batches[-1].append(task)
+        room -= _unread(task)
+    return batches

@@ -1,0 +1,107 @@
+"""auditui's own folders and the user's settings file."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import platformdirs
+import yaml
+from msgspec import Meta, Struct, field
+
+from auditui.model.errors import AuditError
+
+T = TypeVar("T")
+Amount = Annotated[float, Meta(ge=0)]
+YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Price(Struct, forbid_unknown_fields=True):
+    """Dollars per million tokens. A cache price that is left out is the input price."""
+
+    input: Amount
+    output: Amount
+    cache_read: Amount | None = None
+    cache_write: Amount | None = None
+    cache_write_1h: Amount | None = None
+
+
+class Budget(Struct, forbid_unknown_fields=True):
+    """Limits for one day."""
+
+    warn_tokens: Amount | None = None
+    critical_tokens: Amount | None = None
+    warn_dollars: Amount | None = None
+    critical_dollars: Amount | None = None
+
+    def level(self, tokens: float, dollars: float | None) -> str:
+        for name, most_tokens, most_dollars in (
+            ("CRITICAL", self.critical_tokens, self.critical_dollars),
+            ("WARN", self.warn_tokens, self.warn_dollars),
+        ):
+            if (most_tokens is not None and tokens > most_tokens) or (
+                most_dollars is not None and dollars is not None and dollars > most_dollars
+            ):
+                return name
+        return "OK"
+
+
+class Question(Struct, forbid_unknown_fields=True):
+    step: Annotated[int, Meta(ge=1, le=7)]
+    ask: str
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    prices: dict[str, Price] = {}
+    budget: Budget = field(default_factory=lambda: Budget(3_000_000, 5_000_000))
+    job_budgets: dict[str, Budget] = {}
+    limits: dict[str, dict[str, float]] = {}
+    """Thresholds to override, by check id."""
+    questions: list[Question] = []
+
+
+def settings_file() -> Path:
+    return platformdirs.user_config_path("auditui") / "settings.yaml"
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("auditui")
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("auditui")
+
+
+def load_yaml(path: Path, shape: type[T]) -> T:
+    """One of our own YAML files, validated."""
+    try:
+        data: Any = yaml.load(path.read_text(encoding="utf-8-sig"), YAML_LOADER)
+        return msgspec.convert(data or {}, shape, strict=False)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise AuditError(f"{path}, line {line}: {error.problem}. Correct the file or move it away.") from None
+    except (OSError, ValueError, yaml.YAMLError, msgspec.ValidationError) as error:
+        raise AuditError(f"{path}: {error}. Correct the file or move it away.") from None
+
+
+def load_settings() -> Settings:
+    return load_yaml(settings_file(), Settings) if settings_file().exists() else Settings()
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Readers see the old file or the new one, whatever interrupts us. A symlink keeps pointing at it."""
+    path = path.resolve()
+    path.parent.mkdir(mode=0o700 if mode == 0o600 else 0o777, parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(handle, "wb") as out:
+            out.write(data)
+            out.flush()
+            os.fsync(out.fileno())
+        os.chmod(draft, mode)
+        if path.exists() and hasattr(os, "geteuid") and os.geteuid() == 0:
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Handling of users' text: masking, sizing, splitting and wording."""

@@ -1,0 +1,74 @@
+"""Keeps secrets and terminal escapes out of everything that is stored or shown."""
+
+import re
+
+MASK = "[masked]"
+ELLIPSIS = "…"
+
+_NAME = r"(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d|passphrase|credential|пароль|ключ)"
+_VALUE = r"""(?:"[^"\n]{4,200}"|'[^'\n]{4,200}'|[^\s"'&;,]{4,})"""
+_SECRETS = re.compile(
+    "|".join(
+        [
+            r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)",
+            r"\b(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{16,}",
+            r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|gsk_|xai-|pypi-|whsec_)[\w-]{16,}",
+            r"\bAIza[\w-]{30,}",
+            r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+            r"\beyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?",
+            r"\d{8,10}:[\w-]{30,}",
+            r"(?P<hook>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{16,}",
+            r"(?P<scheme>(?i:\b(?:bearer|authorization: *(?:basic|token)) +))[\w.~+/=-]{8,}",
+            r"(?P<user>://[^\s/:@]{1,100}:)[^\s/@]+(?=@)",
+            r"(?P<login>\bcurl\b[^\n]{0,200}? (?:-u|--user) +['\"]?[^\s:]{1,100}:)[^\s'\"]+",
+            r"(?P<mysql>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}",
+            rf"(?P<flag>(?i:--[a-z-]{{0,20}}{_NAME} +)){_VALUE}",
+            rf"(?P<name>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
+        ]
+    )
+)
+# Substring tests are far cheaper than the pattern above, and nearly all excerpts pass them all.
+_HINTS = re.compile(
+    r"key|secret|token|pass|pwd|credential|пароль|ключ|bearer|authoriz|[spr]k[-_]|gh[pousr]_|github_pat|glpat|xox|xapp"
+    r"|hf_|npm_|xai-|pypi-|whsec|aiza|akia|asia|eyj|hooks|://|curl|mysql|:[\w-]{30}"
+)
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HOMES = re.compile(r"(?<![\w.~-])(?:/(?:home|Users)/[^/\s'\"]+|/root(?=/)|[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s'\"]+)")
+
+
+def _hide(match: re.Match[str]) -> str:
+    return (match[match.lastgroup] if match.lastgroup else "") + MASK
+
+
+def mask(text: str) -> str:
+    """The text with anything shaped like a key, token or password replaced."""
+    return _SECRETS.sub(_hide, text) if _HINTS.search(text.lower()) else text
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The masked start of a text. Masking looks past the limit, so that a key is not cut into something harmless."""
+    text = mask(text[: limit + 120].strip())
+    return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
+
+
+def is_verbatim(text: str) -> bool:
+    """Whether an excerpt is the whole, unmasked original, and so safe to put in a script."""
+    return bool(text) and MASK not in text and not text.endswith(ELLIPSIS) and not _CONTROLS.search(text)
+
+
+def printable(text: str) -> str:
+    """The text without escape codes and control characters; line breaks and tabs stay."""
+    return _CONTROLS.sub("", _ESCAPES.sub("", text))
+
+
+def with_tilde(command: str, home: str) -> str:
+    """A shell command with `~` for the home folder, wherever a shell would expand that back."""
+    pattern = rf"""("(?:\\.|[^"\\])*"|'[^']*')|(?<![^\s<>]){re.escape(home)}(?=/|\s|$)"""
+    return re.sub(pattern, lambda found: found[1] or "~", command) if home else command
+
+
+def one_line(text: str, limit: int = 80) -> str:
+    """Users' text made fit for a sentence. Backticks go, because in our own strings they mark code."""
+    flat = " ".join(printable(text[: limit * 4 + 200]).split()).replace("`", "'")
+    return excerpt(_HOMES.sub("~", flat), limit)
