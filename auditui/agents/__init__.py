@@ -9,6 +9,8 @@ _FOLDERS = (
     "claude_code",
     "codex",
     "hermes",
+    "opencode",
+    "gemini_cli",
 )
 
 AGENTS: dict[str, Agent] = {

@@ -7,7 +7,7 @@ from typing import Any
 
 from auditui.agents.base import Reading, dig, string, strings, table
 from auditui.model.setup import ContextFile, Server, Skill
-from auditui.model.usage import Frame, Part, Piece, Session
+from auditui.model.usage import Action, Frame, Part, Piece, Session
 
 UNKNOWN_FRAME: Frame = (Piece(Part.UNEXPLAINED, "not logged", elastic=True),)
 TALK_FRAME: Frame = (Piece(Part.CONVERSATION, "conversation", elastic=True),)
@@ -54,6 +54,7 @@ def with_imports(reading: Reading, files: Iterable[ContextFile], hops: int) -> l
             # Agents import any file, but only prose is ours to open: the rest can hold credentials.
             if name not in loaded and name.lower().endswith((".md", ".mdc", ".markdown", ".txt", ".rst")):
                 if imported := load_file(reading, name, imported_by=file.path):
+                    imported.imported_as = target
                     follow(imported, left - 1)
 
     for file in files:
@@ -92,9 +93,10 @@ def load_skills(reading: Reading, *folders: str) -> list[Skill]:
     return skills
 
 
-def listing_piece(reading: Reading, skills: list[Skill], line: Callable[[Skill], str]) -> Frame:
-    """A skill listing that the agent sends and does not log."""
-    text = "".join(f"- {skill.name}: {line(skill)}\n" for skill in skills)
+def listing_piece(reading: Reading, skills: list[Skill]) -> Frame:
+    """A listing that the agent sends and does not log: each skill's name, description and path, in tags."""
+    tags = "<skill> <name></name> <description></description> <location></location> </skill>"
+    text = "".join(f"- {skill.name}: {skill.description} {skill.path} {tags}\n" for skill in skills)
     return (Piece(Part.SKILLS, "skill listing", reading.scanner.cache.keep(text)),) if skills else ()
 
 
@@ -107,6 +109,18 @@ def add_servers(reading: Reading, entries: dict[str, Any], config: str, scope: s
             env = {str(key): str(value) for key, value in (table(entry, "env") or table(entry, "environment")).items()}
             only = ",".join(tool for key in _TOOL_FILTERS for tool in strings(entry, *key))
             reading.install.servers.setdefault(str(name), Server(str(name), config, scope, command, env, only))
+
+
+def name_servers(reading: Reading, prefix: Callable[[str], str]) -> None:
+    """For agents whose tool names do not show where a server's name ends."""
+    servers = {prefix(name): name for name in sorted(reading.install.servers, key=len, reverse=True)}
+    starts = tuple(servers)
+    for item in (item for session in reading.install.sessions for item in session.items):
+        if not item.server and item.action is Action.OTHER and item.name.startswith(starts):
+            item.server, item.action = (
+                next(servers[start] for start in starts if item.name.startswith(start)),
+                Action.MCP,
+            )
 
 
 def spot_savers(reading: Reading, where: str, *settings: object) -> None:

@@ -75,12 +75,8 @@ class Levers:
         return Recipe([DeleteText(file, passages) for file, passages in remedy.copies.items()], self.after_file_edit)
 
     def drop_import(self, remedy: r.DropImport) -> Recipe | None:
-        importer = self.install.files.get(remedy.file.imported_by)
-        name = re.escape(posixpath.basename(remedy.file.path))
-        written = importer and re.search(rf"(?<!\S)@(\S*{name})", importer.text)
-        if not importer or not written:
-            return None
-        step = ReplaceText(importer.path, written[0], f"{written[1]} (read it only when a task needs it)")
+        written = remedy.file.imported_as
+        step = ReplaceText(remedy.file.imported_by, f"@{written}", f"{written} (read it only when a task needs it)")
         return Recipe([step], self.after_file_edit)
 
     def split_skill(self, remedy: r.SplitSkill) -> Recipe | None:
@@ -130,10 +126,15 @@ class CrontabLevers(Levers):
         if job.source is JobSource.UNKNOWN:
             return Recipe([Manual(f"Add these flags where the job calls `{self.headless}`:", words)])
         call = job.call
-        for flag in (flag for flag in flags if flag in ("--model", "--effort", "--variant", "--tools")):
+        for flag in (flag for flag in flags if flag in ("--model", "--effort", "--variant", "--tools", "--agent")):
             names = "--model|-m" if flag == "--model" else flag
             call = re.sub(rf"""\s(?:{names})[ =]("[^"]*"|'[^']*'|\S+)""", "", call)
         return self._edit(job, job.call, f"{call} {words}")
+
+    def add_variable(self, job: Job, assignment: str) -> Recipe | None:
+        if job.source is JobSource.CRONTAB:
+            return self._edit(job, job.call, f"env {assignment} {job.call}")
+        return Recipe([Manual("Set this for the job:", assignment)]) if job.source is JobSource.UNKNOWN else None
 
     def _edit(self, job: Job, old: str, new: str, script: WriteScript | None = None) -> Recipe:
         wrapper = job.wrapper if old == job.call else ""

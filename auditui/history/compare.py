@@ -30,7 +30,8 @@ def _split(before: Side | None, after: Side | None, *, money: bool) -> Split:
 
 def _change(pair: Pair, before: Document, after: Document, pricer: Pricer) -> ScenarioChange:
     old, new = (
-        _side([row], row.runs, document, pricer) if row else None for row, document in zip(pair, (before, after), strict=True)
+        _side([row], row.runs, document, pricer) if row else None
+        for row, document in zip(pair, (before, after), strict=True)
     )
     row = pair[1] or pair[0]
     assert row

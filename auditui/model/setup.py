@@ -19,6 +19,8 @@ class ContextFile(Struct):
     head: float = 1.0
     """The share of the cap that comes from the start of the file; the rest comes from its end."""
     imported_by: str = ""
+    imported_as: str = ""
+    """How its importer names it."""
 
     @property
     def sent(self) -> str:
@@ -166,6 +168,8 @@ class Install(Struct):
     jobs_file: str = ""
     config: dict[str, Any] = {}
     """The raw settings, for levers. It can hold keys, so it never leaves the process."""
+    raw: dict[str, Any] = {}
+    """Other settings files that a lever edits, by name."""
     quota: list[str] = []
     """What the logs say about a subscription's limits."""
     problems: list[str] = []

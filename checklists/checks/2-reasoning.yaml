@@ -7,7 +7,7 @@ excess-reasoning:
     run: "{time:when}: {prompt:code} took {reasoning:tokens} reasoning tokens at effort {effort}"
   fixes:
     default:
-      title: Lower the default reasoning of {model} to medium
+      title: Lower the default reasoning of {model}
       basis: estimated
       assumption: Lower effort leaves {keep:percent} of the reasoning in routine runs; hard tasks are not counted.
       risk: Medium. Raise the effort again for a task that needs it.

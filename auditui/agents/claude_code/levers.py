@@ -84,10 +84,7 @@ class ClaudeLevers(CrontabLevers):
         return self.add_flags(remedy.job, *servers, "--tools", ",".join(remedy.tools))
 
     def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        job, variable = remedy.job, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1"
-        if job.source is JobSource.CRONTAB:
-            return self._edit(job, job.call, f"env {variable} {job.call}")
-        return Recipe([Manual("Set this for the job:", variable)]) if job.source is JobSource.UNKNOWN else None
+        return self.add_variable(remedy.job, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1")
 
     def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
         return self.add_flags(remedy.job, "--effort", remedy.effort) if self._is_current else None

@@ -63,6 +63,7 @@ def read(reading: Reading) -> None:
         for session in (session for session in store.sessions if session.id in store.platforms):
             _add_tools(reading, session, store.platforms[session.id])
         context.adopt(reading, store.sessions, complete)
+    context.name_servers(reading, lambda server: f"mcp_{server}_")  # as 0.15 writes them
     if not install.sessions and (folder := reading.disk.name(string(config, "terminal", "cwd"))):
         context.first_file(reading, (f"{folder}/{name}" for name in _PROJECT_FILES))
     context.load_skills(reading, f"{root}/skills")
@@ -97,9 +98,6 @@ def _add_tools(reading: Reading, session: Session, platform: str) -> None:
     if unstored := _UNSTORED_TOKENS.get(platform, _GATEWAY_TOKENS):
         frame += (Piece(Part.SYSTEM, "system prompt", tokens=unstored),)
     session.frames = [(*frame, CONFIGURED_SERVERS)]
-    for item in (item for item in session.items if item.name.startswith("mcp_") and not item.server):
-        item.server = next((name for name in reading.install.servers if item.name.startswith(f"mcp_{name}_")), "")
-        item.action = Action.MCP
 
 
 def _jobs(reading: Reading) -> None:

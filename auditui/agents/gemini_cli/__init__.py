@@ -1,0 +1,21 @@
+"""Gemini CLI: a JSONL journal per session."""
+
+from auditui.agents.base import Agent
+from auditui.agents.gemini_cli.levers import GeminiLevers
+from auditui.agents.gemini_cli.setup import read
+from auditui.scan.disk import Disk
+
+
+def _roots(disk: Disk) -> dict[str, str]:
+    return {f"{disk.name(disk.env.get('GEMINI_CLI_HOME', '')) or '~'}/.gemini": ""}
+
+
+AGENT = Agent(
+    "gemini-cli",
+    "Gemini CLI",
+    _roots,
+    marks=("tmp/*/chats",),
+    read=read,
+    levers=GeminiLevers,
+    unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),
+)

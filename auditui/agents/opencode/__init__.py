@@ -1,0 +1,21 @@
+"""OpenCode: one SQLite database for all projects."""
+
+from auditui.agents.base import Agent
+from auditui.agents.opencode.levers import OpenCodeLevers
+from auditui.agents.opencode.setup import read
+from auditui.scan.disk import Disk
+
+
+def _roots(disk: Disk) -> dict[str, str]:
+    return {f"{disk.name(disk.env.get('XDG_DATA_HOME', '')) or '~/.local/share'}/opencode": ""}
+
+
+AGENT = Agent(
+    "opencode",
+    "OpenCode",
+    _roots,
+    marks=("opencode*.db",),
+    read=read,
+    levers=OpenCodeLevers,
+    unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),
+)
