@@ -13,19 +13,20 @@ from auditui import __version__
 from auditui.agents import AGENTS, discovery
 from auditui.agents.discovery import Site, Source
 from auditui.analysis.baseline import Figures, whole_parts
+from auditui.analysis.closeups import ResultLine, dearest_results
 from auditui.analysis.coverage import coverage
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import weekly_factors
 from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
-from auditui.analysis.scenarios import group
+from auditui.analysis.scenarios import Scenario, group
 from auditui.analysis.tasks import Calls
 from auditui.analysis.tokens import TokenCounter
 from auditui.checks import run_check
 from auditui.checks.case import Case
 from auditui.checks.checklist import Rule, load_checklist
 from auditui.model.answers import Answers
-from auditui.model.document import FORMAT, CheckRow, Document, Outcome, Plan, RuleRow
+from auditui.model.document import FORMAT, Amount, CheckRow, Document, Outcome, Plan, RuleRow
 from auditui.model.setup import Server
 from auditui.plan import journal
 from auditui.plan.candidates import Candidate, Judged, judge
@@ -38,6 +39,7 @@ from auditui.settings import Settings, cache_folder, load_settings
 Consent = Callable[[list[Server]], bool]
 """Whether these servers may be started."""
 
+_RESULTS_LISTED = 40
 _WORST_FIRST = (Outcome.ERROR, Outcome.FINDING, Outcome.MISSING_DATA, Outcome.PASS, Outcome.NOT_APPLICABLE)
 _CHECKS_BY_ANSWER = {
     "blocks": ("oversized-context", "duplicate-context", "memory-as-log"),
@@ -94,7 +96,10 @@ class Audit:
         )
         self.calls = Calls(ledger)
         self.base = Replay(ledger, weekly_factors(ledger))
-        self.cases = [Case(install, ledger, self.calls, self.checklist, settings, answers) for install in installs]
+        self.cases = [
+            Case(install, ledger, self.calls, self.checklist, settings, answers, len(installs) > 1)
+            for install in installs
+        ]
         self._results: dict[tuple[str, int], tuple[list[Judged], CheckRow]] = {}
         self._check(self.checklist.checks.values())
         self._facts = self._describe(crontab)
@@ -128,7 +133,7 @@ class Audit:
         self._judged = [one for judged, _ in self._results.values() for one in judged]
         self.candidates: list[Candidate] = [one.candidate for one in self._judged if one.candidate]
         spend = self.ledger.total, self.base.weekly_spend(self.ledger.live)
-        self.plan, self.after = rank(self.candidates, self.base, spend, self.checklist.outline.floors, self.answers)
+        self.plan, self._after = rank(self.candidates, self.base, spend, self.checklist.outline.floors, self.answers)
         trials = [one.experiment for one in self._judged if one.experiment]
         self.plan.experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
 
@@ -175,6 +180,22 @@ class Audit:
             values,
             times,
         )
+
+    def scenario(self, name: str) -> Scenario:
+        return next(scenario for scenario in self.ledger.scenarios if scenario.id == name)
+
+    def saving_alone(self, check: str) -> Amount:
+        """What one check's fixes would save in a week, with no others."""
+        changes = [change for each in self.candidates if each.fix.check == check for change in each.proposal.changes]
+        return self.base.after(changes).saving_over(self.base)[1]
+
+    @property
+    def week_with_plan(self) -> Amount:
+        return self._after.weekly_spend(self.ledger.live)
+
+    @cached_property
+    def dearest_results(self) -> list[ResultLine]:
+        return dearest_results(self.ledger, _RESULTS_LISTED)
 
     @cached_property
     def document(self) -> Document:

@@ -1,13 +1,13 @@
 # The audit's steps, the rules that it answers, and how large something must be to be worth the user's time.
 
 steps:
-  - {title: Scenarios, minutes: 4}
-  - {title: Reasoning, minutes: 3}
-  - {title: Context, minutes: 6}
-  - {title: Tools, minutes: 4}
-  - {title: Tool output, minutes: 4}
-  - {title: Cron, minutes: 5}
-  - {title: Plan, minutes: 4}
+  - {title: Scenarios, minutes: 4, asks: "Where did the tokens go?"}
+  - {title: Reasoning, minutes: 3, asks: "Does the work need that much thought?"}
+  - {title: Context, minutes: 6, asks: "What does every request carry?"}
+  - {title: Tools, minutes: 4, asks: "Which tools are sent and never called?"}
+  - {title: Tool output, minutes: 4, asks: "What is sent again and again?"}
+  - {title: Cron, minutes: 5, asks: "What runs while nobody is there?"}
+  - {title: Plan, minutes: 4, asks: "What do you change, and what will it save?"}
 
 rules:
   - Measure before cutting

@@ -15,6 +15,12 @@ TALK_FRAME: Frame = (Piece(Part.CONVERSATION, "conversation", elastic=True),)
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n---", re.DOTALL)
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _IMPORT = re.compile(r"(?<!\S)@([~\w./-]*[\w])")
+_LISTED_SKILL = """  <skill>
+    <name>{skill.name}</name>
+    <description>{skill.description}</description>
+    <location>/home/user/{skill.path}</location>
+  </skill>
+"""
 _TOOL_FILTERS = (("toolFilter", "include"), ("tools", "include"), ("enabled_tools",), ("includeTools",))
 _SAVER_FOOTPRINTS = {
     "caveman": re.compile(r"caveman"),
@@ -52,10 +58,10 @@ def with_imports(reading: Reading, files: Iterable[ContextFile], hops: int) -> l
         for target in _IMPORT.findall(_CODE.sub("", file.text)) if left else []:
             name = reading.disk.name(target, posixpath.dirname(file.path))
             # Agents import any file, but only prose is ours to open: the rest can hold credentials.
-            if name not in loaded and name.lower().endswith((".md", ".mdc", ".markdown", ".txt", ".rst")):
-                if imported := load_file(reading, name, imported_by=file.path):
-                    imported.imported_as = target
-                    follow(imported, left - 1)
+            is_prose = name.lower().endswith((".md", ".mdc", ".markdown", ".txt", ".rst"))
+            if is_prose and name not in loaded and (imported := load_file(reading, name, imported_by=file.path)):
+                imported.imported_as = target
+                follow(imported, left - 1)
 
     for file in files:
         if file.path not in loaded:
@@ -93,11 +99,10 @@ def load_skills(reading: Reading, *folders: str) -> list[Skill]:
     return skills
 
 
-def listing_piece(reading: Reading, skills: list[Skill]) -> Frame:
+def skill_listing(reading: Reading, skills: list[Skill]) -> Frame:
     """A listing that the agent sends and does not log: each skill's name, description and path, in tags."""
-    tags = "<skill> <name></name> <description></description> <location></location> </skill>"
-    text = "".join(f"- {skill.name}: {skill.description} {skill.path} {tags}\n" for skill in skills)
-    return (Piece(Part.SKILLS, "skill listing", reading.scanner.cache.keep(text)),) if skills else ()
+    keep = reading.scanner.cache.keep
+    return tuple(Piece(Part.SKILLS, skill.name, keep(_LISTED_SKILL.format(skill=skill))) for skill in skills)
 
 
 def add_servers(reading: Reading, entries: dict[str, Any], config: str, scope: str = "") -> None:

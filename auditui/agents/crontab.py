@@ -168,7 +168,7 @@ def claim_runs(reading: Reading, command: Command) -> None:
             if fits:
                 job = max(fits, key=lambda fit: fit[:2])[2]
                 run.kind, run.origin, run.name = Kind.CRON, job.id, job.name
-            else:
+            elif run.time >= reading.scanner.since:
                 unclaimed.append((run, session.project))
     _group_repeats(reading, command, unclaimed)
 

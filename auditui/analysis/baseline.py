@@ -7,6 +7,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, floats, ints, joined, ratio, sums
 from auditui.analysis.ledger import Ledger
+from auditui.analysis.prices import FRESH
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.schedule import in_words
@@ -126,29 +127,27 @@ class Figures:
             parts = ledger.parts[0][:, own].sum(axis=1)
             hidden = ledger.thinking[own].sum() - parts[Part.REASONING]  # reasoning that the provider does not report
             parts[[Part.OUTPUT, Part.REASONING]] += (-hidden, hidden)
+            listed = round(float((ledger.tokens[own] * ledger.rates[own, FRESH]).sum()), 6)
             split = list(whole_parts(parts, totals.tokens).values())
             tallies.append(
-                Tally(
-                    edges[number],
-                    len(runs),
-                    totals.requests,
-                    totals.tokens,
-                    totals.weight,
-                    split,
-                    int(self._failed[runs].sum()),
-                )
+                Tally(edges[number], len(runs), totals.requests, totals.tokens, totals.weight, split, listed)
             )
         return tallies
 
     def heaviest(self) -> list[Heavy]:
         """The dearest single files, servers, skills and results."""
         ledger = self._ledger
-        groups: dict[tuple[Part, str, bool], list[Ints]] = {}
-        for slot, entries in ledger.slots_at(ledger.entries(ledger.ranked)).items():
-            if slot.part is Part.CONTEXT_FILES or slot.server:
-                groups.setdefault((slot.part, slot.server or slot.name, slot in ledger.inferred), []).append(entries)
+        groups: dict[tuple[str, Part, str, bool], list[Ints]] = {}
+        for install in dict.fromkeys(scenario.install.id for scenario in ledger.ranked):
+            for slot, entries in ledger.slots_at(
+                ledger.entries(s for s in ledger.ranked if s.install.id == install)
+            ).items():
+                if slot.part is Part.CONTEXT_FILES or slot.server:
+                    groups.setdefault(
+                        (install, slot.part, slot.server or slot.name, slot in ledger.inferred), []
+                    ).append(entries)
         found = []
-        for (part, name, inferred), own in groups.items():
+        for (_, part, name, inferred), own in groups.items():
             times, spend = ledger.sent(joined(own))
             found.append(Heavy(part.key, one_line(name, 120), round(spend.tokens / times), times, spend, inferred))
         appended = np.flatnonzero(

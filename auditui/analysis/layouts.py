@@ -14,6 +14,7 @@ from auditui.text import blocks
 _LISTED_SKILL = re.compile(r"^[ \t]*- ([^\s:]+(?::[^\s:]+)?)(?::.*)?$\n?", re.MULTILINE)
 _MOST_STRETCH = 1.15
 """Logged pieces are stretched this far to meet the bill; what is still missing then is unexplained."""
+_MOST_WRAPPING = 1.6
 _LEAST_SERVER_TOKENS = 400
 _TOKENS_PER_TOOL = 150
 _SAME_SIZE = 0.015
@@ -70,7 +71,8 @@ class Measure:
         """Servers get what the built-in tools leave over, unless that is too little to be them."""
         surplus, expected = rest - guessed, _total(self.servers)
         if self.servers_probed:
-            return _scaled(self.servers, min(1, rest / expected)) if surplus > expected / 2 else []
+            # Agents wrap a schema in more or less of their own, which the bill shows.
+            return _scaled(self.servers, min(_MOST_WRAPPING, surplus / expected)) if surplus > expected / 2 else []
         if not self.servers or surplus < _LEAST_SERVER_TOKENS * len(self.servers):
             return []
         return _scaled(self.servers, surplus / expected)
@@ -145,7 +147,7 @@ class Layouts:
         if piece.part is not Part.SKILLS:
             return [(whole, tokens)]
         entries = [
-            (Slot(Part.SKILLS, entry[1]), tokens * len(entry[0]) / len(text)) for entry in _LISTED_SKILL.finditer(text)
+            (Slot(Part.SKILLS, entry[1]), count(entry[0], model_family)) for entry in _LISTED_SKILL.finditer(text)
         ]
         return [*entries, (whole, max(0.0, tokens - _total(entries)))]
 

@@ -95,15 +95,12 @@ class Ledger(Usage):
 
     @cached_property
     def _entry_spend(self) -> Floats:
-        """Requests, tokens, value and unpriced tokens of each entry of each layout."""
-        sent = self.stretch * self.billed
-        weights = (
-            self.billed,
-            sent,
-            self.stretch * self.fixed_price,
-            sent * ~self.priced,
-            self.stretch * self.fixed_price * self.priced,
-        )
+        return self.entry_spend(self.billed)
+
+    def entry_spend(self, times: Floats) -> Floats:
+        """Requests, tokens, value, unpriced tokens and cost of each entry, with each request counted so many times."""
+        sent, value = self.stretch * times, self.stretch * self.fixed_price * times
+        weights = (times, sent, value, sent * ~self.priced, value * self.priced)
         spend = np.array([sums(self.layout, weight, len(self.layout_size))[self.entry_layout] for weight in weights])
         spend[1:] *= self.entry_tokens
         return spend
@@ -117,7 +114,7 @@ class Ledger(Usage):
     def sent(self, entries: Ints) -> tuple[int, Amount]:
         """How many requests carried any of these entries, and what the entries cost."""
         _, first = np.unique(self.entry_layout[entries], return_index=True)
-        return int(self._entry_spend[0, entries[first]].sum()), _amount(
+        return int(self._entry_spend[0, entries[first]].sum()), amount_of(
             *self._entry_spend[1:, entries].sum(axis=1).tolist()
         )
 
@@ -152,9 +149,9 @@ class Ledger(Usage):
     def resent(self, segments: Ints) -> tuple[int, Amount]:
         """How many times these segments were sent in all, and what that cost."""
         times, *spend = self._segment_spend[:, segments].sum(axis=1).tolist()
-        return round(times), _amount(*spend)
+        return round(times), amount_of(*spend)
 
 
-def _amount(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
+def amount_of(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
     is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0
     return Amount(round(tokens), None if is_unknown else round(cost, 6), round(unpriced), round(value, 6))

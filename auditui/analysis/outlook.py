@@ -13,6 +13,7 @@ from auditui.model.setup import Install, JobSource
 
 _SAME_SHAPE = 0.25
 _SETTLED_RUNS = 3
+_MISSED_GAPS = 3
 
 
 def days_seen(ledger: Ledger, install: Install) -> float:
@@ -38,9 +39,17 @@ def current_runs(ledger: Ledger, scenario: Scenario) -> list[int]:
     return runs
 
 
+def _has_stopped(ledger: Ledger, times: list[float]) -> bool:
+    """With no schedule to read, a job is over once it has missed several of its longest gaps."""
+    silence = min(ledger.period.end, time.time()) - times[-1]
+    return silence > max(DAY, _MISSED_GAPS * float(np.diff(times).max(initial=0)))
+
+
 def _job_runs_per_week(ledger: Ledger, scenario: Scenario, days: float) -> float:
     job, times = scenario.job, [ledger.runs[run].time for run in ledger.runs_of(scenario)]
     scheduled = runs_per_week(job.schedule) if job and job.source is not JobSource.SESSION else 0
+    if job and job.source is JobSource.UNKNOWN and _has_stopped(ledger, times):
+        return 0
     if job is None or not scheduled:
         return len(times) * 7 / days
     if times[-1] - times[0] < 0.98 * DAY:

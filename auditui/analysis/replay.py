@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from auditui.analysis.changes import (
     SkipRequests,
     StartFresh,
 )
-from auditui.analysis.ledger import Ledger
+from auditui.analysis.ledger import Ledger, amount_of
 from auditui.model.document import Amount
 
 
@@ -101,6 +102,14 @@ class Replay:
         """What the period would have cost less, and what the coming week should."""
         tokens, value = np.maximum(before.tokens - self.tokens, 0), np.maximum(before.value - self.value, 0)
         return self._ledger.amount(tokens, value), self._ledger.amount(tokens * self._week, value * self._week)
+
+    @cached_property
+    def _weekly_entries(self) -> Floats:
+        return self._ledger.entry_spend(self._week)[1:]
+
+    def weekly_entry_spend(self, entries: Ints) -> Amount:
+        """What these entries of the fixed prompt will cost in a week, with no change made."""
+        return amount_of(*self._weekly_entries[:, entries].sum(axis=1).tolist())
 
     def weekly_spend(self, rows: Ints) -> Amount:
         return self._ledger.amount((self.tokens * self._week)[rows], (self.value * self._week)[rows], rows)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -90,7 +91,7 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
         current_runs(ledger, scenario),
         silent=[run for run in runs if ledger.runs[run].silent],
         failed=[run for run in runs if ledger.runs[run].failed],
-        unchanged=[run for before, run in zip(runs, runs[1:], strict=False) if seen[run] and seen[run] == seen[before]],
+        unchanged=[run for before, run in pairwise(runs) if seen[run] and seen[run] == seen[before]],
         routine=list({item.call: item for item in example}.values()) if alike >= _ROUTINE_SHARE * len(runs) else [],
         tools=list({(item.server, item.name): item for items in made.values() for item in items}.values()),
     )

@@ -46,6 +46,8 @@ class Proposal:
     replaces_job: bool = False
     """It excludes every other fix of its group."""
     per_request: int = 0
+    asked_for: bool = False
+    """The user's own answers shaped it, so no floor applies."""
     mended: bool = False
     """The set-up or the latest runs show that it is no longer needed."""
 
@@ -81,6 +83,8 @@ class Case:
     checklist: Checklist
     settings: Settings
     answers: Answers
+    has_company: bool
+    """Other installs are audited with it."""
     notes: dict[str, Any] = field(default_factory=dict)
     """What several checks share and no answer changes."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from auditui.model.document import Basis
 from auditui.model.errors import AuditError
@@ -50,6 +51,7 @@ class Rule(_Strict):
 class AuditStep(_Strict):
     title: str
     minutes: int
+    asks: str
 
 
 class Floors(_Strict):
@@ -111,6 +113,10 @@ def checklists_folder() -> Path:
     return package / "checklists" if (package / "checklists").is_dir() else package.parent / "checklists"
 
 
+def load_outline() -> Outline:
+    return load_yaml(checklists_folder() / "audit.yaml", Outline)
+
+
 def load_checklist(settings: Settings) -> Checklist:
     folder = checklists_folder()
     checks = {}
@@ -118,9 +124,8 @@ def load_checklist(settings: Settings) -> Checklist:
         for name, rule in load_yaml(path, dict[str, Rule]).items():
             rule.id, rule.step = name, int(path.name[0])
             checks[name] = rule
-    floors: dict[str, float] = {}
-    outline = load_yaml(folder / "audit.yaml", Outline)
-    floors |= {name: getattr(outline.floors, name) for name in outline.floors.__struct_fields__}
+    outline = load_outline()
+    floors = asdict(outline.floors)
     for name, overrides in settings.limits.items():
         limits = floors if name == "floors" else checks[name].limits if name in checks else None
         if limits is None:

@@ -48,6 +48,7 @@ def _proposal(
         path,
         [f"file|{name}" for name in files],
     )
+    proposal.asked_for = any(block.id in case.answers.blocks for block in removed)
     proposal.per_request = round(sum(tokens for _, tokens in cuts))
     return proposal
 

@@ -118,13 +118,10 @@ def cron_too_frequent(case: Case, rule: Rule) -> Iterator[Found]:
         minutes, often = interval_minutes(setup.schedule), rule["often_minutes"]
         enough = rule["runs"] if minutes < often else rule["runs_when_less_often"]
         comparable = len(job.runs) - (job.runs[0] not in job.silent)
-        if (
-            0 < minutes <= often
-            and not setup.gated
-            and len(job.runs) >= enough
-            and len(job.quiet) >= rule["quiet_share"] * comparable
-        ):
-            longer = 30 if minutes <= 20 else 60
+        is_idle = minutes <= 2 * often and len(job.silent) >= rule["idle_share"] * len(job.runs)
+        is_often = minutes <= often and len(job.quiet) >= rule["quiet_share"] * comparable
+        if minutes and not setup.gated and len(job.runs) >= enough and (is_often or is_idle):
+            longer = 30 if minutes <= 20 else 60 if minutes <= 40 else 120
             changes = _skip(case, job, job.runs, keep=minutes / longer)
             proposal = job_proposal(
                 job, "rarer", remedies.JobInterval(setup, longer), changes, "run-count", "schedule", minutes=longer

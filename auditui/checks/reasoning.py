@@ -109,7 +109,7 @@ def flagship_on_routine(case: Case, rule: Rule) -> Iterator[Found]:
         if found := _on_sibling(case, rule, job.current):
             change, values, evidence = found
             remedy = remedies.JobModel(standing_job(job), str(values["cheaper"]), served_tools(job))
-            proposal = job_proposal(job, "job", remedy, [change], "price", "model", **values)
+            proposal = job_proposal(job, "job", remedy, [change], "list-price", "model", **values)
             yield Found(job.scenario.name, rule("title", **proposal.values), evidence, job.scenario, proposal)
     helpers = case.of_kind(Kind.SUBAGENT)
     if helpers and (
@@ -122,7 +122,7 @@ def flagship_on_routine(case: Case, rule: Rule) -> Iterator[Found]:
             remedy_for_all,
             [change],
             helpers,
-            "price",
+            "list-price",
             values,
             group="subagents",
             watch=["setting|subagent model"],
@@ -150,7 +150,9 @@ def premium_tier(case: Case, rule: Rule) -> Iterator[Found]:
                 )
     if changes:
         scenarios = case.scenarios_at(joined(change.rows for change in changes if isinstance(change, Reprice)))
-        proposal = Proposal("standard", remedies.StandardTier(), changes, scenarios, "price", watch=["setting|tier"])
+        proposal = Proposal(
+            "standard", remedies.StandardTier(), changes, scenarios, "list-price", watch=["setting|tier"]
+        )
         tier = tiers.most_common(1)[0][0]
         evidence = evidence[:EVIDENCE_ROWS] + [rule("unchosen")] * (not case.install.settings.get("tier"))
         yield Found(f"{tier} tier", rule("title", requests=tiers.total(), tier=tier), evidence, scenarios[0], proposal)

@@ -60,6 +60,7 @@ def _capped(case: Case, rule: Rule, setting: str, is_read: bool, results: list[t
         "tool output",
         watch,
     )
+    proposal.asked_for = bool(case.answers.cap_chars) and not is_read
     by_label: dict[str, list[int]] = {}
     for segment, item in results:
         by_label.setdefault(item.label or item.name, []).append(segment)

@@ -19,7 +19,7 @@ _ROUTER_SECTION_CHARS = 1200
 _MOST_SECTIONS = 30
 
 
-def _loads(case: Case) -> dict[str, list[int]]:
+def skill_loads(case: Case) -> dict[str, list[int]]:
     """The segments that hold each skill's body."""
     ledger = case.ledger
     loads: dict[str, list[int]] = {}
@@ -42,7 +42,7 @@ def _sections(skill: Skill) -> list[Passage]:
 
 def fat_skill(case: Case, rule: Rule) -> Iterator[Found]:
     ledger = case.ledger
-    for name, found in _loads(case).items():
+    for name, found in skill_loads(case).items():
         segments = ints(found)
         segments = segments[ledger.segment_tokens[segments] >= rule["tokens"]]
         if not len(segments):
@@ -70,7 +70,7 @@ def unused_skills(case: Case, rule: Rule) -> Iterator[Found]:
     }
     if not listed:
         raise NotApplicable("no listing of your own skills is logged")
-    used = {name.rpartition("/")[2].rpartition(":")[2] for name in _loads(case)}
+    used = {name.rpartition("/")[2].rpartition(":")[2] for name in skill_loads(case)}
     folders = {name: case.install.skills[name].path.split("/")[-2] for name in listed}
     idle = sorted(name for name in listed if not {name, folders[name]} & used)
     if len(idle) >= rule["skills"] and len(case.runs) >= rule["runs"]:

@@ -74,6 +74,7 @@ def unused_tools(case: Case, rule: Rule) -> Iterator[Found]:
         # Shares of one remainder are guesses, but their sum is not.
         is_guess = any(use.inferred for use in idle) and len(idle) < len(uses)
         proposal = _proposal(case, "drop-inferred" if is_guess else "drop", remedies.DropServers(names), entries, names)
+        proposal.asked_for = any(use.id in case.answers.servers for use in idle)
         evidence = [
             rule(
                 "server",

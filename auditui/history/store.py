@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,7 +33,8 @@ class Progress(Struct):
     step: int = 0
     seconds: float = 0
     focus: list[str] | None = None
-    days: tuple[str, str] | None = None
+    days: int = 0
+    """The length of the period, when the user chose one in the wizard."""
 
     @property
     def standing(self) -> Answers:
@@ -95,9 +96,7 @@ def created(document: Document) -> float:
 
 
 def _homes(options: list[str]) -> list[str]:
-    return sorted(value for flag, value in zip(options, options[1:], strict=False) if flag == "--home") + ["--demo"] * (
-        "--demo" in options
-    )
+    return sorted(value for flag, value in pairwise(options) if flag == "--home") + ["--demo"] * ("--demo" in options)
 
 
 def of_source(source: Source) -> list[Document]:
@@ -107,7 +106,7 @@ def of_source(source: Source) -> list[Document]:
 
 def since_then(before: Document, source: Source, now: float) -> Source:
     """The time after an audit, in the homes that it covered unless others are named."""
-    pairs = list(zip(before.source, before.source[1:], strict=False))
+    pairs = list(pairwise(before.source))
     homes, agents, crontabs = (
         [value for flag, value in pairs if flag == name] for name in ("--home", "--agent", "--crontab")
     )

@@ -13,7 +13,7 @@ from auditui.plan.wording import measure_name
 from auditui.text.words import count, percent
 
 _PARTS = {part.key: part for part in Part}
-_STEADY_MEASURES = ("context_files", "tool_schemas", "skills", "price")
+_STEADY_MEASURES = ("context_files", "tool_schemas", "skills", "list-price")
 """One run shows these; the others vary with the work."""
 _FEWEST_RUNS, _FEWEST_HABIT_RUNS = 2, 10
 _WORKED, _PARTLY, _NOISE = 0.7, 0.2, 0.1
@@ -97,7 +97,7 @@ class _Judge:
                 )
         elif is_gone and not any(key.startswith(f"{old.agent}|") for key in self.after.fingerprint):
             result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "the later audit does not cover this agent"
-        elif is_gone and (state == "off" or old.kind == "cron" and old.job.schedule != "no known schedule"):
+        elif is_gone and (state == "off" or (old.kind == "cron" and old.job.schedule != "no known schedule")):
             result.verdict, result.reason = (
                 Verdict.BROKE_THE_JOB,
                 "the job was switched off or deleted, and nothing replaced it",
@@ -175,6 +175,8 @@ class _Judge:
         if measure == "price":
             at_old_prices = self.pricer.weight(row) / row.weight if row.weight else 0
             return 1e6 * sum(t.weight for t in tallies) * at_old_prices / max(1, tokens)
+        if measure == "list-price":
+            return 1e6 * sum(t.list_weight for t in tallies) / max(1, tokens)
         if measure in _PARTS:
             return sum(t.parts[_PARTS[measure]] for t in tallies) / requests
         return tokens / (requests if measure == "request-size" else max(1, sum(t.runs for t in tallies)))

@@ -74,7 +74,8 @@ class Tally(Struct, array_like=True):
     tokens: int
     weight: float
     parts: list[int]
-    failed: int
+    list_weight: float
+    """Its tokens at their models' plain input prices, which neither the cache nor the share of output moves."""
 
 
 class ScenarioRow(Struct):
@@ -138,7 +139,7 @@ class Target(Struct):
 
     scenarios: list[str]
     measure: str
-    """A part's name, for its tokens per request; or `request-size`, `run-size`, `run-count` or `price`."""
+    """A part's name, for its tokens per request; or `request-size`, `run-size`, `run-count`, `price` or `list-price`."""
     share: float = 0
     """The fall in that measure that this fix alone predicts."""
     watch: list[str] = []
@@ -267,3 +268,14 @@ class Document(Struct):
     """When keys of the fingerprint changed, where that is known and falls in the period."""
     questions: dict[str, str] = {}
     """The user's own questions, with their answers."""
+
+    @property
+    def at_weekly_rate(self) -> Amount:
+        """The period's spend, scaled to seven days."""
+        totals, week = self.totals, 7 / max(1, self.days)
+        return Amount(
+            round(totals.tokens * week),
+            totals.cost and totals.cost * week,
+            round(totals.unpriced_tokens * week),
+            totals.weight * week,
+        )

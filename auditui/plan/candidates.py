@@ -23,6 +23,8 @@ from auditui.text.size import digest
 from auditui.text.words import fill
 
 _PARTS = {part.key: part for part in Part}
+SHARED_GROUPS = ("tools", "tool output", "subagents")
+"""A fix of a job or a file is named by it; these need their agent's name where there are several."""
 _UNDO_ARGUMENT_CHARS = 120
 Digests = Callable[[str], str]
 """The digest of a file as it is now; empty when it is absent."""
@@ -59,8 +61,9 @@ def _is_listed(case: Case, *amounts: Amount | None) -> bool:
 def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) -> Judged | None:
     """None for a finding that is too small to matter."""
     install, proposal = case.install, found.proposal
-    saving, weekly = base.after(proposal.changes).saving_over(base) if proposal else (None, None)
-    if not _is_listed(case, saving, found.at_stake):
+    after = base.after(proposal.changes) if proposal else base
+    saving, weekly = after.saving_over(base) if proposal else (None, None)
+    if not (proposal and proposal.asked_for) and not _is_listed(case, saving, found.at_stake):
         return None
     scenario = found.scenario or (proposal.scenarios[0] if proposal and proposal.scenarios else None)
     at_stake = (saving if saving and saving.weight else found.at_stake or saving) if case.scenarios else None
@@ -97,6 +100,8 @@ def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) 
             finding.note = f"{install.title} has no setting for that here."
         else:
             candidate = _candidate(case, rule, finding, proposal, recipe, saving, weekly)
+            candidate.fix.target.share = _share(case, proposal, base, after)
+            candidate.fix.validate = how_to_validate(candidate.fix.target, candidate.fix.validator)
             candidate.fix.files = {
                 file: digests(file) for step in candidate.steps if (file := getattr(step, "file", ""))
             }
@@ -113,18 +118,18 @@ def _candidate(
     is_habit = recipe is None
     recipe = recipe or Recipe([Manual(wording.habit)])
     basis = Basis.ESTIMATED if not case.scenarios or (is_habit and rule.habit_assumption) else wording.basis
+    is_own = proposal.group not in ("", *SHARED_GROUPS)
+    title = fill(wording.title, **values) + f" ({one_line(install.title)})" * (case.has_company and not is_own)
     name = f"{rule.id}-{digest(f'{install.id}|{proposal.key}')[:4]}"
     watch = [fingerprint_key(install.id, key) for key in proposal.watch if not is_habit]
-    target = Target(
-        [scenario.id for scenario in proposal.scenarios], proposal.measure, _share(case, proposal, saving), watch
-    )
+    target = Target([scenario.id for scenario in proposal.scenarios], proposal.measure, watch=watch)
     shown = [_safe(step, install.home) for step in recipe.steps]
     fix = Fix(
         name,
         rule.id,
         install.id,
         finding.subject,
-        fill(wording.title, **values),
+        title,
         one_line(proposal.group, 200),
         basis,
         saving if case.scenarios else Amount(cost=None),
@@ -134,7 +139,7 @@ def _candidate(
         fill(wording.risk, **values),
         wording.minutes,
         recipe.then,
-        how_to_validate(target, recipe.validator),
+        "",
         how_to_undo(name, shown),
         target,
         fill(wording.assumption or rule.habit_assumption * is_habit, **values),
@@ -144,14 +149,14 @@ def _candidate(
     return Candidate(fix, recipe.steps, proposal, case)
 
 
-def _share(case: Case, proposal: Proposal, saving: Amount) -> float:
+def _share(case: Case, proposal: Proposal, base: Replay, after: Replay) -> float:
     ledger = case.ledger
     rows = ledger.rows(*proposal.scenarios)
-    if proposal.measure == "price":
-        return round(float(ratio(saving.weight, ledger.value[rows].sum())), 4)
+    if proposal.measure.endswith("price"):
+        return round(float(ratio((base.value - after.value)[rows].sum(), ledger.value[rows].sum())), 4)
     part = _PARTS.get(proposal.measure)
     whole = ledger.thinking if part is Part.REASONING else ledger.tokens if part is None else ledger.parts[0][part]
-    return round(min(1.0, float(ratio(saving.tokens, whole[rows].sum()))), 4)
+    return round(min(1.0, float(ratio((base.tokens - after.tokens)[rows].sum(), whole[rows].sum()))), 4)
 
 
 def _safe(step: Step, home: str) -> Step:

@@ -28,7 +28,7 @@ def rank(
     """`spend` is that of the period and that expected in a week. Also returns the ledger as the plan leaves it."""
 
     def is_worth(candidate: Candidate, saving: Amount, weekly: Amount) -> bool:
-        if candidate.fix.id in answers.chosen:
+        if candidate.fix.id in answers.chosen or candidate.proposal.asked_for:
             return True
         if not candidate.case.scenarios:
             return candidate.fix.per_request >= _LEAST_PER_REQUEST

@@ -201,13 +201,13 @@ def _other_findings(document: Document) -> list[str]:
     lines = []
     for first, *others in list(alike.values())[:_FINDINGS_SHOWN]:
         finding = document.findings[first]
-        size = f" ({phrases.spend(finding.at_stake)} in the period)" if finding.at_stake else ""
+        size = f" At stake: {phrases.spend(finding.at_stake)}." if finding.at_stake else ""
         note = finding.note or (
-            f"Too small for the plan; `auditui apply {finding.fixes[0]} --dry-run` shows the fix."
+            f"It adds too little to the plan; `auditui apply {finding.fixes[0]} --dry-run` shows the fix."
             if finding.fixes
             else ""
         )
-        lines.append(f"- {text(f'{finding.title}{size}. {note}'.rstrip())}")
+        lines.append(f"- {text(f'{finding.title}.{size} {note}'.rstrip())}")
         lines += [f"  - {text(line)}" for line in finding.evidence[:3]]
         lines += [f"  - Likewise: {text(series(code(document.findings[n].subject) for n in others))}"] * bool(others)
     if more := len(list(alike)[_FINDINGS_SHOWN:]):

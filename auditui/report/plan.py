@@ -2,6 +2,7 @@
 
 from auditui.model.document import Document, Fix
 from auditui.model.steps import Step
+from auditui.plan.candidates import SHARED_GROUPS
 from auditui.plan.wording import instructions
 from auditui.report import phrases
 from auditui.report.markup import fenced, text
@@ -51,10 +52,10 @@ def grouped(fixes: list[Fix]) -> list[list[Fix]]:
 
 def _heading(group: list[Fix], document: Document) -> str:
     first = group[0]
-    is_ours = first.group in ("tools", "tool output", "subagents")
+    is_ours = first.group in SHARED_GROUPS
     name = first.title if not first.group else first.group.capitalize() if is_ours else code(first.group)
     agent = next(entry.title for entry in document.coverage if entry.agent == first.agent)
-    return text(name + f" ({agent})" * (len(document.coverage) > 1))
+    return text(name + f" ({agent})" * (len(document.coverage) > 1 and bool(first.group)))
 
 
 def plan_lines(document: Document) -> list[str]:

@@ -41,7 +41,7 @@ cron-too-frequent:
   rules: [12]
   needs: jobs
   finds: A short interval on a job that seldom has news.
-  limits: {runs: 2, quiet_share: 0.7, often_minutes: 30, runs_when_less_often: 12}
+  limits: {runs: 2, quiet_share: 0.7, idle_share: 0.95, often_minutes: 30, runs_when_less_often: 12}
   say:
     title: "{name:code} runs {schedule} and seldom has news"
     quiet: "{quiet} of {runs:#run} had nothing new"

@@ -11,6 +11,11 @@ from auditui.model.setup import JobSource
 from auditui.model.steps import Manual, Recipe, SetKey
 from auditui.text.words import code
 
+CAP_VARIABLES = {
+    "shell": "BASH_MAX_OUTPUT_LENGTH",
+    "read": "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS",
+    "mcp": "MAX_MCP_OUTPUT_TOKENS",
+}
 _CHARS_PER_TOKEN = 4
 _NEW_SESSIONS = "It applies to sessions that start afterwards."
 
@@ -56,10 +61,8 @@ class ClaudeLevers(CrontabLevers):
         return self.configure({("skillOverrides", name): "off" for name in remedy.names}, _NEW_SESSIONS)
 
     def cap_results(self, remedy: r.CapResults) -> Recipe | None:
-        if remedy.setting == "shell":
-            return self._set("env", "BASH_MAX_OUTPUT_LENGTH", to=str(remedy.chars))
-        name = "MAX_MCP_OUTPUT_TOKENS" if remedy.setting == "mcp" else "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"
-        return self._set("env", name, to=str(remedy.chars // _CHARS_PER_TOKEN))
+        limit = remedy.chars if remedy.setting == "shell" else remedy.chars // _CHARS_PER_TOKEN
+        return self._set("env", CAP_VARIABLES[remedy.setting], to=str(limit))
 
     def longer_cache(self, _: r.LongerCache) -> Recipe | None:
         return self._set("promptCacheTtl", to="1h") if self._is_current else None

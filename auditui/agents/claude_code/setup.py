@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from auditui.agents import context, crontab
 from auditui.agents.base import Reading, array, dig, merged, string, strings, table
+from auditui.agents.claude_code.levers import CAP_VARIABLES
 from auditui.agents.claude_code.logs import DEFERRED_LISTING, ClaudeLog
 from auditui.agents.claude_code.side_usage import side_sessions
 from auditui.model.setup import ContextFile, Deferral, Job, JobSource, Schedule, Traits
@@ -190,7 +191,9 @@ def _settings(reading: Reading) -> None:
         "tier": "fast" if config.get("fastMode") else "",
         "deferral": "off" if undeferred else "on",
         "skill listing": "full" if len(listing) > _LISTING_CAP_CHARS else "",
-        "result cap": str(config.get("bashOutputMaxChars") or ""),
+        "result cap": repr(
+            [config.get("bashOutputMaxChars"), *(dig(config, "env", name) for name in CAP_VARIABLES.values())]
+        ),
         "cache lifetime": string(config, "promptCacheTtl"),
         "subagent model": posixpath.basename(string(config, "env", "CLAUDE_CODE_SUBAGENT_MODEL")),
     }

@@ -112,7 +112,7 @@ def _unlogged(reading: Reading, slug: str, project: str) -> Frame:
     )
     for name in strings(install.config, "skills", "disabled"):
         install.skills.pop(name, None)
-    listing = context.listing_piece(reading, [skill for skill in skills if skill.name in install.skills])
+    listing = context.skill_listing(reading, [skill for skill in skills if skill.name in install.skills])
     return (*(context.file_piece(reading, file) for file in files), *listing, *_BUILT_IN, CONFIGURED_SERVERS)
 
 

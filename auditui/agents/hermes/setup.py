@@ -149,11 +149,13 @@ def _settings(reading: Reading, *, current: bool) -> None:
         "model": string(config, "model") or string(config, "model", "default"),
         "effort": string(config, "agent", "reasoning_effort"),
         "deferral": "off" if undeferred else "on",
-        "result cap": str(number(config, "tool_output", "max_bytes") or ""),
+        "result cap": repr([dig(config, "tool_output", "max_bytes"), config.get("file_read_max_chars")]),
         "loop guard": "on" if dig(config, "tool_loop_guardrails", "hard_stop_enabled") else "",
         "session reset": string(config, "session_reset", "mode"),
         "subagent model": string(config, "delegation", "model"),
-        "reviews": "off" if dig(config, "skills", "creation_nudge_interval") == 0 else "",
+        "reviews": repr(
+            [dig(config, "skills", "creation_nudge_interval"), dig(config, "auxiliary", "title_generation", "enabled")]
+        ),
     }
     install.ignored += [("agent.max_tool_calls", file)] * ("max_tool_calls" in table(config, "agent"))
     context.spot_savers(reading, file, dig(config, "plugins", "enabled"))

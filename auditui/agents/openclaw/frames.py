@@ -15,7 +15,9 @@ from auditui.agents.openclaw.workspaces import Workspace
 from auditui.model.usage import CONFIGURED_SERVERS, Cut, Frame, Kind, Part, Piece, Request
 from auditui.text.size import estimate
 
-_SCHEMA_CHARS, _PROSE_CHARS = 4.15, 4.4
+_DENSE_CHARS, _PROSE_CHARS = 4.15, 4.4
+"""Characters a token: in listings and mixed scripts, and in English prose and schemas."""
+_TOOL_WRAPPING_TOKENS = 11
 _CLAUDE_RATIO = 1.17
 _LEAST_BUILTIN_CHARS = 4000
 _NEAR = 0.1
@@ -87,7 +89,7 @@ class Framer:
                 pieces.append(context.file_piece(self._reading, file))
             elif reported.get(name):
                 pieces.append(
-                    Piece(Part.CONTEXT_FILES, f"{workspace.folder}/{name}", tokens=reported[name] / _SCHEMA_CHARS)
+                    Piece(Part.CONTEXT_FILES, f"{workspace.folder}/{name}", tokens=reported[name] / _DENSE_CHARS)
                 )
         if report is None:
             return (*pieces, *_UNREPORTED)
@@ -97,12 +99,18 @@ class Framer:
             builtin -= report.skills_total
             heading = ("skill listing", report.skills_total - sum(chars for _, chars in report.skills))
             listed = [*report.skills, heading] if skills else []
-            pieces += [Piece(Part.SKILLS, name, tokens=chars / _SCHEMA_CHARS) for name, chars in listed if chars > 0]
+            pieces += [Piece(Part.SKILLS, name, tokens=chars / _DENSE_CHARS) for name, chars in listed if chars > 0]
         pieces.append(Piece(Part.SYSTEM, "system prompt", tokens=max(1, builtin) / _PROSE_CHARS))
         for name, chars in report.tools:
             server = name.partition("__")[0] if "__" in name else ""
             pieces.append(
-                Piece(Part.TOOL_SCHEMAS, name, tokens=max(1, chars) / _SCHEMA_CHARS, server=server, elastic=not exact)
+                Piece(
+                    Part.TOOL_SCHEMAS,
+                    name,
+                    tokens=chars / _PROSE_CHARS + _TOOL_WRAPPING_TOKENS,
+                    server=server,
+                    elastic=not exact,
+                )
             )
         return tuple(pieces) if exact else (*pieces, _OTHER_TOOLS)
 

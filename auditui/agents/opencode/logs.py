@@ -149,7 +149,7 @@ def _response(recorder: Recorder, kind: Kind, message: _Message, parts: list[_Pa
     )
     recorder.mark(failed=bool(message.error) and not aborted, interrupted=aborted)
     if not any(counts):
-        return
+        return None
     model = "/".join(filter(None, [message.provider, message.model]))
     request = Request(f"{message.time.created}:{model}:{counts}", epoch(message.time.created), model, *counts)
     request.reasoning, request.effort = tokens.reasoning or 0, message.variant or ""

@@ -20,8 +20,16 @@ COMMAND = crontab.Command(
 )
 # Sizes in 1.19; the billed remainder scales them.
 _TOOL_TOKENS = {
-    **{"bash": 1145, "task": 767, "todowrite": 601, "edit": 404, "read": 383},
-    **{"webfetch": 286, "grep": 272, "glob": 231, "write": 220, "skill": 141},
+    "bash": 1145,
+    "task": 767,
+    "todowrite": 601,
+    "edit": 404,
+    "read": 383,
+    "webfetch": 286,
+    "grep": 272,
+    "glob": 231,
+    "write": 220,
+    "skill": 141,
 }
 _SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=1830, elastic=True)
 
@@ -92,7 +100,7 @@ def _frame(reading: Reading, folder: str, project: str) -> Frame:
     hidden = [skill for skill in skills if _is_denied(merged(install.config, *local.values()), skill)]
     for skill in hidden:
         install.skills.pop(skill.name, None)
-    listing = context.listing_piece(reading, [skill for skill in skills if skill not in hidden])
+    listing = context.skill_listing(reading, [skill for skill in skills if skill not in hidden])
     denied = {name for name, rule in table(install.config, "permission").items() if rule == "deny"}
     tools = (
         Piece(Part.TOOL_SCHEMAS, name, tokens=size, elastic=True)

@@ -1,0 +1,1 @@
+"""Writes scripted conversations in each agent's own format."""

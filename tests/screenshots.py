@@ -1,0 +1,92 @@
+"""Regenerates `screenshots/` from the demo: `python -m tests.screenshots`."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from datetime import date
+from pathlib import Path
+
+from auditui.agents.discovery import Source
+from auditui.audit import run_audit
+from auditui.demo import demo_source, demo_weeks
+from auditui.model.period import Period
+from auditui.tui.app import Wizard
+from auditui.tui.screens.comparison import ComparisonScreen
+
+DEMO_DAY = date(2026, 12, 20)
+SCREENS = {
+    "sources": "",
+    "scenarios": "1",
+    "runs": "1 down down down enter",
+    "chart": "1 down down down enter enter",
+    "reasoning": "2",
+    "context": "3 down down down",
+    "tools": "4",
+    "output": "5",
+    "cron": "6",
+    "plan": "7",
+    "plan-light": "t 7 down down",
+    "explain": "3 question_mark",
+    "export": "7 e",
+    "comparison": "",
+}
+
+
+def demo_wizard():
+    """On a fixed week, with a stopped clock, so that its screens are the same every time."""
+    return Wizard(demo_source(Source(period=Period.of_days(DEMO_DAY, DEMO_DAY))), clock=lambda: 0)
+
+
+async def settle(pilot):
+    """Waits until no worker runs and nothing is left to draw."""
+    for _ in range(3):
+        await pilot.pause()
+        while any(not worker.is_finished for worker in pilot.app.workers):
+            await pilot.pause(0.01)
+    await pilot.pause()
+
+
+async def press(pilot, keys):
+    for key in keys.split():
+        await pilot.press(key)
+        await settle(pilot)
+
+
+async def open_screen(pilot, name):
+    await settle(pilot)
+    pilot.app.audit.document.created = f"{DEMO_DAY}T18:00:00+00:00"
+    if name == "comparison":
+        before, after = (run_audit(week).document for week in demo_weeks(pilot.app.source))
+        await pilot.app.push_screen(ComparisonScreen([before], after))
+        await settle(pilot)
+    await press(pilot, SCREENS[name])
+    for field in pilot.app.screen.query("Input"):
+        field.cursor_blink = False
+    await settle(pilot)
+
+
+async def main(folder, sizes):
+    for name in SCREENS:
+        for size in sizes:
+            async with (app := demo_wizard()).run_test(size=size) as pilot:
+                await open_screen(pilot, name)
+                suffix = f"-{size[0]}x{size[1]}" * (len(sizes) > 1)
+                (folder / f"{name}{suffix}.svg").write_text(
+                    app.export_screenshot(title="auditui --demo", simplify=True), encoding="utf-8"
+                )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), home))
+        # A folder as an argument gets every screen at the smallest and the largest size, for review.
+        asyncio.run(
+            main(
+                *(
+                    (Path(sys.argv[1]), [(80, 24), (160, 50)])
+                    if sys.argv[1:]
+                    else (Path(__file__).parent.parent / "screenshots", [(140, 36)])
+                )
+            )
+        )
