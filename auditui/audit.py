@@ -23,6 +23,7 @@ from auditui.analysis.scenarios import Scenario, group
 from auditui.analysis.tasks import Calls
 from auditui.analysis.tokens import TokenCounter
 from auditui.checks import run_check
+from auditui.checks.blocks import survey
 from auditui.checks.case import Case
 from auditui.checks.checklist import Rule, load_checklist
 from auditui.model.answers import Answers
@@ -35,6 +36,7 @@ from auditui.plan.ranking import rank
 from auditui.scan.cache import Cache
 from auditui.scan.scanner import Progress
 from auditui.settings import Settings, cache_folder, load_settings
+from auditui.text.mask import one_line
 
 Consent = Callable[[list[Server]], bool]
 """Whether these servers may be started."""
@@ -178,6 +180,12 @@ class Audit:
             [],
             [coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in self.sites],
             values,
+            {
+                one_line(path, 200): round(sum(block.tokens for block in blocks))
+                for case in self.cases
+                if not case.scenarios
+                for path, blocks in survey(case).files.items()
+            },
             times,
         )
 

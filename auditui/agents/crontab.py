@@ -150,11 +150,7 @@ def _pattern(prompt: str) -> re.Pattern[str]:
 def claim_runs(reading: Reading, command: Command) -> None:
     """Registers the agent's crontab jobs and turns their headless runs into cron runs."""
     jobs = [(job, _pattern(job.prompt)) for job in _jobs(reading, command)]
-    names = Counter[str]()
-    for job, _ in jobs:
-        names[job.name] += 1
-        job.name += f" ({names[job.name]})" * (names[job.name] > 1)
-        reading.install.jobs[job.id] = job
+    reading.install.jobs |= {job.id: job for job, _ in jobs}
     unclaimed: list[tuple[Run, str]] = []
     for session in reading.install.sessions:
         for run in (run for run in session.runs if run.kind is Kind.SCRIPTED):

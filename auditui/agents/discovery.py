@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -84,7 +85,7 @@ def find(source: Source) -> list[Site]:
 def _install(agent: Agent, root: str, label: str, others: list[Site]) -> Install:
     if any((install.agent, install.label) == (agent.name, label) for install, _ in others):
         label = f"{label}-{len(others) + 1}"
-    return Install(agent.name, root, label, f"{agent.title} ({label})" if label else agent.title)
+    return Install(agent.name, root, label, f"{agent.title}/{label}" if label else agent.title)
 
 
 def _crontab(source: Source) -> str:
@@ -105,6 +106,12 @@ def _crontab(source: Source) -> str:
         return ""
 
 
+def _tell_jobs_apart(install: Install) -> None:
+    names = Counter(job.name for job in install.jobs.values())
+    for job in (job for job in install.jobs.values() if names[job.name] > 1):
+        job.name = f"{job.name[:50]} {job.id[:4]}"
+
+
 def read(source: Source, cache: Cache, progress: Progress | None = None) -> tuple[list[Site], str]:
     """The installs with their sessions and set-up, and the crontab."""
     sites, crontab = find(source), _crontab(source)
@@ -121,6 +128,7 @@ def read(source: Source, cache: Cache, progress: Progress | None = None) -> tupl
                     or f"a form that this version does not know ({type(error).__name__})"
                 )
                 disk.complain(install.root, f"only partly read: {cause}")
+            _tell_jobs_apart(install)
             install.home = next(iter((+disk.homes).most_common(1)), ("" if disk.confined else disk.folder.as_posix(),))[
                 0
             ]

@@ -17,7 +17,6 @@ from auditui.model.setup import Schedule
 from auditui.model.usage import Kind, Part
 from auditui.text.mask import one_line
 
-_WEEKS_A_MONTH = 30 / 7
 _RETRY_SECONDS = 600
 _HEAVIEST = 12
 
@@ -99,18 +98,13 @@ class Figures:
         )
 
     def _job(self, scenario: Scenario, runs: list[int], tokens: int, weekly: Amount) -> JobFacts:
-        job, month = scenario.job, _WEEKS_A_MONTH
+        job = scenario.job
         return JobFacts(
             one_line(in_words(job.schedule if job else Schedule())),
             "removed" if job is None else "script" if job.scripted else "on" if job.enabled else "off",
             round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
             round(tokens / len(runs), 1),
-            Amount(
-                round(weekly.tokens * month),
-                weekly.cost and round(weekly.cost * month, 4),
-                round(weekly.unpriced_tokens * month),
-                weekly.weight * month,
-            ),
+            weekly.per(7 / 30),
             sorted({one_line(call.name) for call in self._calls.of(scenario)}),
         )
 

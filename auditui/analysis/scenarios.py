@@ -2,6 +2,7 @@
 
 import posixpath
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 
 from auditui.model.period import Period
@@ -74,6 +75,7 @@ class _Grouper:
     def __init__(self, sessions: list[tuple[Install, Session]]) -> None:
         self.scenarios: dict[tuple[str, Kind, str], Scenario] = {}
         self._sessions = {(install.id, session.id): session for install, session in reversed(sessions)}
+        self._projects = _project_names({session.project for _, session in sessions})
         self._tasks: dict[int, list[Run]] = {}
 
     def scenario(self, install: Install, session: Session, run: Run) -> Scenario:
@@ -84,7 +86,7 @@ class _Grouper:
         key = (install.id, run.kind, origin)
         if key not in self.scenarios:
             job = install.jobs.get(run.origin) if run.kind in AUTOMATED else None
-            name = one_line(_name(session, run, job, parent), _NAME_CHARS)
+            name = one_line(_name(self._projects[session.project], run, job, parent), _NAME_CHARS)
             identity = one_line(":".join(key), 300)
             self.scenarios[key] = Scenario(len(self.scenarios), identity, install, run.kind, name, job, parent)
         return self.scenarios[key]
@@ -104,8 +106,14 @@ class _Grouper:
         return None
 
 
-def _name(session: Session, run: Run, job: Job | None, parent: Scenario | None) -> str:
-    project = posixpath.basename(session.project) or "no project"
+def _project_names(projects: set[str]) -> dict[str, str]:
+    """A folder's own name, with its parent's where two projects share it."""
+    own = {project: posixpath.basename(project) or "no project" for project in projects}
+    uses = Counter(own.values())
+    return {project: name if uses[name] == 1 else "/".join(project.split("/")[-2:]) for project, name in own.items()}
+
+
+def _name(project: str, run: Run, job: Job | None, parent: Scenario | None) -> str:
     if run.kind in _HELPERS:
         return f"{run.name or 'subagents'} of {parent.name if parent else project}"
     if job:

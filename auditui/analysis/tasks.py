@@ -7,11 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, members
+from auditui.analysis.arrays import Floats, Ints, members
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
+from auditui.analysis.schedule import interval_minutes
 from auditui.model.usage import Item, Part
+
+_ROUTINE_SHARE = 0.8
+_RUNS_FOR_A_RATE = 10
 
 
 class Calls:
@@ -68,12 +72,21 @@ class JobRuns:
     tools: list[Item]
     """One call of each tool that it used."""
 
+    gaps: Floats
+    """Minutes from each run to the next."""
+
+    @property
+    def outruns_schedule(self) -> bool:
+        """Something other than its schedule keeps setting it off. A burst of runs by hand does not count."""
+        job = self.scenario.job
+        is_lasting = self.gaps.sum() > 24 * 60 and len(self.gaps) >= _RUNS_FOR_A_RATE
+        return bool(
+            job and is_lasting and np.median(self.gaps[-_RUNS_FOR_A_RATE * 5 :]) * 4 < interval_minutes(job.schedule)
+        )
+
     @property
     def quiet(self) -> list[int]:
         return sorted({*self.silent, *self.unchanged})
-
-
-_ROUTINE_SHARE = 0.8
 
 
 def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
@@ -94,4 +107,5 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
         unchanged=[run for before, run in pairwise(runs) if seen[run] and seen[run] == seen[before]],
         routine=list({item.call: item for item in example}.values()) if alike >= _ROUTINE_SHARE * len(runs) else [],
         tools=list({(item.server, item.name): item for items in made.values() for item in items}.values()),
+        gaps=np.diff(ledger.run_time[runs]) / 60,
     )

@@ -22,7 +22,7 @@ def daily_budget(case: Case, rule: Rule) -> Iterator[Found]:
                 day=day.isoformat(),
                 level=level,
                 tokens=spend.tokens,
-                cost=spend.cost,
+                cost=spend,
                 share=share,
                 name=cause.name,
             )

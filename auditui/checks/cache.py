@@ -47,7 +47,7 @@ def cache_loss(case: Case, rule: Rule) -> Iterator[Found]:
         ]
         proposal = None
         if wording == "prefix":
-            evidence.append(rule("causes"))
+            evidence.insert(0, rule("route" if chosen.mean() > 0.5 else "causes", share=chosen.mean()))
         else:
             survived = gap[~missed & (ledger.read[rows] > 0)]
             evidence += [rule("lifetime", gap=survived.max())] if len(survived) else []

@@ -114,20 +114,26 @@ def cron_without_precheck(case: Case, rule: Rule) -> Iterator[Found]:
 
 def cron_too_frequent(case: Case, rule: Rule) -> Iterator[Found]:
     for job in case.jobs:
-        setup = standing_job(job)
+        own = standing_job(job)
+        # A longer interval does nothing for a job that something else sets off.
+        setup = own.woken_by if job.outruns_schedule else own
+        if setup is None or setup.gated:
+            continue
         minutes, often = interval_minutes(setup.schedule), rule["often_minutes"]
         enough = rule["runs"] if minutes < often else rule["runs_when_less_often"]
         comparable = len(job.runs) - (job.runs[0] not in job.silent)
         is_idle = minutes <= 2 * often and len(job.silent) >= rule["idle_share"] * len(job.runs)
         is_often = minutes <= often and len(job.quiet) >= rule["quiet_share"] * comparable
-        if minutes and not setup.gated and len(job.runs) >= enough and (is_often or is_idle):
+        if minutes and len(job.runs) >= enough and (is_often or is_idle):
             longer = 30 if minutes <= 20 else 60 if minutes <= 40 else 120
-            changes = _skip(case, job, job.runs, keep=minutes / longer)
-            proposal = job_proposal(
-                job, "rarer", remedies.JobInterval(setup, longer), changes, "run-count", "schedule", minutes=longer
-            )
-            title = rule("title", name=job.scenario.name, schedule=in_words(setup.schedule))
-            yield _found(case, job, title, [rule("quiet", quiet=len(job.quiet), runs=len(job.runs))], proposal)
+            keep = minutes / longer if setup is own else float(np.minimum(job.gaps / longer, 1).mean())
+            remedy, changes = remedies.JobInterval(setup, longer), _skip(case, job, job.runs, keep)
+            proposal = job_proposal(job, "rarer", remedy, changes, "run-count", "schedule", minutes=longer)
+            values = {"name": job.scenario.name, "schedule": in_words(setup.schedule), "waker": setup.name}
+            if setup is not own:
+                proposal.values["name"], proposal.watch = setup.name, [f"job|{setup.name}|schedule"]
+            evidence = [rule("quiet", quiet=len(job.quiet), runs=len(job.runs))]
+            yield _found(case, job, rule("title" if setup is own else "woken", **values), evidence, proposal)
 
 
 def _current_slots(case: Case, job: JobRuns) -> dict[Slot, Ints]:

@@ -41,10 +41,10 @@ def job_proposal(
 
 
 def job_lines(case: Case, runs: JobRuns) -> list[str]:
-    spend = case.ledger.spend(case.ledger.rows(runs.scenario))
-    each = None if spend.cost is None else spend.cost / len(runs.runs)
-    words = "It runs {schedule}, at {tokens:tokens} tokens ({cost:money}) a run"
+    each = case.ledger.spend(case.ledger.rows(runs.scenario)).per(len(runs.runs))
+    words = "It runs {schedule}, at {tokens:tokens} tokens ({cost:price}) a run"
+    words = words.replace("It runs", "It is scheduled", 1) if runs.outruns_schedule else words
     job, words = standing_job(runs), words.replace("runs", "ran", 1) if runs.scenario.is_off else words
-    facts = fill(words, schedule=in_words(job.schedule), tokens=spend.tokens / len(runs.runs), cost=each)
+    facts = fill(words, schedule=in_words(job.schedule), tokens=each.tokens, cost=each)
     # A crontab line has no name of its own, so its prompt is what its owner knows it by.
     return [facts] + [fill("Its prompt is {prompt:code}", prompt=job.prompt)] * bool(job.call)

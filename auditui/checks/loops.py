@@ -99,7 +99,7 @@ def repeated_calls(case: Case, rule: Rule) -> Iterator[Found]:
                     time=ledger.runs[run].time,
                     name=case.scenario_of(int(own[0])).name,
                     requests=len(own),
-                    cost=ledger.spend(own).cost,
+                    cost=ledger.spend(own),
                 )
             )
         tails = joined(ledger.run_rows[run][int(rule["steps"]) :] for run in endless)

@@ -9,13 +9,12 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, floats, joined, ratio
 from auditui.analysis.changes import CapSegments, Change, CutOutput, Reprice
 from auditui.analysis.scenarios import AUTOMATED, Scenario
-from auditui.analysis.schedule import interval_minutes, ticks_between
+from auditui.analysis.schedule import interval_minutes
 from auditui.analysis.tasks import JobRuns
 from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
 from auditui.checks.checklist import Rule
 from auditui.checks.jobs import job_proposal, served_tools, standing_job
 from auditui.model import remedies
-from auditui.model.setup import JobSource
 from auditui.model.usage import Kind, Part
 from auditui.text.words import count, duration
 
@@ -222,15 +221,9 @@ def _mismatches(case: Case, rule: Rule, runs: JobRuns) -> Iterator[tuple[str, st
     names = {slot.name for slot in files if slot.part is Part.CONTEXT_FILES} - {case.install.traits.light_job_keeps}
     if job.light and len(names) > 1:
         yield "run with", "a light context", count(len(names), "context file")
-    times = [ledger.runs[run].time for run in runs.runs]
-    if (
-        job.source is JobSource.AGENT
-        and times[-1] - times[0] > 86_400
-        and interval_minutes(job.schedule)
-        and not job.changed
-    ):
-        gap = float(np.median(np.diff(times)))
-        if len(times) > rule["overrun"] * ticks_between(job.schedule, times[0], times[-1]) + 1 or gap * 2 * rule[
-            "overrun"
-        ] < 60 * interval_minutes(job.schedule):
-            yield "run every", duration(60 * interval_minutes(job.schedule)), f"a usual gap of {duration(gap)}"
+    if runs.outruns_schedule and not job.woken_by:
+        yield (
+            "run every",
+            duration(60 * interval_minutes(job.schedule)),
+            f"a usual gap of {duration(60 * float(np.median(runs.gaps)))}",
+        )

@@ -1,5 +1,6 @@
 """Step 5: what tools return."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,7 +28,7 @@ def large_tool_results(case: Case, rule: Rule) -> Iterator[Found]:
     large &= np.isin(ledger.scenario[ledger.segment_start], [scenario.index for scenario in case.scenarios])
     groups: dict[tuple[str, bool], list[tuple[int, Item]]] = {}
     for segment in np.flatnonzero(large).tolist():
-        if (item := ledger.segment_item[segment]) and not item.skill:
+        if (item := ledger.segment_item[segment]) and not item.skill and item.action is not Action.EDIT:
             # Reading a file whole is often the work itself, so reads get a looser cap than commands.
             is_read = item.action is Action.READ
             if item.chars > cap_chars(case, rule) * (rule["read_cap_factor"] if is_read else 1):
@@ -42,15 +43,16 @@ def _capped(case: Case, rule: Rule, setting: str, is_read: bool, results: list[t
     left = (case.install.traits.preview_chars if setting == "shell" else 0) or chars
     share = np.minimum(1, left / ints(item.chars for _, item in results))
     share = share + (1 - share) * rule["keep_read"] * is_read
-    actions = {item.action for _, item in results}
-    what = rule(_WHAT.get(actions.pop(), "other") if len(actions) == 1 else "other")
+    action = Counter(item.action for _, item in results).most_common(1)[0][0]
+    what = rule(_WHAT.get(action, "other"))
+    wording = "cap-read" if is_read else "cap" if setting or action is Action.SHELL else "cap-other"
     remedy = remedies.CapResults(setting, chars) if setting else remedies.Remedy()
     change = CapSegments(segments, ledger.segment_tokens[segments] * share)
     scenarios = case.scenarios_at(ledger.segment_start[segments])
     values: dict[str, object] = {"what": what, "chars": chars}
     watch = ["setting|result cap"] * bool(setting)
     proposal = Proposal(
-        "cap-read" if is_read else "cap",
+        wording,
         remedy,
         [change],
         scenarios,
@@ -86,7 +88,7 @@ def _group_line(case: Case, rule: Rule, label: str, segments: Ints) -> str:
         results=made,
         size=size,
         times=times,
-        cost=spend.cost,
+        cost=spend,
         time=ledger.time[ledger.segment_start[segments]].min(),
     )
 

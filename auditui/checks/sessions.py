@@ -29,14 +29,17 @@ def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
         for number, run in enumerate(own[1:], 1):
             pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[own[number - 1]][-1]])
             is_late, prompt = pause >= rule["pause_hours"] * 3600, ledger.runs[run].prompt
-            if ledger.old[ledger.run_rows[run][0]] < rule["history_tokens"] or (
-                follow_up.search(prompt[:40]) and not is_late
-            ):
+            if ledger.old[ledger.run_rows[run][0]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
                 continue
             for earlier in own[unread:number]:
                 topic |= case.run_terms(earlier) | terms(ledger.runs[earlier].reply)
             unread, words = number, case.run_terms(run)
-            overlap = len(words & topic) / max(1, len(words))
+            # A prompt in new words is still the same task if the agent then works on the same things.
+            asked = terms(prompt)
+            overlap = max(
+                len(part & topic) / len(part) if len(part) >= rule["terms"] else 0
+                for part in (words, asked, words - asked)
+            )
             if (
                 overlap <= rule["overlap_after_pause"]
                 if is_late
@@ -129,7 +132,7 @@ def costly_subagents(case: Case, rule: Rule) -> Iterator[Found]:
             time=ledger.time[first],
             name=case.scenario_of(first).name,
             startup=startup,
-            inherited=ledger.new[first] * (ledger.new[first] > 2 * _OWN_TASK_TOKENS),
+            inherited=rule("inherited", tokens=ledger.new[first]) * bool(ledger.new[first] > 2 * _OWN_TASK_TOKENS),
             requests=requests,
         )
         for first, startup, _, requests in costly[:3]

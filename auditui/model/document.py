@@ -21,6 +21,18 @@ class Amount(Struct):
     weight: float = 0.0
     """What it is ranked by: its cost, with unpriced tokens at the mean price of the others."""
 
+    @property
+    def is_partly_priced(self) -> bool:
+        return self.cost is not None and self.unpriced_tokens > 0.005 * self.tokens
+
+    def per(self, count: float) -> "Amount":
+        return Amount(
+            round(self.tokens / count),
+            self.cost and self.cost / count,
+            round(self.unpriced_tokens / count),
+            self.weight / count,
+        )
+
 
 class Totals(Amount):
     requests: int = 0
@@ -264,6 +276,8 @@ class Document(Struct):
     coverage: list[Coverage]
     fingerprint: dict[str, str]
     """The set-up as sizes, counts and digests, to tell later whether a fix was made."""
+    context_files: dict[str, int] = {}
+    """Tokens that each always-loaded file adds to a request, for installs with no logs to show more."""
     changed: dict[str, float] = {}
     """When keys of the fingerprint changed, where that is known and falls in the period."""
     questions: dict[str, str] = {}
@@ -272,10 +286,4 @@ class Document(Struct):
     @property
     def at_weekly_rate(self) -> Amount:
         """The period's spend, scaled to seven days."""
-        totals, week = self.totals, 7 / max(1, self.days)
-        return Amount(
-            round(totals.tokens * week),
-            totals.cost and totals.cost * week,
-            round(totals.unpriced_tokens * week),
-            totals.weight * week,
-        )
+        return self.totals.per(max(1, self.days) / 7)

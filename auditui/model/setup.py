@@ -100,6 +100,8 @@ class Job(Struct):
     """Its latest error, from the agent's own history."""
     is_failing: bool = False
     """Its latest run failed, whether or not that woke a model."""
+    woken_by: "Job | None" = None
+    """For a heartbeat, the job whose events also set it off."""
     line: str = ""
     """Its crontab line."""
     call: str = ""

@@ -87,7 +87,14 @@ def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) 
             None,
             Experiment(trial.name, install.id, found.title, trial.low, trial.high, found.evidence, recipe.steps),
         )
-    if found.scenario and found.scenario.is_off and (proposal is None or all(s.is_off for s in proposal.scenarios)):
+    about = (
+        proposal.scenarios
+        if proposal
+        else [found.scenario]
+        if found.scenario and found.scenario.name == found.subject
+        else []
+    )
+    if about and all(scenario.is_off for scenario in about):
         finding.note = "This job is now off, so there is nothing left to save."
     elif proposal and saving and weekly:
         remedy = proposal.remedy

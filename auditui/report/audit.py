@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from auditui.model.document import Document, Outcome, ScenarioRow
 from auditui.report import phrases
 from auditui.report.markup import bar, fenced, table, text
-from auditui.report.phrases import KIND_NAMES, PART_NAMES, price, share
+from auditui.report.phrases import KIND_NAMES, PART_NAMES, share
 from auditui.report.plan import plan_lines
-from auditui.text.words import code, count, money, percent, series, shell_line, tokens
+from auditui.text.words import code, count, money, percent, price, series, shell_line, tokens
 
 _SCENARIOS_SHOWN = 10
 _FINDINGS_SHOWN = 12
@@ -20,6 +20,7 @@ def markdown(document: Document) -> str:
         plan_lines,
         _scenarios,
         _parts,
+        _unused_files,
         _days_and_models,
         _other_findings,
         _rules,
@@ -159,6 +160,17 @@ def _parts(document: Document) -> list[str]:
     )
     return lines + (
         table(["Dearest single items", "Part", "Size>", "Times sent>", "Cost>"], heaviest) if document.heaviest else []
+    )
+
+
+def _unused_files(document: Document) -> list[str]:
+    rows = [
+        [code(path), tokens(size)] for path, size in sorted(document.context_files.items(), key=lambda file: -file[1])
+    ]
+    return (
+        ["## Context files with no logged use", "", *table(["File", "Tokens a request>"], rows[:_SCENARIOS_SHOWN])]
+        if rows
+        else []
     )
 
 

@@ -2,7 +2,7 @@
 
 from auditui.model.document import Amount, Document, Experiment, Fix, ScenarioRow
 from auditui.model.usage import Kind
-from auditui.text.words import code, count, money, percent, series, tokens
+from auditui.text.words import code, count, money, percent, price, series, tokens
 
 PART_NAMES = {
     "system": "Built-in prompt",
@@ -24,16 +24,6 @@ KIND_NAMES = {
     Kind.HOUSEKEEPING: "upkeep",
 }
 DEMO_NOTICE = "Demo: these figures come from a generated week, not from your agents."
-_PARTLY_PRICED = 0.005
-
-
-def is_partly_priced(amount: Amount) -> bool:
-    return amount.cost is not None and amount.unpriced_tokens > _PARTLY_PRICED * amount.tokens
-
-
-def price(amount: Amount) -> str:
-    """A plus marks a cost that leaves out unpriced tokens."""
-    return money(amount.cost) + "+" * is_partly_priced(amount)
 
 
 def spend(amount: Amount) -> str:
@@ -67,7 +57,7 @@ def cost_sentence(document: Document) -> str:
     used = f"{agents} used {tokens(totals.tokens)} tokens in {count(totals.requests, 'request')} over {count(document.days, 'day')}"
     if totals.cost is None:
         return f"{used}. No price is known for these models, so everything is ranked by tokens."
-    unpriced = f", not counting {tokens(totals.unpriced_tokens)} unpriced tokens" if is_partly_priced(totals) else ""
+    unpriced = f", not counting {tokens(totals.unpriced_tokens)} unpriced tokens" if totals.is_partly_priced else ""
     return f"{used}: {money(totals.cost)} API-equivalent{unpriced}."
 
 
@@ -102,6 +92,11 @@ def where_sentence(document: Document) -> str:
 
 def plan_sentence(document: Document) -> str:
     plan = document.plan
+    in_off_jobs = sum(
+        share(row.totals, document.totals) for row in document.scenarios if row.job and row.job.state != "on"
+    )
+    if not plan.fixes and in_off_jobs > 0.5:
+        return "Nothing else is worth changing. Before you switch those jobs on again, read the findings below."
     if not plan.fixes:
         return (
             "Nothing is worth changing."

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from auditui.model.document import Amount
 from auditui.text.mask import one_line
 
 _LISTED = 6
@@ -27,6 +28,11 @@ def money(dollars: float | None) -> str:
         return "<$0.0001"
     places = 0 if size >= 100 else 4 if 0 < size < 0.01 else 2
     return f"{'-' * (dollars < 0)}${size:,.{places}f}"
+
+
+def price(amount: Amount) -> str:
+    """A plus marks a cost that leaves out unpriced tokens."""
+    return money(amount.cost) + "+" * amount.is_partly_priced
 
 
 def percent(share: float) -> str:
@@ -73,11 +79,11 @@ def series(parts: Iterable[str]) -> str:
 
 
 class _Wording(string.Formatter):
-    """`{n:tokens}`, `{n:money}`, `{n:percent}`, `{t:when}`, `{s:duration}`, `{x:code}`, `{xs:codes}`, `{n:#run}`."""
+    """`{n:tokens}`, `{a:price}`, `{n:percent}`, `{t:when}`, `{s:duration}`, `{x:code}`, `{xs:codes}`, `{n:#run}`."""
 
     _SPECS: dict[str, Any] = {
         "tokens": tokens,
-        "money": money,
+        "price": price,
         "percent": percent,
         "when": when,
         "duration": duration,

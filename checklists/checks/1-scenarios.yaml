@@ -4,5 +4,5 @@ daily-budget:
   limits: {baseline_days: 7}
   say:
     title: "{days:#day} went over the daily budget"
-    day: "{day}: {level} at {tokens:tokens} tokens ({cost:money}); {share:percent} was {name:code}"
+    day: "{day}: {level} at {tokens:tokens} tokens ({cost:price}); {share:percent} was {name:code}"
     short: "The logs cover {days:#day}, so weekly figures are projections"

@@ -84,7 +84,6 @@ ignored-setting:
   rules: [2, 3]
   needs: nothing
   finds: A configured model, effort, interval or context mode that is not the logged one.
-  limits: {overrun: 2}
   say:
     dead: "A setting does nothing: {setting}"
     where: "It is in {file:code}; remove it, so that it does not pass for a fix"

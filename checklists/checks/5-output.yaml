@@ -4,7 +4,7 @@ large-tool-results:
   limits: {cap_chars: 8000, read_cap_factor: 4, tokens: 3500, keep_read: 0.5}
   say:
     title: "{results:#large result} of {what} cost {tokens:tokens} tokens as they were resent"
-    group: "{label:code}: {results:#result} of up to {size:tokens} tokens, sent {times:#time} ({cost:money}), first at {time:when}"
+    group: "{label:code}: {results:#result} of up to {size:tokens} tokens, sent {times:#time} ({cost:price}), first at {time:when}"
     shell: commands
     read: file reads
     mcp: MCP tools
@@ -16,6 +16,12 @@ large-tool-results:
       risk: Medium. The agent must filter, or ask again for what was cut, and that second look is not counted.
       minutes: 1
       habit: 'Add to the agent''s instructions: `Never print a whole log or file. Use grep, head or tail, and keep output under 100 lines.`'
+    cap-other:
+      title: Keep the results of {what} under {chars:,} characters
+      basis: measured
+      risk: Medium. The agent must ask again for what was left out, and that second look is not counted.
+      minutes: 1
+      habit: 'Add to the agent''s instructions: `Ask tools and subagents for a summary, or for fewer rows and fields, never for everything.`'
     cap-read:
       title: Cap {what} at {chars:,} characters
       basis: estimated
@@ -34,7 +40,7 @@ repeated-calls:
     failing: "{time:when}, {name:code}: {label:code} failed {times:#time} in the same way"
     polling: "{time:when}, {name:code}: {label:code} was called {times:#time} with the same result"
     rereads: "{label:code} was read again after each of {times:#compaction}; compacting sooner makes this worse"
-    long: "{time:when}, {name:code}: one run took {requests:#request} ({cost:money})"
+    long: "{time:when}, {name:code}: one run took {requests:#request} ({cost:price})"
     other: The agent goes round in circles
   fixes:
     stop:
@@ -72,7 +78,8 @@ cache-loss:
     miss: "{time:when}, {name:code}: {tokens:tokens} tokens after {gap:duration}"
     lifetime: "The longest pause that the cache survived was {gap:duration}"
     no-gain: A one-hour cache would cost more in writes than it saves, so start a new session after a long break.
-    causes: Look for a route that does not cache, or a time, hook or tool list that changes near the start of the prompt.
+    route: "This route hardly caches: {share:percent} of follow-up requests missed. Ask the provider, or use one that caches."
+    causes: Look for a resume, or a time, hook or tool list that changes near the start of the prompt.
   fixes:
     longer:
       title: Keep the cache for an hour
@@ -87,7 +94,8 @@ costly-subagents:
   limits: {startup_tokens: 12000, work_share: 0.15}
   say:
     title: "{runs:#subagent} started at {startup:tokens} tokens each to do {work:tokens} tokens of work"
-    run: "{time:when}, {name:code}: {startup:tokens} to start, {inherited:tokens} of it inherited history; {requests:#request}"
+    run: "{time:when}, {name:code}: {startup:tokens} to start{inherited:ours}; {requests:#request}"
+    inherited: ", {tokens:tokens} of it inherited history"
   fixes:
     lean:
       title: Start subagents lean

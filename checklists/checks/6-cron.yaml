@@ -44,6 +44,7 @@ cron-too-frequent:
   limits: {runs: 2, quiet_share: 0.7, idle_share: 0.95, often_minutes: 30, runs_when_less_often: 12}
   say:
     title: "{name:code} runs {schedule} and seldom has news"
+    woken: "The job {waker:code} sets {name:code} off {schedule}, and it seldom has news"
     quiet: "{quiet} of {runs:#run} had nothing new"
   fixes:
     rarer:

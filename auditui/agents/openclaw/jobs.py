@@ -13,7 +13,7 @@ from auditui.agents.base import Reading, array, dig, merged, number, string, str
 from auditui.agents.openclaw.logs import HistoryFile, StateDatabase, Tick
 from auditui.agents.openclaw.transcript import CRON_WAKE
 from auditui.agents.openclaw.workspaces import Workspace
-from auditui.agents.recorder import chore
+from auditui.agents.recorder import chore, epoch
 from auditui.model.setup import Job, Schedule
 from auditui.model.usage import Kind, Request
 from auditui.scan.database import columns, open_database
@@ -41,7 +41,13 @@ def read_history(reading: Reading, workspaces: dict[str, Workspace]) -> None:
     for agent, workspace in workspaces.items():
         if heartbeat_id(agent) in beating:
             name = "heartbeat" if workspace is default else f"{agent} heartbeat"
-            install.jobs[heartbeat_id(agent)] = _heartbeat(install.config, workspace, name)
+            install.jobs[heartbeat_id(agent)] = job = _heartbeat(install.config, workspace, name)
+            wakers = (
+                other
+                for other in install.jobs.values()
+                if other.enabled and other.raw.get("wakeMode") == "now" and not other.isolated
+            )
+            job.woken_by = next((other for other in wakers if other.cwd == job.cwd and other.schedule.minutes), None)
     states = reading.logs(StateDatabase, reading.file(f"{reading.root}/state/openclaw.sqlite"))
     files = reading.logs(HistoryFile, reading.disk.walk(f"{reading.root}/cron/runs", "*.jsonl"))
     _join_history(
@@ -108,8 +114,16 @@ def _heartbeat(config: dict[str, Any], workspace: Workspace, name: str) -> Job:
         model=string(beat, "model"),
         light=beat.get("lightContext") is True,
         isolated=beat.get("isolatedSession") is True,
+        changed=_last_touched(config),
         raw={"key": [*(workspace.key if "heartbeat" in workspace.entry else ["agents", "defaults"]), "heartbeat"]},
     )
+
+
+def _last_touched(config: dict[str, Any]) -> float:
+    try:
+        return epoch(string(config, "meta", "lastTouchedAt"))
+    except ValueError:
+        return 0
 
 
 def _join_history(reading: Reading, ticks: list[Tick]) -> None:

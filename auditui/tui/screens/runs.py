@@ -16,7 +16,7 @@ from auditui.audit import Audit
 from auditui.model.usage import Part
 from auditui.report import phrases
 from auditui.text.mask import one_line
-from auditui.text.words import code, count, tokens, when
+from auditui.text.words import code, count, price, tokens, when
 from auditui.tui.host import host_of
 from auditui.tui.table import Column, Rows
 
@@ -49,7 +49,7 @@ class RunsScreen(Screen[None]):
                         _prompt(line),
                         f"{line.requests:,}",
                         tokens(line.spend.tokens),
-                        phrases.price(line.spend),
+                        price(line.spend),
                         _ending(line),
                     ),
                 )

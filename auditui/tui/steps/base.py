@@ -31,15 +31,7 @@ _NARROW_FIXES = 3
 _NEXT_ANSWER = {"": "yes", "yes": "no", "no": ""}
 
 
-def weekly(fix: Fix) -> str:
-    """A saving, short enough for a column."""
-    return (
-        phrases.saves(fix)
-        .partition(" (")[0]
-        .removesuffix(" a week")
-        .replace(" tokens a request", "/request")
-        .replace(" tokens", " tok")
-    )
+SAVING = Column("A week", 14, right=True)
 
 
 class StepView(Vertical):

@@ -16,7 +16,7 @@ from auditui.model.setup import Skill
 from auditui.report import phrases
 from auditui.text.mask import mask, one_line, printable
 from auditui.text.size import estimate
-from auditui.text.words import code, count, tokens
+from auditui.text.words import code, count, price, tokens
 from auditui.tui import choices
 from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
@@ -73,9 +73,9 @@ are never suggested for moving. `=` marks a block that repeats another. A skill 
 
     def _figures(self, blocks: list[BlockFacts]) -> tuple[str, str]:
         entries = joined(block.entries for block in blocks)
-        return tokens(sum(block.tokens for block in blocks)), phrases.price(
-            self.audit.base.weekly_entry_spend(entries)
-        ) if len(entries) else ""
+        return tokens(sum(block.tokens for block in blocks)), price(self.audit.base.weekly_entry_spend(entries)) if len(
+            entries
+        ) else ""
 
     def rows(self) -> list[Row]:
         audit, look = self.audit, self.look

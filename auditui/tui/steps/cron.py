@@ -7,7 +7,7 @@ from textual.binding import Binding
 
 from auditui.model.document import Finding, Fix, ScenarioRow
 from auditui.report import phrases
-from auditui.text.words import code, count, money, percent, series, tokens
+from auditui.text.words import code, count, percent, price, series, tokens
 from auditui.tui import choices
 from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
@@ -82,7 +82,7 @@ The fixes below are the selected job's; Tab moves there to pick them one by one.
                     phrases.spend(row.job.monthly).partition(" ")[0],
                     Text(route := self._route(row), look.muted if route in (choices.LEAVE, "now off") else look.accent),
                     f"{row.runs:,}",
-                    tokens(row.job.tokens_per_run) if row.cost is None else money(row.cost / row.runs),
+                    tokens(row.job.tokens_per_run) if row.cost is None else price(row.totals.per(row.runs)),
                 ),
             )
             for row in sorted(self._jobs, key=lambda row: not self.in_focus(row.id))

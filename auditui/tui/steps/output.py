@@ -10,7 +10,7 @@ from auditui.audit import Audit
 from auditui.checks.results import cap_chars
 from auditui.report import phrases
 from auditui.text.mask import one_line
-from auditui.text.words import code, count, tokens
+from auditui.text.words import code, count, price, tokens
 from auditui.tui import choices
 from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
@@ -74,7 +74,7 @@ than to run."""
                     self.named(one_line(line.label, 200), line.scenario.id),
                     tokens(line.size),
                     f"{line.times_sent:,}×",
-                    phrases.price(line.spend),
+                    price(line.spend),
                     line.scenario.name,
                 ),
             )

@@ -12,7 +12,7 @@ from auditui.model.document import ScenarioRow
 from auditui.model.usage import Part
 from auditui.report import phrases
 from auditui.text.mask import one_line
-from auditui.text.words import count, money, percent, tokens
+from auditui.text.words import count, money, percent, price, tokens
 from auditui.tui.screens.runs import RunsScreen
 from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
@@ -65,7 +65,7 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
                 (
                     one_line(h.name, 44),
                     phrases.share(h.spend, heaviest[0].spend),
-                    f"{tokens(h.size)} × {h.times_sent:<6,} {phrases.price(h.spend):>8}",
+                    f"{tokens(h.size)} × {h.times_sent:<6,} {price(h.spend):>8}",
                     look.part(Part[h.part.upper()]),
                 )
                 for h in heaviest
@@ -84,7 +84,7 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
                 (
                     self.named(row.name, row.id),
                     phrases.KIND_NAMES[row.kind],
-                    phrases.price(row.totals),
+                    price(row.totals),
                     percent(phrases.share(row.totals, document.totals)),
                     look.bar(phrases.share(row.totals, document.scenarios[0].totals), _BAR),
                     tokens(row.tokens),
@@ -102,10 +102,10 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
             else f", {money(base.cost_per_completed_task)} per completed task"
         )
         facts = f"{count(row.runs, 'run')} of {tokens(base.input_per_run)} in and {tokens(base.output_per_run)} out, {percent(base.cache_hit_rate)} cached{each}"
-        helpers = f"; {phrases.price(row.with_helpers)} with its helpers" if row.with_helpers else ""
+        helpers = f"; {price(row.with_helpers)} with its helpers" if row.with_helpers else ""
         most = max(amount.tokens for amount in document.by_day.values())
         days = (
-            (day[5:], amount.tokens / most, f"{tokens(amount.tokens)} {phrases.price(amount):>8}", "")
+            (day[5:], amount.tokens / most, f"{tokens(amount.tokens)} {price(amount):>8}", "")
             for day, amount in list(document.by_day.items())[-_DAYS:]
         )
         return Group(

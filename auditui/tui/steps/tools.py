@@ -13,7 +13,7 @@ from auditui.checks.case import Case
 from auditui.checks.tools import ServerUse, is_kept, server_use
 from auditui.report import phrases
 from auditui.text.mask import one_line
-from auditui.text.words import code, percent, series, tokens
+from auditui.text.words import code, percent, price, series, tokens
 from auditui.tui import choices
 from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
@@ -70,7 +70,7 @@ Where the agent can load schemas on demand, that fix saves most of this and keep
                     self.named(one_line(line.use.name), *carriers),
                     "~" * line.use.inferred + tokens(line.use.tokens),
                     f"{line.use.calls.total():,}",
-                    phrases.price(line.use.spend),
+                    price(line.use.spend),
                     line.case.install.title,
                 ),
             )
