@@ -21,7 +21,7 @@ from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario, group
 from auditui.analysis.tasks import Calls
-from auditui.analysis.tokens import TokenCounter
+from auditui.analysis.tokens import TokenCounter, count_o200k
 from auditui.checks import run_check
 from auditui.checks.blocks import survey
 from auditui.checks.case import Case
@@ -66,12 +66,20 @@ def run_audit(
 ) -> "Audit":
     settings, cache = load_settings(), Cache(cache_folder())
     with _without_collector():
-        sites, crontab = discovery.read(source, cache, progress)
+        sites, crontab = discovery.read(source, cache, progress, _load_tables if cache.is_empty else None)
+        cache.save()  # before the analysis, which needs the memory
         if probe:
             _probe(sites, probe)
         audit = Audit(source, sites, crontab, settings, cache, answers or Answers())
         cache.save()
     return audit
+
+
+def _load_tables() -> None:
+    """A first audit is sure to need the vocabulary and the price list."""
+    import genai_prices.data  # noqa: F401
+
+    count_o200k(" ")
 
 
 def _probe(sites: list[Site], consent: Consent) -> None:

@@ -13,7 +13,7 @@ from auditui.model.period import Period
 from auditui.model.setup import Install
 from auditui.scan.cache import Cache
 from auditui.scan.disk import Disk
-from auditui.scan.scanner import Progress, Scanner
+from auditui.scan.scanner import Chore, Progress, Scanner
 from auditui.text.words import series
 
 
@@ -112,10 +112,12 @@ def _tell_jobs_apart(install: Install) -> None:
         job.name = f"{job.name[:50]} {job.id[:4]}"
 
 
-def read(source: Source, cache: Cache, progress: Progress | None = None) -> tuple[list[Site], str]:
+def read(
+    source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Chore | None = None
+) -> tuple[list[Site], str]:
     """The installs with their sessions and set-up, and the crontab."""
     sites, crontab = find(source), _crontab(source)
-    with Scanner(cache, source.period.start, progress) as scanner:
+    with Scanner(cache, source.period.start, progress, meanwhile) as scanner:
         for install, disk in sites:
             disk.problems = install.problems
             try:
@@ -129,9 +131,8 @@ def read(source: Source, cache: Cache, progress: Progress | None = None) -> tupl
                 )
                 disk.complain(install.root, f"only partly read: {cause}")
             _tell_jobs_apart(install)
-            install.home = next(iter((+disk.homes).most_common(1)), ("" if disk.confined else disk.folder.as_posix(),))[
-                0
-            ]
+            own_home = "" if disk.confined else disk.folder.as_posix()
+            install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
             install.missing_projects = sum(
                 not disk.exists(name) for name in {s.project for s in install.sessions} - {""}
             )

@@ -143,7 +143,7 @@ class _Walk:
             self._add(at, talk, _CONVERSATION, None, self.talk)
         stretch = (growth - talk) / (expected - said) if expected > said else 0
         for item in items:
-            queue = self.talk if item.part is not Part.TOOL_RESULTS else self.results
+            queue = self.talk if item.part != _RESULTS else self.results
             self._add(at, (item.size or 1) * self.ratio * stretch, item.part, item, queue)
             if stretch > _DENSEST and item.size > _UNLOGGED:
                 self.overgrown.append(queue[-1])

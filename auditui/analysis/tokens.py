@@ -40,7 +40,10 @@ def _encoding() -> "tiktoken.Encoding":
 
     tokens = vocabulary().split()[::2]  # the file lists them in rank order
     ranks = dict(zip(map(binascii.a2b_base64, tokens), range(len(tokens)), strict=True))
-    return tiktoken.Encoding("o200k_base", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
+    del tokens
+    encoding = tiktoken.Encoding("o200k_base", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
+    ranks.clear()  # 20 MB that the encoder has its own copy of
+    return encoding
 
 
 def count_o200k(text: str) -> int:

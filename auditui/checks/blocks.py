@@ -16,6 +16,7 @@ from auditui.text.terms import shingles, terms
 
 _SAMPLED_RUNS = 150
 _TOUCH_SHARE = 0.3
+_CODE_SHARE = 0.6
 _STANDING_LINE_SHARE = 0.3
 
 
@@ -142,6 +143,8 @@ class Survey:
                 continue
             elif rare.search(title):
                 reason = "marked"
+            elif block.tokens >= rule["plain_block"] and _is_mostly_code(block.block.body) and not self.sample:
+                reason = "listing"
             elif is_large and block.tokens >= rule["plain_block"] and orders < _STANDING_LINE_SHARE * len(lines):
                 reason = "untouched"
             else:
@@ -154,6 +157,11 @@ class Survey:
             if sum(block.tokens for block in movable) < least:
                 for block in movable:
                     block.reason = ""
+
+
+def _is_mostly_code(text: str) -> bool:
+    """With no runs to ask, diagrams and listings are the one kind of unmarked text that is plainly reference."""
+    return sum(map(len, text.split("```")[1::2])) > _CODE_SHARE * len(text)
 
 
 def survey(case: Case) -> Survey:

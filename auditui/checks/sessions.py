@@ -1,6 +1,7 @@
 """Step 5: history that a task did not need, its own session's or a parent's."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -25,15 +26,15 @@ def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
     for _, group in groupby(runs, lambda run: ledger.session[ledger.run_rows[run][0]]):
         own = list(group)
         topic: set[str] = set()
-        unread = 0
+        unread, about = 0, cache(case.run_terms)
         for number, run in enumerate(own[1:], 1):
             pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[own[number - 1]][-1]])
             is_late, prompt = pause >= rule["pause_hours"] * 3600, ledger.runs[run].prompt
             if ledger.old[ledger.run_rows[run][0]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
                 continue
             for earlier in own[unread:number]:
-                topic |= case.run_terms(earlier) | terms(ledger.runs[earlier].reply)
-            unread, words = number, case.run_terms(run)
+                topic |= about(earlier) | terms(ledger.runs[earlier].reply)
+            unread, words = number, about(run)
             # A prompt in new words is still the same task if the agent then works on the same things.
             asked = terms(prompt)
             overlap = max(

@@ -188,8 +188,6 @@ class Applier:
             files,
             change.undo,
         )
-        # A command can rewrite a file that a later fix edits, such as the list of jobs.
-        others = {path: content_digest(read_file(path)) for path in _watched(change)}
         try:
             record.save()
             # New files first: an interrupted move then leaves its text twice, and never nowhere.
@@ -209,12 +207,7 @@ class Applier:
             if isinstance(error, AuditError | OSError):
                 raise AuditError(f"{error} Nothing was changed.") from None
             raise
-        self._own_edits |= {(path, digest): content_digest(read_file(path)) for path, digest in others.items()}
-
-
-def _watched(change: Change) -> list[Path]:
-    names = [*change.drafts, change.candidate.case.install.jobs_file]
-    return [path for name in names if (path := change.disk.path(name))]
+        self._own_edits |= {(Path(file.path), content_digest(file.before)): file.after for file in files}
 
 
 def _file_change(draft: _Draft) -> FileChange:

@@ -109,9 +109,9 @@ def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) 
             candidate = _candidate(case, rule, finding, proposal, recipe, saving, weekly)
             candidate.fix.target.share = _share(case, proposal, base, after)
             candidate.fix.validate = how_to_validate(candidate.fix.target, candidate.fix.validator)
-            candidate.fix.files = {
-                file: digests(file) for step in candidate.steps if (file := getattr(step, "file", ""))
-            }
+            # A gateway rewrites its list of jobs on every tick; edits to that find their job by id instead.
+            files = {getattr(step, "file", "") for step in candidate.steps} - {"", install.jobs_file}
+            candidate.fix.files = {file: digests(file) for file in sorted(files)}
             finding.fixes.append(candidate.fix.id)
             return Judged(finding, candidate)
     return Judged(finding)

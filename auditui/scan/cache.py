@@ -69,6 +69,10 @@ class Cache:
         self._new_facts: dict[str, bytes] = {}
         self._asked: set[str] = set()
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._row("SELECT 1 FROM facts WHERE key LIKE ?", "tokens:%")
+
     def _row(self, query: str, key: str) -> tuple[object, ...] | None:
         try:
             return self._db.execute(query, (key,)).fetchone() if self._db else None

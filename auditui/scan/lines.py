@@ -20,6 +20,7 @@ T = TypeVar("T")
 LINE_LIMIT = 32 * 2**20
 _BUFFER = 2**20
 _SEAL_BYTES = 4096
+_HEAD_BYTES = 400
 
 
 def decode(decoder: "msgspec.json.Decoder[T]", line: bytes | str) -> T:
@@ -58,7 +59,7 @@ def stream(log: LineLog, offset: int = 0) -> int:
 def _feed(log: LineLog, file: IO[bytes]) -> int:
     """Returns the length of a half-written last line, which the next read takes up again."""
     log.torn = False
-    feed, readline = log.feed, file.readline
+    feed, readline, unneeded = log.feed, file.readline, log.UNNEEDED and log.UNNEEDED.search
     while line := readline(LINE_LIMIT):
         if len(line) == LINE_LIMIT:
             size = len(line)
@@ -70,6 +71,9 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
                 log.torn = True
                 return size
             log.skipped += 1
+            continue
+        found = unneeded and unneeded(line, 0, _HEAD_BYTES)
+        if found and line.find(b"{", 1, found.start()) < 0 and line.endswith(b"\n"):
             continue
         try:
             feed(line)

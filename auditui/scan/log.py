@@ -1,5 +1,8 @@
 """The two shapes of log that a reader can subclass. Both are records, so that they can be cached."""
 
+import re
+from typing import ClassVar
+
 from msgspec import Struct
 
 from auditui.model.usage import Session
@@ -24,6 +27,9 @@ class Log(Struct):
 
 class LineLog(Log):
     """A file that grows by lines. Its fields are the reader's whole state, so reading resumes where it stopped."""
+
+    UNNEEDED: ClassVar[re.Pattern[bytes] | None] = None
+    """Finds, among a line's first top-level keys, a type that is not worth parsing."""
 
     torn: bool = False
     """The last line is half-written."""

@@ -21,6 +21,8 @@ L = TypeVar("L", bound=Log)
 Progress = Callable[[int, int], None]
 """Called with bytes read and bytes known so far. It may raise `Cancelled`."""
 
+Chore = Callable[[], None]
+
 PARALLEL_FROM_BYTES = 24 * 2**20
 _BATCH_BYTES = 8 * 2**20
 _MOST_WORKERS = 8
@@ -28,7 +30,11 @@ _CLOCK_SLACK_SECONDS = 3600
 
 
 class Scanner:
-    def __init__(self, cache: Cache, since: float, progress: Progress | None = None) -> None:
+    def __init__(
+        self, cache: Cache, since: float, progress: Progress | None = None, meanwhile: Chore | None = None
+    ) -> None:
+        """`meanwhile` is work for this process while it waits for its workers."""
+        self._meanwhile = meanwhile
         self.cache = cache
         self.since = since
         self.passed_over = 0
@@ -116,7 +122,10 @@ class Scanner:
             workers = min(os.cpu_count() or 1, _MOST_WORKERS)
             self._pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), start_worker)
         try:
-            yield from self._pool.map(parse_batch, batches)
+            results = self._pool.map(parse_batch, batches)
+            if self._meanwhile:
+                self._meanwhile()
+            yield from results
         except BrokenExecutor:
             raise AuditError("A reading process was killed, perhaps for lack of memory. Try fewer --days.") from None
 

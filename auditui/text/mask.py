@@ -1,37 +1,39 @@
 """Keeps secrets and terminal escapes out of everything that is stored or shown."""
 
 import re
+from functools import cache
 
 MASK = "[masked]"
 ELLIPSIS = "…"
 
 _NAME = r"(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d|passphrase|credential|пароль|ключ)"
 _VALUE = r"""(?:"[^"\n]{4,200}"|'[^'\n]{4,200}'|[^\s"'&;,]{4,})"""
-_SECRETS = re.compile(
-    "|".join(
-        [
-            r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)",
-            r"\b(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{16,}",
-            r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|gsk_|xai-|pypi-|whsec_)[\w-]{16,}",
-            r"\bAIza[\w-]{30,}",
-            r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-            r"\beyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?",
-            r"\d{8,10}:[\w-]{30,}",
-            r"(?P<hook>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{16,}",
-            r"(?P<scheme>(?i:\b(?:bearer|authorization: *(?:basic|token)) +))[\w.~+/=-]{8,}",
-            r"(?P<user>://[^\s/:@]{1,100}:)[^\s/@]+(?=@)",
-            r"(?P<login>\bcurl\b[^\n]{0,200}? (?:-u|--user) +['\"]?[^\s:]{1,100}:)[^\s'\"]+",
-            r"(?P<mysql>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}",
-            rf"(?P<flag>(?i:--[a-z-]{{0,20}}{_NAME} +)){_VALUE}",
-            rf"(?P<name>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
-        ]
-    )
+_NAME_HINTS = "key cret ken ssw ssph dentia ароль ключ"
+# Each shape has pieces of lower-case text, one of which it must hold. Looking for those is far cheaper than the shapes.
+_SHAPES = (
+    ("key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"),
+    ("k- k_", r"\b(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{16,}"),
+    (
+        "ghp_ gho_ ghu_ ghs_ ghr_ b_pat_ glpat- xox xapp- hf_ npm_ k_ xai- pypi- whsec_",
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|gsk_|xai-|pypi-|whsec_)[\w-]{16,}",
+    ),
+    ("aiza", r"\bAIza[\w-]{30,}"),
+    ("akia asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("eyj", r"\beyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?"),
+    (":", r"(?P<keep>:)(?<=\d{8}:)[\w-]{30,}"),
+    ("hooks", r"(?P<keep>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{16,}"),
+    ("bearer zation:", r"(?P<keep>(?i:\b(?:bearer|authorization: *(?:basic|token)) +))[\w.~+/=-]{8,}"),
+    ("@", r"(?P<keep>://[^\s/:@]{1,100}:)[^\s/@]+(?=@)"),
+    ("curl", r"(?P<keep>\bcurl\b[^\n]{0,200}? (?:-u|--user) +['\"]?[^\s:]{1,100}:)[^\s'\"]+"),
+    ("mysql sshpass", r"(?P<keep>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}"),
+    (_NAME_HINTS, rf"(?P<keep>--(?i:[a-z-]{{0,20}}{_NAME} +)){_VALUE}"),
+    (
+        f"{_NAME_HINTS} _pass _pwd",
+        rf"(?P<keep>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
+    ),
 )
-# Substring tests are far cheaper than the pattern above, and nearly all excerpts pass them all.
-_HINTS = re.compile(
-    r"key|secret|token|pass|pwd|credential|пароль|ключ|bearer|authoriz|[spr]k[-_]|gh[pousr]_|github_pat|glpat|xox|xapp"
-    r"|hf_|npm_|xai-|pypi-|whsec|aiza|akia|asia|eyj|hooks|://|curl|mysql|:[\w-]{30}"
-)
+_HINTS = tuple(dict.fromkeys(hint for hints, _ in _SHAPES for hint in hints.split()))
+_SHORTEST_SECRET = len("_key=abcd")
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _HOMES = re.compile(r"(?<![\w.~-])(?:/(?:home|Users)/[^/\s'\"]+|/root(?=/)|[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s'\"]+)")
@@ -41,9 +43,19 @@ def _hide(match: re.Match[str]) -> str:
     return (match[match.lastgroup] if match.lastgroup else "") + MASK
 
 
+@cache
+def _shapes(found: tuple[str, ...]) -> list[re.Pattern[str]]:
+    return [re.compile(shape) for hints, shape in _SHAPES if set(hints.split()) & set(found)]
+
+
 def mask(text: str) -> str:
     """The text with anything shaped like a key, token or password replaced."""
-    return _SECRETS.sub(_hide, text) if _HINTS.search(text.lower()) else text
+    if len(text) < _SHORTEST_SECRET:
+        return text
+    lower = text.lower()
+    for shape in _shapes(tuple([hint for hint in _HINTS if hint in lower])):
+        text = shape.sub(_hide, text)
+    return text
 
 
 def excerpt(text: str, limit: int) -> str:

@@ -1,12 +1,14 @@
 """Offline likeness of texts, in any script."""
 
 import re
+from operator import add
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORDS = re.compile(rf"[^\W\d_{_CJK}]{{4,}}")
-_IDEOGRAPH_PAIRS = re.compile(rf"(?=([{_CJK}]{{2}}))")
+_IDEOGRAPHS = re.compile(f"[{_CJK}]{{2,}}")
 _UNITS = re.compile(rf"[{_CJK}]|[^\W{_CJK}]+")
 _STEM = 6
+_LETTER = "[a-z\u00df-\u1fff]"
+_STEMS = re.compile(f"({_LETTER}{{4,{_STEM}}}){_LETTER}*")
 _COMMON = """
     about after again also always another anything because been before being between both could does done each every
     file files first from have here home into just keep know like make more most much must need never next only other
@@ -20,8 +22,10 @@ _COMMON_STEMS = frozenset(word[:_STEM] for word in _COMMON.split())
 
 def terms(text: str) -> set[str]:
     """Distinctive word stems; for Chinese, Japanese and Korean, pairs of characters."""
-    found = {word[:_STEM] for word in set(_WORDS.findall(text.lower()))} - _COMMON_STEMS
-    return found if text.isascii() else found | set(_IDEOGRAPH_PAIRS.findall(text))
+    found = set(_STEMS.findall(text.lower())) - _COMMON_STEMS
+    for run in () if text.isascii() else _IDEOGRAPHS.findall(text):
+        found.update(map(add, run, run[1:]))
+    return found
 
 
 def shingles(text: str) -> set[tuple[str, ...]]:

@@ -2,13 +2,14 @@ oversized-context:
   rules: [5]
   needs: files
   finds: Always-loaded blocks that few runs need. Never rules of safety or style.
-  limits: {marked_block: 120, plain_block: 500, plain_file: 1500, file_total: 400, needed_share: 0.3, runs: 3}
+  limits: {marked_block: 100, plain_block: 500, plain_file: 1500, file_total: 300, needed_share: 0.3, runs: 3}
   say:
     title: "{file:code} sends {tokens:tokens} tokens that few runs need"
     block: "Lines {first}-{last}, {title:code}: {tokens:tokens} tokens; {reason}"
     dated: dated notes
     marked: its heading says that it is seldom needed
     untouched: its terms came up in {touched} of {runs:#run}
+    listing: mostly diagrams or listings
     chosen: your choice
     imported: "{file:code} is imported whole by {importer:code}; its terms came up in {touched} of {runs:#run}"
   fixes:

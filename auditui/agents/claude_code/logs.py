@@ -21,7 +21,6 @@ DEFERRED_LISTING = "deferred tool names"
 WARM_UP = "warm-up"
 _LINES = msgspec.json.Decoder(Line)
 _TOOLS = msgspec.json.Decoder(Tool)
-_COPIES = (b'{"type":"api-request-blob"', b'{"type":"file-history-snapshot"')
 _NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", "Caveat: The messages below")
 _FOLLOW_UPS = ("<task-notification>", "<teammate-message")
 _SKILL_BODY = re.compile(r"Base directory for this skill: .*?([^/\\\n]+)[/\\]?\n")
@@ -63,6 +62,8 @@ class Total(Struct, array_like=True):
 
 
 class ClaudeLog(LineLog):
+    UNNEEDED = re.compile(rb'"type":"(?:progress|api-request-blob|file-history-snapshot)"')
+
     chains: dict[str, Chain] = {}
     chain_of_line: dict[str, str] = {}
     shapes: dict[str, Frame] = {}
@@ -76,8 +77,6 @@ class ClaudeLog(LineLog):
     latest: float = 0
 
     def feed(self, line: bytes) -> None:
-        if line.startswith(_COPIES):
-            return
         record = decode(_LINES, line)
         kind = record.type
         if kind == "assistant" and record.message:

@@ -39,6 +39,11 @@ def _text(content: list[Text] | str | dict[str, Any] | None) -> str:
 
 
 class CodexLog(LineLog):
+    UNNEEDED = re.compile(
+        rb'"type":"(?:event_msg","payload":\{"type":"(?:agent_|user_message|exec_command_)'
+        rb'|response_item","payload":\{"type":"reasoning")'
+    )
+
     recorder: Recorder = field(default_factory=Recorder)
     thread: str = ""
     ancestors: list[str] = []

@@ -1,0 +1,1 @@
+"""Times the commands and the wizard: `python -m tests.benchmark`."""

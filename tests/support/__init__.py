@@ -1,0 +1,1 @@
+"""Builders of homes, and ways to audit them."""
