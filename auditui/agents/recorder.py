@@ -124,7 +124,7 @@ class Recorder(Struct):
             run.interrupted |= interrupted
 
     def call(self, call_id: str, tool: str, arguments: Any, server: str = "", *, unbilled: bool = False) -> float:
-        """Notes a tool call, and returns the size of its arguments. `unbilled`: its request's usage is still to come."""
+        """Notes a tool call, and returns the size of its arguments. `unbilled`: its usage is still to come."""
         encoded = orjson.dumps(arguments)
         action = Action.MCP if server else _ACTIONS.get(tool.lower(), Action.OTHER)
         label = _label(arguments)

@@ -109,7 +109,7 @@ class Figures:
         )
 
     def _tallies(self, rows: Ints, changes: list[float], *, by_run: bool) -> list[Tally]:
-        """A chat keeps the context that it started with, so it counts from its start; a job's run counts from its own."""
+        """A chat keeps the context that it started with, so it counts from its start; a job's run from its own."""
         ledger = self._ledger
         edges = [0.0, *changes]
         starts = ledger.run_time[ledger.run[rows]] if by_run else self._session_start[ledger.session[rows]]

@@ -1,4 +1,4 @@
-"""Changes to what is sent, as edits of the ledger. Each can only lower a request's cost, and repeating one does nothing."""
+"""Changes to what is sent, as edits of the ledger. Each only lowers costs, and repeating one does nothing."""
 
 from dataclasses import dataclass
 

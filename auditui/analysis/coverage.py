@@ -41,11 +41,13 @@ def coverage(usage: Usage, install: Install, unseen: tuple[str, ...]) -> Coverag
     spread = usage.tokens[rows][floats(requests, "spread") > 0].sum()
     if spread > _NOTABLE_SHARE * usage.tokens[rows].sum():
         notes.append(
-            f"Only totals were stored for {percent(spread / usage.tokens[rows].sum())} of the tokens; their split by time is estimated"
+            f"Only totals were stored for {percent(spread / usage.tokens[rows].sum())} of the tokens; "
+            "their split by time is estimated"
         )
     if install.missing_projects:
         notes.append(
-            f"Context files were not checked in {count(install.missing_projects, 'project folder')} that the logs name and the disk lacks"
+            f"Context files were not checked in {count(install.missing_projects, 'project folder')} "
+            "that the logs name and the disk lacks"
         )
     return Coverage(
         install.id,

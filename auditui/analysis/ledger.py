@@ -58,7 +58,7 @@ class Ledger(Usage):
         self.uncached_rate = uncached_rate
 
     def history(self, tokens: Floats, ends: Ints, chosen: Mask | slice = slice(None)) -> tuple[Floats, Floats]:
-        """Tokens of the chosen segments that are alive in each request, and those of them that it is the first to carry."""
+        """Tokens of the chosen segments that each request carries, and those that it is the first to carry."""
         born = sums(self.segment_start[chosen], tokens[chosen], self.size + 1)
         alive = np.maximum(np.cumsum(born - sums(ends[chosen], tokens[chosen], self.size + 1))[:-1], 0)
         return alive * self.scale, np.minimum(born[:-1], alive) * self.scale

@@ -18,7 +18,7 @@ _LISTED_BLOCKS = 8
 
 
 def _cut(file: ContextFile, removed: list[BlockFacts], added_chars: int) -> tuple[CutSlots, float]:
-    """The change, and the tokens that it takes out of a request. In a file over its cap, cut text flows into the gap."""
+    """The change, and the tokens that it takes out of a request. Over a cap, cut text flows into the gap."""
     sent = {block.key: len(block.text) for block in blocks.split(file.sent)}
     chars = sum(len(block.block.text) for block in removed)
     after = len(file.text) - chars + added_chars

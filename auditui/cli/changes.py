@@ -33,7 +33,8 @@ def _show_steps(steps: "list[Step]") -> None:
 
 
 @click.command(
-    epilog="\b\nExamples:\n  auditui apply                    list the plan's fixes\n  auditui apply --all --dry-run\n  auditui apply unused-tools"
+    epilog="\b\nExamples:\n  auditui apply                    list the plan's fixes\n"
+    "  auditui apply --all --dry-run\n  auditui apply unused-tools"
 )
 @_FIXES
 @click.option("--all", "everything", is_flag=True, help="Every fix of the plan that is a reversible setting.")
@@ -59,6 +60,8 @@ def apply(names: tuple[str, ...], everything: bool, dry_run: bool, yes: bool, so
     chosen = [name for name in planned if everything and applier.ease(candidates[name]) is Ease.SETTING]
     for name in names:
         matching = [name] if name in fixes else [each for each in planned if fixes[each].check == name]
+        if not matching and (others := [fix.id for fix in fixes.values() if fix.check == name]):
+            raise AuditError(f"The plan has no {name} fix. Name one that it left out: {', '.join(others)}.")
         if not matching:
             raise AuditError(f"This audit has no fix {name!r}. `auditui apply` with no fix lists them.")
         chosen += [each for each in matching if each not in chosen]

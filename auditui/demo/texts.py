@@ -35,7 +35,8 @@ STYLE = """## Code style
 """
 RELEASES = "## Yearly price change (January only)\n" + _lines(
     45,
-    "{n}. Export the old prices of {product}, raise them by the agreed step, and have line {number} of the sheet checked.",
+    "{n}. Export the old prices of {product}, raise them by the agreed step, "
+    "and have line {number} of the sheet checked.",
 )
 HISTORY = "## Incident history\n" + _lines(
     70, "- 2025-{month:02}-{day:02}: {event}, so {number} orders of {product} shipped a day after the promise."

@@ -49,7 +49,9 @@ class Week:
         )
         files = self._files(
             {
-                f"{_WORKSPACE}/AGENTS.md": f"# Print shop\nYou look after the orders and the web store.\n\n{texts.SAFETY}{rare[0]}",
+                f"{_WORKSPACE}/AGENTS.md": (
+                    f"# Print shop\nYou look after the orders and the web store.\n\n{texts.SAFETY}{rare[0]}"
+                ),
                 f"{_WORKSPACE}/SOUL.md": f"# Character\nBe brief and friendly.\n{rare[1]}",
                 f"{_WORKSPACE}/MEMORY.md": f"# Memory\n- Paper is ordered on Mondays.\n{rare[2]}",
             }

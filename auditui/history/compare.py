@@ -65,7 +65,10 @@ def _warnings(pairs: list[Pair], changes: list[ScenarioChange], before: Document
                 < change.before.weekly_weight / change.before.weekly_tokens * change.before.tokens_per_run
             )
             if is_cheaper and trouble(new.baseline) >= trouble(old.baseline) + _WORSE_BY:
-                rates = f"{percent(trouble(new.baseline))} of its runs had trouble, against {percent(trouble(old.baseline))}"
+                rates = (
+                    f"{percent(trouble(new.baseline))} of its runs had trouble, "
+                    f"against {percent(trouble(old.baseline))}"
+                )
                 found.append(f"{code(new.name)} is cheaper but worse: {rates}")
     if min(before.baseline.runs, after.baseline.runs) < _FEWEST_RUNS:
         found.append("There are too few runs to judge quality")

@@ -132,7 +132,14 @@ class _Judge:
             for old, new in map(self.pairs.__getitem__, filter(self.pairs.__contains__, fix.target.scenarios))
         ]
         runs = sum(tally.runs for _, _, tallies in sides for tally in tallies)
-        if measure == "run-count":
+        tasks = [self.pairs[old.parent] for old, _, _ in sides if old.parent in self.pairs]
+        if measure == "run-count" and tasks:
+            # A chore comes with the tasks that set it off, so a week with none of those shows nothing.
+            occasions = sum(t.runs for _, new in tasks if new for t in new.tallies if t.start >= since)
+            result.before = sum(old.runs for old, _, _ in sides) / sum(old.runs for old, _ in tasks)
+            result.after, is_enough = runs / max(1, occasions), result.before * occasions >= 1
+            result.measure, runs = "runs per task", occasions
+        elif measure == "run-count":
             elapsed = min(self.after.end, created(self.after)) - since if since else self.after.days * DAY
             result.before = sum(old.runs for old, _, _ in sides) / max(1, self.before.days)
             result.after = runs / max(elapsed, 1) * DAY

@@ -151,7 +151,7 @@ class Target(Struct):
 
     scenarios: list[str]
     measure: str
-    """A part's name, for its tokens per request; or `request-size`, `run-size`, `run-count`, `price` or `list-price`."""
+    """A part, for its tokens per request; or `request-size`, `run-size`, `run-count`, `price` or `list-price`."""
     share: float = 0
     """The fall in that measure that this fix alone predicts."""
     watch: list[str] = []

@@ -123,7 +123,10 @@ def how_to_validate(target: Target, validator: list[str]) -> str:
     first = f"Run `{shell_line(validator)}`. " if validator else ""
     if not target.share:
         return f"{first}Audit again once the agent has run."
-    return f"{first}Alone, it should cut the {measure_name(target.measure)} by {percent(target.share)}; `auditui compare` checks that."
+    return (
+        f"{first}Alone, it should cut the {measure_name(target.measure)} "
+        f"by {percent(target.share)}; `auditui compare` checks that."
+    )
 
 
 def how_to_undo(fix: str, steps: list[Step]) -> str:

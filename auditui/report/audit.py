@@ -78,7 +78,8 @@ def _scenarios(document: Document) -> list[str]:
     )
     if rest:
         lines += [
-            f"{count(len(rest), 'smaller scenario')} took the other {percent(sum(share(r.totals, document.totals) for r in rest))}.",
+            f"{count(len(rest), 'smaller scenario')} took the other "
+            f"{percent(sum(share(r.totals, document.totals) for r in rest))}.",
             "",
         ]
     lines += ["The baseline, per run:", ""]

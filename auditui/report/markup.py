@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from auditui.text.mask import printable
 
 _SPECIAL = re.compile(
-    r"[\\*\[\]|`]|<(?![\d$ ])|^(?:[>#]|[-+](?= ))|&(?=#?\w+;)|~(?=~|\S*\s[^~]*\S~)|(?<!\w)_|_(?!\w)|(?<=\w):(?=//)|(?<=www)\.|@(?=\w)"
+    r"[\\*\[\]|`]|<(?![\d$ ])|^(?:[>#]|[-+](?= ))|&(?=#?\w+;)"
+    r"|~(?=~|\S*\s[^~]*\S~)|(?<!\w)_|_(?!\w)|(?<=\w):(?=//)|(?<=www)\.|@(?=\w)"
 )
 _CODE = re.compile(r"(`[^`]+`)")
 _EIGHTHS = " ▏▎▍▌▋▊▉"

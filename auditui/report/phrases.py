@@ -54,7 +54,10 @@ def cost_sentence(document: Document) -> str:
     )
     if not totals.tokens:
         return f"No usage of {agents} was found from {period(document)}, so only the set-up was checked."
-    used = f"{agents} used {tokens(totals.tokens)} tokens in {count(totals.requests, 'request')} over {count(document.days, 'day')}"
+    used = (
+        f"{agents} used {tokens(totals.tokens)} tokens in "
+        f"{count(totals.requests, 'request')} over {count(document.days, 'day')}"
+    )
     if totals.cost is None:
         return f"{used}. No price is known for these models, so everything is ranked by tokens."
     unpriced = f", not counting {tokens(totals.unpriced_tokens)} unpriced tokens" if totals.is_partly_priced else ""
@@ -108,7 +111,10 @@ def plan_sentence(document: Document) -> str:
     )
     if not plan.weekly_saving.weight and not plan.weekly_saving.tokens:
         return f"{effort} would make each request smaller."
-    outlook = f"{percent(share(plan.weekly_saving, document.weekly))} of the {spend(document.weekly)} that the next seven days would take"
+    outlook = (
+        f"{percent(share(plan.weekly_saving, document.weekly))} of the "
+        f"{spend(document.weekly)} that the next seven days would take"
+    )
     basis = f" That is projected from {count(document.days, 'day')} of logs." * (document.days < 7)
     return f"{effort} should save {spend(plan.weekly_saving)} a week: {outlook}.{basis}"
 

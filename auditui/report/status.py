@@ -37,7 +37,8 @@ def markdown(status: Status) -> str:
     lines = [
         f"# Tokens on {status.day}: {status.status}{' (demo)' * status.demo}",
         "",
-        f"{status.total_tokens:,} tokens in {count(status.session_count, 'session')}, {cost}. As of {status.generated_at}.",
+        f"{status.total_tokens:,} tokens in {count(status.session_count, 'session')}, "
+        f"{cost}. As of {status.generated_at}.",
         f"Budget: {', '.join(limits) or 'none'}.",
         *(f"Incomplete: {text(one_line(warning, 100))}." for warning in status.warnings[:1]),
     ]

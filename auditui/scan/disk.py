@@ -154,15 +154,16 @@ class Disk:
         root = self.path(name)
         matches = re.compile(fnmatch.translate(pattern)).match
         pending = [(str(root), depth)] if root else []
-        visited = {os.path.realpath(root)} if root else set()
+        visited = [os.path.realpath(root)] if root else []
         while pending:
             folder, levels = pending.pop()
             for entry in self._entries(folder):
                 if entry.is_symlink():
-                    target = os.path.realpath(entry.path)
-                    if target in visited or not os.path.exists(target) or not self._allows(Path(target)):
+                    target = Path(os.path.realpath(entry.path))
+                    is_new = not any(map(target.is_relative_to, visited))
+                    if not (is_new and os.path.exists(target) and self._allows(target)):
                         continue
-                    visited.add(target)
+                    visited.append(str(target))
                 if entry.is_dir():
                     pending += [(entry.path, levels - 1)] * (levels > 1 and entry.name not in (".git", "node_modules"))
                 elif matches(entry.name):

@@ -47,12 +47,9 @@ class Scanner:
     def __enter__(self) -> "Scanner":
         return self
 
-    def __exit__(self, failure: object, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._pool:
-            import multiprocessing
-
-            for worker in multiprocessing.active_children() if failure else []:
-                worker.terminate()
+            # Batches under way are waited for: a worker that is killed while it answers blocks the pool for ever.
             self._pool.shutdown(cancel_futures=True)
 
     def read(self, reader: type[L], paths: Iterable[str], *, however_old: bool = False) -> list[L]:

@@ -159,7 +159,9 @@ class StateDatabase(StoreLog):
         with open_database(self.path) as db:
             queries = {
                 "cron_run_logs": "SELECT job_id, entry_json FROM cron_run_logs",
-                "task_runs": "SELECT source_id, detail_json FROM task_runs WHERE runtime = 'cron' AND detail_json NOT NULL",
+                "task_runs": (
+                    "SELECT source_id, detail_json FROM task_runs WHERE runtime = 'cron' AND detail_json NOT NULL"
+                ),
             }
             for name, query in queries.items():
                 for job, record in db.execute(query) if columns(db, name) & {"entry_json", "detail_json"} else []:

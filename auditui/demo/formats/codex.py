@@ -35,7 +35,10 @@ def _response(model: str, request: Billed) -> Iterator[tuple[str, dict[str, Any]
         yield "response_item", call | ({"name": "apply_patch"} if step.tool == "edit" else {})
     yield "token_usage_record", {"response_id": f"resp_{request.id}", "model": model, "usage": usage}
     if step.tool:
-        output = f"Wall time: {request.time % 9:.2f} seconds\nProcess exited with code {int(step.failed)}\nOutput:\n{step.result}"
+        output = (
+            f"Wall time: {request.time % 9:.2f} seconds\nProcess exited "
+            f"with code {int(step.failed)}\nOutput:\n{step.result}"
+        )
         yield "response_item", {"type": "function_call_output", "call_id": request.id, "output": output}
 
 

@@ -14,7 +14,8 @@ GUIDANCE = "You run on Hermes Agent. Use a tool when it helps, and keep to what 
 _TOOLS = {"shell": ("terminal", "command"), "read": ("read_file", "path"), "edit": ("patch", "path")}
 _COUNTERS = "api_call_count, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens"
 _SCHEMA = f"""
-    CREATE TABLE sessions (id PRIMARY KEY, source, model, model_config, system_prompt, parent_session_id, started_at, title, {_COUNTERS});
+    CREATE TABLE sessions (id PRIMARY KEY, source, model, model_config, system_prompt, parent_session_id,
+        started_at, title, {_COUNTERS});
     CREATE TABLE session_model_usage (session_id, model, task, first_seen, last_seen, {_COUNTERS});
     CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, tool_calls, tool_call_id, timestamp);
     CREATE INDEX by_session ON messages (session_id, timestamp);
@@ -62,7 +63,8 @@ def _add(db: sqlite3.Connection, log: list[tuple[float, str]], conversation: Con
         row(turn.time, "user", turn.prompt)
         note(
             turn.time,
-            f"conversation turn: session={session} model={model} platform={source} history={len(billed)} msg={turn.prompt[:80]!r}",
+            f"conversation turn: session={session} model={model} "
+            f"platform={source} history={len(billed)} msg={turn.prompt[:80]!r}",
         )
         for request in requests:
             step = request.step
@@ -73,7 +75,8 @@ def _add(db: sqlite3.Connection, log: list[tuple[float, str]], conversation: Con
             cache = f" cache={request.read}/{request.prompt}" * bool(request.read)
             note(
                 request.time,
-                f"API call #{len(billed)}: model={model} provider=custom in={request.prompt} out={request.output}{cache}",
+                f"API call #{len(billed)}: model={model} provider=custom "
+                f"in={request.prompt} out={request.output}{cache}",
             )
             if step.tool:
                 result = json.dumps({"output": step.result, "exit_code": int(step.failed)}, ensure_ascii=False)

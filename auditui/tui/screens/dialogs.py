@@ -15,7 +15,10 @@ from textual.widgets import Button, Input, Static
 from auditui.settings import write_atomically
 from auditui.tui.host import host_of
 
-_KEYS = "`n` next · `b` back · `0`-`7` jump · `Tab` other pane · `e` export · `t` light or dark · `Ctrl+P` commands · `q` quit"
+_KEYS = (
+    "`n` next · `b` back · `0`-`7` jump · `Tab` other pane · `e` "
+    "export · `t` light or dark · `Ctrl+P` commands · `q` quit"
+)
 
 
 class Explanation(ModalScreen[None]):

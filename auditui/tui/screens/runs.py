@@ -38,7 +38,10 @@ class RunsScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         audit, look = self._audit, host_of(self).look
         lines = dearest_runs(audit.ledger, audit.calls, self._scenario, _RUNS)
-        words = f"The dearest run of {code(self._scenario.name)} took {phrases.spend(lines[0].spend)} in {count(lines[0].requests, 'request')}."
+        words = (
+            f"The dearest run of {code(self._scenario.name)} took "
+            f"{phrases.spend(lines[0].spend)} in {count(lines[0].requests, 'request')}."
+        )
         self.table.border_title = "Runs, dearest first" + " (demo)" * audit.source.demo
         self.table.show(
             [
@@ -87,7 +90,10 @@ class ChartScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         look, first, last = host_of(self).look, self._lines[0], self._lines[-1]
-        words = f"{code(_prompt(self._run))} began at {tokens(first.prompt)} tokens and ended at {tokens(last.prompt)}. Each request resends all of it."
+        words = (
+            f"{code(_prompt(self._run))} began at {tokens(first.prompt)} tokens "
+            f"and ended at {tokens(last.prompt)}. Each request resends all of it."
+        )
         parts = [part for part in Part if any(line.parts.get(part, 0) >= 0.005 * line.prompt for line in self._lines)]
         frame = VerticalScroll(self.chart, classes="detail")
         frame.border_title = "The context of each request" + " (demo)" * self._is_demo

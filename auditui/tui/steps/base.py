@@ -1,4 +1,4 @@
-"""What the steps share: a sentence, a table of what was found, the fixes that follow, and details of the selected row."""
+"""What the steps share: a sentence, a table of what was found, its fixes, and details of the selected row."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any

@@ -42,7 +42,8 @@ These files are sent with every request, whatever the task. Ask of each block: d
 needed. `delete` removes it. Space goes through the three, or press `k`, `m` or `d`.
 
 The suggestions come from headings, dates and the words of your prompts, so you know better. Rules of safety and style \
-are never suggested for moving. `=` marks a block that repeats another. A skill costs only its listing until it is used."""
+are never suggested for moving. `=` marks a block that repeats another. A skill costs only its listing until \
+it is used."""
     TITLE = "Always-loaded files"
     COLUMNS = (
         Column("File and block"),

@@ -84,7 +84,8 @@ than to run."""
     def describe(self, line: ResultLine) -> RenderableType:
         look = self.look
         story = (
-            f"In {code(line.scenario.name)} it returned {count(line.results, 'result')} of up to {tokens(line.size)} tokens. "
+            f"In {code(line.scenario.name)} it returned "
+            f"{count(line.results, 'result')} of up to {tokens(line.size)} tokens. "
             f"They were sent {count(line.times_sent, 'time')} in all, which cost {phrases.spend(line.spend)}."
         )
         also = [finding.title for finding in self.findings() if finding.check != _CHECK]

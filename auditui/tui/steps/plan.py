@@ -27,7 +27,8 @@ counted twice. A fix that is not ticked shows what it would save alone.
 `measured` is arithmetic on your billed tokens; `estimated` also rests on the assumption that the fix names.
 
 Space ticks a fix, and one that you untick stays out next time. `c` copies it, `a` applies it after showing you the \
-change, and `u` takes it back. `e` exports the plan as Markdown and saves this audit as the baseline; so does quitting here."""
+change, and `u` takes it back. `e` exports the plan as Markdown and saves this audit as the baseline; so does \
+quitting here."""
     TITLE = "Fixes, best first"
     COLUMNS = (
         Column("", 3),

@@ -24,7 +24,7 @@ dearest there is. The share is of each scenario's output.
 Read the sample prompts and ask: does this really need deep reasoning? Space answers. "No" puts lower effort in the \
 plan, and "yes" keeps it out, now and next time.
 
-Tab moves to the fixes, which also cover cheaper models and service tiers. A ticked fix shows what it adds to the plan; \
+Tab moves to the fixes, which also cover models and service tiers. A ticked fix shows what it adds to the plan; \
 one that is not ticked shows what it would save alone."""
     TITLE = "Effort by scenario"
     COLUMNS = (
@@ -75,7 +75,8 @@ one that is not ticked shows what it would save alone."""
         samples = list({line.run.prompt: line for line in reversed(runs)}.values())
         samples.sort(key=lambda line: -line.reasoning)
         lines = (
-            f"{code(line.run.prompt or line.run.kind.value)}: {tokens(line.reasoning)} reasoning tokens, {count(line.calls, 'tool call')}"
+            f"{code(line.run.prompt or line.run.kind.value)}: {tokens(line.reasoning)} reasoning tokens, "
+            f"{count(line.calls, 'tool call')}"
             for line in samples[:_SAMPLES]
         )
         question = (

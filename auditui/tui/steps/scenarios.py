@@ -101,7 +101,10 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
             if base.cost_per_completed_task is None
             else f", {money(base.cost_per_completed_task)} per completed task"
         )
-        facts = f"{count(row.runs, 'run')} of {tokens(base.input_per_run)} in and {tokens(base.output_per_run)} out, {percent(base.cache_hit_rate)} cached{each}"
+        facts = (
+            f"{count(row.runs, 'run')} of {tokens(base.input_per_run)} in and {tokens(base.output_per_run)} out, "
+            f"{percent(base.cache_hit_rate)} cached{each}"
+        )
         helpers = f"; {price(row.with_helpers)} with its helpers" if row.with_helpers else ""
         most = max(amount.tokens for amount in document.by_day.values())
         days = (

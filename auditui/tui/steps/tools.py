@@ -51,7 +51,10 @@ Where the agent can load schemas on demand, that fix saves most of this and keep
         findings, document = self.findings(), self.audit.document
         if not findings:
             return self.nothing_to_fix("No tools are sent in vain; there is nothing to fix here.")
-        return f"Tool schemas are {percent(phrases.share(document.part_spend['tool_schemas'], document.totals))} of the cost. {self.main_finding()}"
+        return (
+            f"Tool schemas are {percent(phrases.share(document.part_spend['tool_schemas'], document.totals))} "
+            f"of the cost. {self.main_finding()}"
+        )
 
     def _is_kept(self, line: Line) -> bool:
         return is_kept(line.case.under(self.wizard.answers), line.use)

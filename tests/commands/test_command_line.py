@@ -1,0 +1,61 @@
+"""What the command line promises beyond the audit itself."""
+
+import json
+
+import pytest
+
+from auditui import __version__
+from tests.support.audits import DATES, bad_week, run
+
+
+def test_the_demo_is_labelled_in_every_output():
+    for command in ("report", "compare", "status"):
+        assert "demo" in run(command, "--demo").stdout[:200].lower()
+        assert json.loads(run(command, "--demo", "--format", "json").stdout)["demo"] is True
+
+
+def test_the_report_opens_with_cost_causes_and_three_things_to_do(tmp_path):
+    report = run("report", "--home", bad_week(tmp_path), *DATES).stdout
+    opening = report.partition("## The plan")[0]
+    assert all(part in opening for part in ("API-equivalent", "\n1. ", "\n2. ", "\n3. ")) and "\n4. " not in opening
+    assert len(opening.splitlines()) < 24
+    assert "auditui compare" in report and "/home/you" not in report
+
+
+def test_without_a_terminal_the_wizard_points_to_report():
+    assert "auditui report" in run("--demo").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("report --home nowhere", "is not a folder"),
+        ("report --agent cursor", "Choose from: openclaw"),
+        ("report --since 2026-06-09 --until 2026-06-01", "is after the last day"),
+        ("report --days 3 --since 2026-06-01", "not both"),
+        ("--days 3 report", "after the command"),
+        ("compare", "report --save"),
+        ("apply nothing --demo --dry-run", "has no fix"),
+        ("undo nothing", "No applied fix"),
+    ],
+)
+def test_an_error_names_its_cause(arguments, cause):
+    result = run(*arguments.split())
+    assert result.exit_code and cause in result.stderr
+
+
+def test_version_and_examples():
+    assert __version__ in run("--version").stdout
+    for command in ([], ["report"], ["compare"], ["status"], ["apply"], ["undo"]):
+        assert "Examples:" in run(*command, "--help").stdout
+
+
+def test_shell_completion():
+    words = {"_AUDITUI_COMPLETE": "bash_complete", "COMP_WORDS": "auditui report --agent open", "COMP_CWORD": "3"}
+    assert run(env=words, prog_name="auditui").stdout.split() == ["plain,openclaw", "plain,opencode"]
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_no_color_is_honoured(no_color):
+    output = run("apply", "--all", "--dry-run", "--demo", color=True, env={"NO_COLOR": no_color}).stdout
+    assert ("\x1b[" in output) == (not no_color)
