@@ -1,4 +1,4 @@
-"""Regenerates `screenshots/` from the demo: `python -m tests.screenshots`."""
+"""Regenerates `screenshots/` and the example report from the demo: `python -m tests.screenshots`."""
 
 import asyncio
 import os
@@ -11,10 +11,13 @@ from auditui.agents.discovery import Source
 from auditui.audit import run_audit
 from auditui.demo import demo_source, demo_weeks
 from auditui.model.period import Period
+from auditui.report.audit import markdown
 from auditui.tui.app import Wizard
 from auditui.tui.screens.comparison import ComparisonScreen
 
 DEMO_DAY = date(2026, 12, 20)
+CREATED = f"{DEMO_DAY}T18:00:00+00:00"
+PROJECT = Path(__file__).parent.parent
 SCREENS = {
     "sources": "",
     "scenarios": "1",
@@ -33,9 +36,19 @@ SCREENS = {
 }
 
 
+def _fixed_week():
+    return demo_source(Source(period=Period.of_days(DEMO_DAY, DEMO_DAY)))
+
+
 def demo_wizard():
-    """On a fixed week, with a stopped clock, so that its screens are the same every time."""
-    return Wizard(demo_source(Source(period=Period.of_days(DEMO_DAY, DEMO_DAY))), clock=lambda: 0)
+    """With a stopped clock, so that its screens are the same every time."""
+    return Wizard(_fixed_week(), clock=lambda: 0)
+
+
+def example_report():
+    document = run_audit(_fixed_week()).document
+    document.created = CREATED
+    return markdown(document)
 
 
 async def settle(pilot):
@@ -55,7 +68,7 @@ async def press(pilot, keys):
 
 async def open_screen(pilot, name):
     await settle(pilot)
-    pilot.app.audit.document.created = f"{DEMO_DAY}T18:00:00+00:00"
+    pilot.app.audit.document.created = CREATED
     if name == "comparison":
         before, after = (run_audit(week).document for week in demo_weeks(pilot.app.source))
         await pilot.app.push_screen(ComparisonScreen([before], after))
@@ -81,12 +94,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), home))
         # A folder as an argument gets every screen at the smallest and the largest size, for review.
-        asyncio.run(
-            main(
-                *(
-                    (Path(sys.argv[1]), [(80, 24), (160, 50)])
-                    if sys.argv[1:]
-                    else (Path(__file__).parent.parent / "screenshots", [(140, 36)])
-                )
-            )
-        )
+        if sys.argv[1:]:
+            asyncio.run(main(Path(sys.argv[1]), [(80, 24), (160, 50)]))
+        else:
+            asyncio.run(main(PROJECT / "screenshots", [(140, 36)]))
+            (PROJECT / "docs/example-report.md").write_text(example_report(), encoding="utf-8")

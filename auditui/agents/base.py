@@ -11,6 +11,7 @@ from auditui.scan.log import LineLog, Log, StoreLog
 from auditui.scan.scanner import Scanner
 
 L = TypeVar("L", bound=Log)
+_STRAY_LINES = 2
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Reading:
             self.install.has_older_logs |= isinstance(log, StoreLog) and log.has_older
             if log.problem:
                 self.disk.complain(log.path, log.problem)
+            elif isinstance(log, LineLog) and log.skipped > max(_STRAY_LINES, log.lines / 4):
+                self.disk.complain(log.path, f"{log.skipped} of its {log.lines} lines are damaged or unknown")
         return logs
 
     def settings(self, name: str) -> dict[str, Any]:

@@ -22,9 +22,16 @@ _WORKED, _PARTLY, _NOISE = 0.7, 0.2, 0.1
 def verdicts(before: Document, after: Document, pairs: list[Pair], pricer: Pricer) -> list[FixResult]:
     """For the plan's fixes, and for alternatives that were made instead."""
     judge = _Judge(before, after, {old.id: (old, new) for old, new in pairs if old}, pricer)
-    results = [judge.result(fix) for fix in before.plan.fixes]
-    instead = (judge.result(fix) for fix in before.plan.alternatives if judge.is_made(fix))
-    return results + [result for result in instead if result.measured is not None]
+    results = [(fix, judge.result(fix)) for fix in before.plan.fixes]
+    instead = ((fix, judge.result(fix)) for fix in before.plan.alternatives if judge.is_made(fix))
+    results += [(fix, result) for fix, result in instead if result.measured is not None]
+    measured = [fix.target for fix, result in results if result.measured is not None]
+    for fix, result in results:
+        # The logs show one fall, and cannot say which of several fixes made it.
+        alike = [t for t in measured if t.measure == fix.target.measure and {*t.scenarios} & {*fix.target.scenarios}]
+        if result.measured is not None and len(alike) > 1:
+            result.reason += f", together with {count(len(alike) - 1, 'other fix')}"
+    return [result for _, result in results]
 
 
 @dataclass

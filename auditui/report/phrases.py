@@ -99,7 +99,7 @@ def plan_sentence(document: Document) -> str:
         share(row.totals, document.totals) for row in document.scenarios if row.job and row.job.state != "on"
     )
     if not plan.fixes and in_off_jobs > 0.5:
-        return "Nothing else is worth changing. Before you switch those jobs on again, read the findings below."
+        return "Nothing else is worth changing. Before you switch those jobs on again, read their findings."
     if not plan.fixes:
         return (
             "Nothing is worth changing."

@@ -14,13 +14,18 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["LINE_LIMIT", "decode", "seal", "stream", "zstd"]
+__all__ = ["LINE_LIMIT", "decode", "decoder_of", "seal", "stream", "zstd"]
 
 T = TypeVar("T")
 LINE_LIMIT = 32 * 2**20
 _BUFFER = 2**20
 _SEAL_BYTES = 4096
 _HEAD_BYTES = 400
+
+
+def decoder_of(shape: type[T]) -> "msgspec.json.Decoder[T]":
+    """Not strict, since a proxy or an export can write a count as `12.0` or `"12"`."""
+    return msgspec.json.Decoder(shape, strict=False)
 
 
 def decode(decoder: "msgspec.json.Decoder[T]", line: bytes | str) -> T:
@@ -72,6 +77,7 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
                 return size
             log.skipped += 1
             continue
+        log.lines += 1
         found = unneeded and unneeded(line, 0, _HEAD_BYTES)
         if found and line.find(b"{", 1, found.start()) < 0 and line.endswith(b"\n"):
             continue
@@ -81,7 +87,7 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
             if line.isspace():
                 continue
             if not line.endswith(b"\n"):
-                log.torn = True
+                log.torn, log.lines = True, log.lines - 1
                 return len(line)
             log.skipped += 1
     return 0

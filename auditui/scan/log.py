@@ -31,6 +31,7 @@ class LineLog(Log):
     UNNEEDED: ClassVar[re.Pattern[bytes] | None] = None
     """Finds, among a line's first top-level keys, a type that is not worth parsing."""
 
+    lines: int = 0
     torn: bool = False
     """The last line is half-written."""
 

@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -60,6 +61,20 @@ def test_a_bad_line_is_skipped_and_counted(tmp_path, form, bad):
     file.write_bytes(file.read_bytes() + b'\n{"type": "from-the-future"}\n' + bad)
     document = audit(tmp_path)
     assert (counted(document), document.coverage[0].lines_skipped) == (billed(talk), 1)
+
+
+@pytest.mark.parametrize("spelling", [r"\1.0", r'"\1"'])
+@pytest.mark.parametrize("form", LINE_FORMATS)
+def test_counts_written_as_decimals_or_text_are_counted(tmp_path, form, spelling):
+    talk, file = written(tmp_path, form)
+    file.write_text(re.sub(r'(?<=":)(\d+)(?=[,}])', spelling, file.read_text()))
+    assert counted(audit(tmp_path)) == billed(talk)
+
+
+def test_a_log_that_is_mostly_unreadable_is_a_warning(tmp_path):
+    _, file = written(tmp_path, "codex")
+    file.write_text(file.read_text() + "junk\n" * 30)
+    assert "30 of its 45 lines are damaged" in warnings(audit(tmp_path))
 
 
 def test_a_line_past_the_limit_is_refused_and_the_next_one_read(tmp_path):

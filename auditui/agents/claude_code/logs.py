@@ -7,20 +7,19 @@ placeholder for the output. Logs of 2025 keep subagents inline, as side chains.
 import os
 import re
 
-import msgspec
 from msgspec import Struct
 
 from auditui.agents.claude_code.records import Attachment, Block, Line, Message, Shape, Text, Tool
 from auditui.agents.recorder import Recorder, epoch
 from auditui.model.usage import Frame, Kind, Part, Piece, Request
-from auditui.scan.lines import decode
+from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import LineLog
 from auditui.text.size import IMAGE_TOKENS, estimate
 
 DEFERRED_LISTING = "deferred tool names"
 WARM_UP = "warm-up"
-_LINES = msgspec.json.Decoder(Line)
-_TOOLS = msgspec.json.Decoder(Tool)
+_LINES = decoder_of(Line)
+_TOOLS = decoder_of(Tool)
 _NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", "Caveat: The messages below")
 _FOLLOW_UPS = ("<task-notification>", "<teammate-message")
 _SKILL_BODY = re.compile(r"Base directory for this skill: .*?([^/\\\n]+)[/\\]?\n")

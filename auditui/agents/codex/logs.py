@@ -15,13 +15,13 @@ from auditui.agents.codex.records import Completed, Info, Line, Payload, Text, U
 from auditui.agents.context import version_of
 from auditui.agents.recorder import Recorder, epoch, parse_arguments
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Request, Run
-from auditui.scan.lines import decode
+from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import LineLog
 from auditui.text.mask import excerpt
 from auditui.text.size import IMAGE_TOKENS, checksum, estimate
 
 AGENTS_BLOCK = "AGENTS.md"
-_LINES = msgspec.json.Decoder(Line)
+_LINES = decoder_of(Line)
 _DEFERRING_MODELS = re.compile(r"gpt-(?:5\.[5-9]|[6-9])")
 _PLAN_GUIDANCE = re.compile(r"^## (?:Planning|`update_plan`)\n.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
 """Logged, but not sent by versions that offer no plan tool."""

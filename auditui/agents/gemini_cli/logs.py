@@ -14,7 +14,7 @@ from msgspec import Struct, field
 
 from auditui.agents.recorder import Count, Recorder, epoch
 from auditui.model.usage import Kind, Part, Piece, Request
-from auditui.scan.lines import decode
+from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, LineLog, StoreLog
 from auditui.text.size import IMAGE_TOKENS, estimate
 
@@ -72,7 +72,7 @@ class _Line(Struct, rename="camel"):
     update: _Update | None = field(default=None, name="$set")
 
 
-_LINES = msgspec.json.Decoder(_Line)
+_LINES = decoder_of(_Line)
 
 
 def _parts(content: str | list[_Part] | _Part | None) -> list[_Part]:

@@ -3,13 +3,12 @@
 import re
 from typing import Any
 
-import msgspec
 from msgspec import Struct, field
 
 from auditui.agents.base import dig, string
 from auditui.agents.recorder import Count, Recorder, epoch
 from auditui.model.usage import Kind, Request
-from auditui.scan.lines import decode
+from auditui.scan.lines import decode, decoder_of
 from auditui.text.size import IMAGE_TOKENS
 
 CRON_WAKE = "cron wake"
@@ -70,7 +69,7 @@ class Event(Struct, rename="camel", gc=False):
     content: Any = None
 
 
-_EVENTS = msgspec.json.Decoder(Event)
+_EVENTS = decoder_of(Event)
 
 
 def read_event(line: bytes | str) -> Event:

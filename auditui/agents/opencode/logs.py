@@ -16,7 +16,7 @@ from auditui.agents.context import TALK_FRAME
 from auditui.agents.recorder import Count, Recorder, epoch
 from auditui.model.usage import Kind, Request
 from auditui.scan.database import columns, open_database, select
-from auditui.scan.lines import decode
+from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, StoreLog
 from auditui.text.size import IMAGE_TOKENS
 
@@ -74,7 +74,7 @@ class _Part(Struct):
     state: _State | None = None
 
 
-_MESSAGES, _PARTS = msgspec.json.Decoder(_Message), msgspec.json.Decoder(_Part)
+_MESSAGES, _PARTS = decoder_of(_Message), decoder_of(_Part)
 
 
 class OpenCodeStore(StoreLog):

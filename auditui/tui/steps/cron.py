@@ -47,7 +47,9 @@ The fixes below are the selected job's; Tab moves there to pick them one by one.
                 else "No job or heartbeat woke a model."
             )
         share = sum(phrases.share(row.totals, self.audit.document.totals) for row in jobs)
-        return f"{count(len(jobs), 'job')} took {percent(share)} of the cost. " * bool(jobs) + self.main_finding()
+        off = sum(row.job is not None and row.job.state != "on" for row in jobs)
+        took = f"{count(len(jobs), 'job')} took {percent(share)} of the cost{f' ({off} now off)' * bool(off)}. "
+        return took * bool(jobs) + self.main_finding()
 
     def _own_findings(self, row: ScenarioRow) -> list[Finding]:
         return [

@@ -86,7 +86,7 @@ than to run."""
         story = (
             f"In {code(line.scenario.name)} it returned "
             f"{count(line.results, 'result')} of up to {tokens(line.size)} tokens. "
-            f"They were sent {count(line.times_sent, 'time')} in all, which cost {phrases.spend(line.spend)}."
+            f"Sending that {count(line.times_sent, 'time')} in all cost {phrases.spend(line.spend)}."
         )
         also = [finding.title for finding in self.findings() if finding.check != _CHECK]
         rest = ("", look.heading("Also in this step"), look.bullets(also)) if also else ()
