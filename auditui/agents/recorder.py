@@ -6,10 +6,10 @@ import zlib
 from datetime import datetime
 from typing import Annotated, Any
 
-import orjson
 from msgspec import Meta, Struct, field
 
 from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, Run, Session
+from auditui.text import json
 from auditui.text.mask import excerpt
 from auditui.text.size import CHARS_PER_TOKEN, checksum, estimate
 
@@ -51,8 +51,8 @@ def epoch(stamp: str | float | None) -> float:
 
 def parse_arguments(text: str | None) -> Any:
     try:
-        return orjson.loads(text or "{}")
-    except orjson.JSONDecodeError:
+        return json.loads(text or "{}")
+    except ValueError:
         return text
 
 
@@ -125,7 +125,7 @@ class Recorder(Struct):
 
     def call(self, call_id: str, tool: str, arguments: Any, server: str = "", *, unbilled: bool = False) -> float:
         """Notes a tool call, and returns the size of its arguments. `unbilled`: its usage is still to come."""
-        encoded = orjson.dumps(arguments)
+        encoded = json.dumps(arguments)
         action = Action.MCP if server else _ACTIONS.get(tool.lower(), Action.OTHER)
         label = _label(arguments)
         item = Item(len(self.session.requests) + unbilled, Part.TOOL_RESULTS, 0, tool, action=action, server=server)

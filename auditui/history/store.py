@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-import orjson
 from msgspec import Struct, field
 
 from auditui.agents.discovery import Source
@@ -45,7 +44,7 @@ class Progress(Struct):
 
 
 def as_json(record: Struct) -> bytes:
-    return orjson.dumps(msgspec.to_builtins(record), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
 
 
 def _read(path: Path, shape: type[T], what: str) -> T:

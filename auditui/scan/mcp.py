@@ -7,9 +7,8 @@ import threading
 from contextlib import suppress
 from typing import IO, Any
 
-import orjson
-
 from auditui import __version__
+from auditui.text import json
 
 DEADLINE_SECONDS = 30
 _MOST_PAGES = 50
@@ -18,15 +17,15 @@ _MOST_PAGES = 50
 def _ask(server: "subprocess.Popen[bytes]", number: int | None, method: str, params: dict[str, Any]) -> Any:
     assert server.stdin and server.stdout
     message = {"jsonrpc": "2.0", "method": method, "params": params} | ({"id": number} if number else {})
-    server.stdin.write(orjson.dumps(message) + b"\n")
+    server.stdin.write(json.dumps(message) + b"\n")
     server.stdin.flush()
     return _answer(server.stdout, number) if number else None
 
 
 def _answer(lines: IO[bytes], number: int) -> Any:
     for line in lines:
-        with suppress(orjson.JSONDecodeError):
-            reply = orjson.loads(line)
+        with suppress(ValueError):
+            reply = json.loads(line)
             if isinstance(reply, dict) and reply.get("id") == number and "method" not in reply:
                 return reply["result"]
     raise EOFError
@@ -64,7 +63,7 @@ def list_tools(command: list[str], env: dict[str, str]) -> dict[str, str]:
                         "description": tool.get("description", ""),
                         "parameters": tool.get("inputSchema"),
                     }
-                    found[tool["name"]] = orjson.dumps(sent).decode()
+                    found[tool["name"]] = json.dumps(sent).decode()
                 if not listing.get("nextCursor"):
                     break
                 cursor = {"cursor": listing["nextCursor"]}

@@ -26,6 +26,7 @@ _DEFERRING_MODELS = re.compile(r"gpt-(?:5\.[5-9]|[6-9])")
 _PLAN_GUIDANCE = re.compile(r"^## (?:Planning|`update_plan`)\n.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
 """Logged, but not sent by versions that offer no plan tool."""
 _TAG = re.compile(r"\s*<([a-zA-Z_ ]+)>")
+_SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(r"^Automation ID: (\S+)|<automation_id>(.*?)</automation_id>", re.MULTILINE)
 _EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
@@ -36,6 +37,15 @@ _HEADER_CHARS = 300
 
 def _text(content: list[Text] | str | dict[str, Any] | None) -> str:
     return "".join(part.text for part in content) if isinstance(content, list) else str(content or "")
+
+
+def _with_roots_inline(listing: str) -> str:
+    """A folder's line is sent only while one of its skills is listed, so it is booked to the first of them."""
+    for root in _SKILL_ROOT.finditer(listing):
+        entry = f"(file: {root[1]}/"
+        if entry in listing:
+            listing = listing.replace(root[0], "").replace(entry, f"{root[0].strip()} {entry}", 1)
+    return listing
 
 
 class CodexLog(LineLog):
@@ -247,7 +257,7 @@ class CodexLog(LineLog):
         elif tag == "skill" and (name := _SKILL_NAME.search(text)):
             self.recorder.insert(Part.SKILLS, name[1], text)
         elif tag == "skills_instructions":
-            self._context(tag, Part.SKILLS, "skill listing", text)
+            self._context(tag, Part.SKILLS, "skill listing", _with_roots_inline(text))
         elif label == "model.base_instructions":
             self._context("base", Part.SYSTEM, "system prompt", text)
         elif role == "developer" or tag == "environment_context":

@@ -9,13 +9,13 @@ import re
 from typing import Any
 
 import msgspec
-import orjson
 from msgspec import Struct, field
 
 from auditui.agents.recorder import Count, Recorder, epoch
 from auditui.model.usage import Kind, Part, Piece, Request
 from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, LineLog, StoreLog
+from auditui.text import json
 from auditui.text.size import IMAGE_TOKENS, estimate
 
 _SESSION_CONTEXT = re.compile(r"<session_context>.*</session_context>", re.DOTALL)
@@ -148,7 +148,7 @@ class Chat(Recorder):
             if answer and (answer.id in self.open_calls or self.cut or not self.session.requests):
                 body = answer.response if isinstance(answer.response, dict) else {}
                 text = body.get("output") or body.get("error")
-                text = text if isinstance(text, str) else orjson.dumps(answer.response).decode()
+                text = text if isinstance(text, str) else json.dumps(answer.response).decode()
                 self.result(
                     answer.id,
                     text,

@@ -6,8 +6,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import Any
 
-import orjson
-
 from auditui.agents import context
 from auditui.agents.base import Reading, array, dig, merged, number, string, strings, table
 from auditui.agents.openclaw.logs import HistoryFile, StateDatabase, Tick
@@ -17,6 +15,7 @@ from auditui.agents.recorder import chore, epoch
 from auditui.model.setup import Job, Schedule
 from auditui.model.usage import Kind, Request
 from auditui.scan.database import columns, open_database
+from auditui.text import json
 
 _UNIT_MINUTES = {"ms": 1 / 60_000, "s": 1 / 60, "m": 1, "": 1, "h": 60, "d": 1440}
 _TICK_SLACK_SECONDS = 5
@@ -69,8 +68,8 @@ def _stored_jobs(reading: Reading) -> list[Any]:
         try:
             with open_database(path) as db:
                 if "job_json" in columns(db, "cron_jobs"):
-                    return [orjson.loads(row[0]) for row in db.execute("SELECT job_json FROM cron_jobs")]
-        except (OSError, sqlite3.Error, orjson.JSONDecodeError) as error:
+                    return [json.loads(row[0]) for row in db.execute("SELECT job_json FROM cron_jobs")]
+        except (OSError, sqlite3.Error, ValueError) as error:
             reading.disk.complain(path, str(error))
     return array(reading.disk.config(f"{reading.root}/cron/jobs.json"), "jobs")
 
