@@ -42,6 +42,7 @@ Consent = Callable[[list[Server]], bool]
 """Whether these servers may be started."""
 
 _RESULTS_LISTED = 40
+_FROZEN_BY_PYTHON = gc.get_freeze_count()
 _WORST_FIRST = (Outcome.ERROR, Outcome.FINDING, Outcome.MISSING_DATA, Outcome.PASS, Outcome.NOT_APPLICABLE)
 _CHECKS_BY_ANSWER = {
     "blocks": ("oversized-context", "duplicate-context", "memory-as-log"),
@@ -52,7 +53,10 @@ _CHECKS_BY_ANSWER = {
 
 @contextmanager
 def _without_collector() -> Iterator[None]:
-    """An audit makes a great many lasting records and no cycles, so collecting only wastes a fifth of its time."""
+    """An audit makes a great many lasting records, so collecting only wastes a fifth of its time."""
+    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # the wizard reads again, and the earlier audit can go
+        gc.unfreeze()
+        gc.collect()
     gc.disable()
     try:
         yield
@@ -161,40 +165,40 @@ class Audit:
         times = {key: time for key, time in times.items() if time < latest} | journal.change_times(self.sites)
         times = {key: time for key, time in times.items() if period.start <= time < period.end}
         return Document(
-            FORMAT,
-            __version__,
-            datetime.now().astimezone().isoformat(timespec="seconds"),
-            self.source.demo,
-            period.first_day.isoformat(),
-            period.last_day.isoformat(),
-            period.start,
-            period.end,
-            max(case.days for case in self.cases),
-            self.source.options,
-            totals,
-            ledger.totals(ledger.live[ledger.calls[ledger.live] == 0]),
-            self.base.weekly_spend(ledger.live),
-            whole_parts(ledger.parts[0].sum(axis=1), totals.tokens),
-            {part.key: amount for part, amount in ledger.part_amounts(ledger.live).items()},
-            figures.overall(),
-            {day.isoformat(): ledger.spend(rows) for day, rows in ledger.by_day(ledger.live).items()},
-            {route: ledger.totals(rows) for route, rows in routes.items()},
-            {route: ledger.mean_rates(rows) for route, rows in routes.items()},
-            [figures.scenario(scenario, sorted(set(times.values()))) for scenario in ledger.ranked],
-            figures.heaviest(),
-            [],
-            Plan(),
-            [],
-            [],
-            [coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in self.sites],
-            values,
-            {
+            format=FORMAT,
+            version=__version__,
+            created=datetime.now().astimezone().isoformat(timespec="seconds"),
+            demo=self.source.demo,
+            since=period.first_day.isoformat(),
+            until=period.last_day.isoformat(),
+            start=period.start,
+            end=period.end,
+            days=max(case.days for case in self.cases),
+            source=self.source.options,
+            totals=totals,
+            side_usage=ledger.totals(ledger.live[ledger.calls[ledger.live] == 0]),
+            weekly=self.base.weekly_spend(ledger.live),
+            parts=whole_parts(ledger.parts[0].sum(axis=1), totals.tokens),
+            part_spend={part.key: amount for part, amount in ledger.part_amounts(ledger.live).items()},
+            baseline=figures.overall(),
+            by_day={day.isoformat(): ledger.spend(rows) for day, rows in ledger.by_day(ledger.live).items()},
+            by_model={route: ledger.totals(rows) for route, rows in routes.items()},
+            rates={route: ledger.mean_rates(rows) for route, rows in routes.items()},
+            scenarios=[figures.scenario(scenario, sorted(set(times.values()))) for scenario in ledger.ranked],
+            heaviest=figures.heaviest(),
+            findings=[],
+            plan=Plan(),
+            checks=[],
+            rules=[],
+            coverage=[coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in self.sites],
+            fingerprint=values,
+            context_files={
                 one_line(path, 200): round(sum(block.tokens for block in blocks))
                 for case in self.cases
                 if not case.scenarios
                 for path, blocks in survey(case).files.items()
             },
-            times,
+            changed=times,
         )
 
     def scenario(self, name: str) -> Scenario:

@@ -94,14 +94,10 @@ def _crontab(source: Source) -> str:
             return source.crontab.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise AuditError(f"Cannot read {source.crontab}: {error.strerror}.") from None
+    if source.homes:
+        return ""
     try:
-        return (
-            ""
-            if source.homes
-            else subprocess.run(
-                ["crontab", "-l"], capture_output=True, encoding="utf-8", errors="replace", timeout=5
-            ).stdout
-        )
+        return subprocess.run(["crontab", "-l"], capture_output=True, timeout=5).stdout.decode("utf-8", "replace")
     except (OSError, subprocess.TimeoutExpired):
         return ""
 

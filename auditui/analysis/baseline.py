@@ -77,35 +77,37 @@ class Figures:
         runs, totals, weekly = np.unique(ledger.run[rows]), ledger.totals(rows), self._base.weekly_spend(rows)
         helpers = [other for other in ledger.ranked if other.parent is scenario]
         return ScenarioRow(
-            scenario.id,
-            scenario.install.id,
-            scenario.kind,
-            scenario.name,
-            len(runs),
-            totals.requests,
-            totals.tokens,
-            totals.cost,
-            totals,
-            whole_parts(ledger.parts[0][:, rows].sum(axis=1), totals.tokens),
-            self.baseline(rows, runs),
-            weekly,
-            {route: ledger.totals(own) for route, own in ledger.by_route(rows).items()},
-            sorted({one_line(ledger.requests[int(ledger.run_rows[run][0])].effort) for run in runs.tolist()} - {""}),
-            scenario.parent.id if scenario.parent else "",
-            ledger.spend(ledger.rows(scenario, *helpers)) if helpers else None,
-            self._job(scenario, runs.tolist(), totals.tokens, weekly) if scenario.is_job else None,
-            self._tallies(rows, changes, by_run=scenario.is_job),
+            id=scenario.id,
+            agent=scenario.install.id,
+            kind=scenario.kind,
+            name=scenario.name,
+            runs=len(runs),
+            requests=totals.requests,
+            tokens=totals.tokens,
+            cost=totals.cost,
+            totals=totals,
+            parts=whole_parts(ledger.parts[0][:, rows].sum(axis=1), totals.tokens),
+            baseline=self.baseline(rows, runs),
+            weekly=weekly,
+            models={route: ledger.totals(own) for route, own in ledger.by_route(rows).items()},
+            efforts=sorted(
+                {one_line(ledger.requests[int(ledger.run_rows[run][0])].effort) for run in runs.tolist()} - {""}
+            ),
+            parent=scenario.parent.id if scenario.parent else "",
+            with_helpers=ledger.spend(ledger.rows(scenario, *helpers)) if helpers else None,
+            job=self._job(scenario, runs.tolist(), totals.tokens, weekly) if scenario.is_job else None,
+            tallies=self._tallies(rows, changes, by_run=scenario.is_job),
         )
 
     def _job(self, scenario: Scenario, runs: list[int], tokens: int, weekly: Amount) -> JobFacts:
         job = scenario.job
         return JobFacts(
-            one_line(in_words(job.schedule if job else Schedule())),
-            "removed" if job is None else "script" if job.scripted else "on" if job.enabled else "off",
-            round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
-            round(tokens / len(runs), 1),
-            weekly.per(7 / 30),
-            sorted({one_line(call.name) for call in self._calls.of(scenario)}),
+            schedule=one_line(in_words(job.schedule if job else Schedule())),
+            state="removed" if job is None else "script" if job.scripted else "on" if job.enabled else "off",
+            silent_share=round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
+            tokens_per_run=round(tokens / len(runs), 1),
+            monthly=weekly.per(7 / 30),
+            tools_called=sorted({one_line(call.name) for call in self._calls.of(scenario)}),
         )
 
     def _tallies(self, rows: Ints, changes: list[float], *, by_run: bool) -> list[Tally]:

@@ -57,12 +57,12 @@ def dearest_runs(
         rows = ledger.run_rows[run]
         lines.append(
             RunLine(
-                run,
-                ledger.runs[run],
-                len(rows),
-                int(calls.count_by_run[run]),
-                int(ledger.thinking[rows].sum()),
-                ledger.spend(rows),
+                number=run,
+                run=ledger.runs[run],
+                requests=len(rows),
+                calls=int(calls.count_by_run[run]),
+                reasoning=int(ledger.thinking[rows].sum()),
+                spend=ledger.spend(rows),
             )
         )
     return lines
@@ -96,14 +96,9 @@ def _cause(ledger: Ledger, row: int, jump: int) -> str:
     if jump < 0 or not len(new):
         return "history dropped"
     largest = int(new[ledger.segment_tokens[new].argmax()])
-    item = ledger.segment_item[largest]
-    return (
-        item.label or item.name
-        if item
-        else "not logged"
-        if ledger.segment_part[largest] == Part.UNEXPLAINED
-        else "conversation"
-    )
+    if item := ledger.segment_item[largest]:
+        return item.label or item.name
+    return "not logged" if ledger.segment_part[largest] == Part.UNEXPLAINED else "conversation"
 
 
 def dearest_results(ledger: Ledger, most: int) -> list[ResultLine]:

@@ -50,18 +50,18 @@ def coverage(usage: Usage, install: Install, unseen: tuple[str, ...]) -> Coverag
             "that the logs name and the disk lacks"
         )
     return Coverage(
-        install.id,
-        one_line(install.title),
-        one_line(install.root, 200),
-        one_line(install.version),
-        int(usage.calls[rows].sum()),
-        when(usage.time[rows].min()) if len(rows) else "",
-        when(usage.time[rows].max()) if len(rows) else "",
-        install.skipped_lines,
-        sorted(
+        agent=install.id,
+        title=one_line(install.title),
+        folder=one_line(install.root, 200),
+        version=one_line(install.version),
+        requests=int(usage.calls[rows].sum()),
+        first_seen=when(usage.time[rows].min()) if len(rows) else "",
+        last_seen=when(usage.time[rows].max()) if len(rows) else "",
+        lines_skipped=install.skipped_lines,
+        unpriced_models=sorted(
             {one_line(usage.routes[route][0]) for route in np.unique(usage.route[rows][~usage.priced[rows]]).tolist()}
         ),
-        warnings(install, bool(len(rows))),
-        notes,
-        list(unseen),
+        warnings=warnings(install, bool(len(rows))),
+        notes=notes,
+        cannot_see=list(unseen),
     )

@@ -58,12 +58,12 @@ def cache_loss(case: Case, rule: Rule) -> Iterator[Found]:
         title = rule(wording, times=len(own), tokens=lost[chosen].sum())
         subject = "idle cache" if wording == "idle" else "changing prefix"
         yield Found(
-            subject,
-            title,
-            evidence,
-            case.scenario_of(rows[worst[0]]),
-            proposal,
-            ledger.amount(lost[chosen], extra[chosen], own),
+            subject=subject,
+            title=title,
+            evidence=evidence,
+            scenario=case.scenario_of(rows[worst[0]]),
+            proposal=proposal,
+            at_stake=ledger.amount(lost[chosen], extra[chosen], own),
         )
 
 

@@ -142,7 +142,7 @@ class Case:
     def run_terms(self, run: int) -> set[str]:
         """What a run was about, from its prompt and its first calls."""
         calls = self.calls.of_run(run)[:_CALLS_READ_FOR_TERMS]
-        return terms(" ".join([self.ledger.runs[run].prompt, *(f"{call.label} {call.server}" for call in calls)]))
+        return terms(" ".join({self.ledger.runs[run].prompt, *(f"{call.label} {call.server}" for call in calls)}))
 
 
 Check = Callable[[Case, Rule], Iterator[Found]]

@@ -38,15 +38,15 @@ def _proposal(
     carriers = case.carriers(joined(block.entries for block in removed))
     values: dict[str, object] = {"file": path, "blocks": len(removed)}
     proposal = Proposal(
-        wording,
-        remedy,
-        changes,
-        carriers,
-        Part.CONTEXT_FILES.key,
-        values,
-        path,
-        path,
-        [f"file|{name}" for name in files],
+        wording=wording,
+        remedy=remedy,
+        changes=changes,
+        scenarios=carriers,
+        measure=Part.CONTEXT_FILES.key,
+        values=values,
+        key=path,
+        group=path,
+        watch=[f"file|{name}" for name in files],
     )
     proposal.asked_for = any(block.id in case.answers.blocks for block in removed)
     proposal.per_request = round(sum(tokens for _, tokens in cuts))

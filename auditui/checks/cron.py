@@ -36,13 +36,7 @@ def _as_command(call: Item) -> str | None:
     """A shell command that sees what this call saw."""
     if not is_verbatim(call.label):
         return None
-    return (
-        call.label
-        if call.action is Action.SHELL
-        else f"cat {shlex.quote(call.label)}"
-        if call.action is Action.READ
-        else None
-    )
+    return {Action.SHELL: call.label, Action.READ: f"cat {shlex.quote(call.label)}"}.get(call.action)
 
 
 def cron_needs_no_model(case: Case, rule: Rule) -> Iterator[Found]:
@@ -266,13 +260,13 @@ def housekeeping_overhead(case: Case, rule: Rule) -> Iterator[Found]:
         share = spend.weight / case.spend.weight if case.spend.weight else spend.tokens / case.spend.tokens
         if share >= rule["share"]:
             proposal = Proposal(
-                "stop",
-                remedies.StopChore(name),
-                [SkipRequests(rows)],
-                scenarios,
-                "run-count",
-                {"name": name},
-                name,
+                wording="stop",
+                remedy=remedies.StopChore(name),
+                changes=[SkipRequests(rows)],
+                scenarios=scenarios,
+                measure="run-count",
+                values={"name": name},
+                key=name,
                 watch=["setting|reviews"],
             )
             evidence = [rule("runs", runs=runs, tokens=spend.tokens / runs, time=ledger.time[rows].max())]

@@ -28,15 +28,15 @@ def job_proposal(
     scenario = runs.scenario
     values = {"name": scenario.name, **values}
     return Proposal(
-        wording,
-        remedy,
-        changes,
-        [scenario],
-        measure,
-        values,
-        scenario.id,
-        scenario.name,
-        [f"job|{scenario.name}|{field}"],
+        wording=wording,
+        remedy=remedy,
+        changes=changes,
+        scenarios=[scenario],
+        measure=measure,
+        values=values,
+        key=scenario.id,
+        group=scenario.name,
+        watch=[f"job|{scenario.name}|{field}"],
     )
 
 

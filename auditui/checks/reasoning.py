@@ -117,12 +117,12 @@ def flagship_on_routine(case: Case, rule: Rule) -> Iterator[Found]:
         change, values, evidence = found
         remedy_for_all = remedies.SubagentModel(str(values["cheaper"]))
         proposal = Proposal(
-            "subagents",
-            remedy_for_all,
-            [change],
-            helpers,
-            "list-price",
-            values,
+            wording="subagents",
+            remedy=remedy_for_all,
+            changes=[change],
+            scenarios=helpers,
+            measure="list-price",
+            values=values,
             group="subagents",
             watch=["setting|subagent model"],
         )

@@ -52,15 +52,15 @@ def _capped(case: Case, rule: Rule, setting: str, is_read: bool, results: list[t
     values: dict[str, object] = {"what": what, "chars": chars}
     watch = ["setting|result cap"] * bool(setting)
     proposal = Proposal(
-        wording,
-        remedy,
-        [change],
-        scenarios,
-        Part.TOOL_RESULTS.key,
-        values,
-        setting + "r" * is_read,
-        "tool output",
-        watch,
+        wording=wording,
+        remedy=remedy,
+        changes=[change],
+        scenarios=scenarios,
+        measure=Part.TOOL_RESULTS.key,
+        values=values,
+        key=setting + "r" * is_read,
+        group="tool output",
+        watch=watch,
     )
     proposal.asked_for = bool(case.answers.cap_chars) and not is_read
     by_label: dict[str, list[int]] = {}

@@ -78,12 +78,12 @@ def unused_skills(case: Case, rule: Rule) -> Iterator[Found]:
         requests, spend = case.ledger.sent(entries)
         remedy, watch = remedies.HideSkills(idle), [f"skill|{name}" for name in idle]
         proposal = Proposal(
-            "hide",
-            remedy,
-            [CutSlots(entries)],
-            case.carriers(entries),
-            Part.SKILLS.key,
-            {"skills": len(idle)},
+            wording="hide",
+            remedy=remedy,
+            changes=[CutSlots(entries)],
+            scenarios=case.carriers(entries),
+            measure=Part.SKILLS.key,
+            values={"skills": len(idle)},
             watch=watch,
         )
         evidence = [rule("period", runs=len(case.runs), days=case.days, names=idle)]

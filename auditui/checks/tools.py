@@ -119,15 +119,15 @@ def _uncalled(use: ServerUse) -> Ints:
 def _proposal(case: Case, wording: str, remedy: remedies.Remedy, entries: Ints, names: list[str]) -> Proposal:
     watch, key = [f"server|{name}" for name in names], wording.partition("-")[0]
     return Proposal(
-        wording,
-        remedy,
-        [CutSlots(entries)],
-        case.carriers(entries),
-        Part.TOOL_SCHEMAS.key,
-        {"names": names},
-        key,
-        "tools",
-        watch,
+        wording=wording,
+        remedy=remedy,
+        changes=[CutSlots(entries)],
+        scenarios=case.carriers(entries),
+        measure=Part.TOOL_SCHEMAS.key,
+        values={"names": names},
+        key=key,
+        group="tools",
+        watch=watch,
     )
 
 

@@ -179,14 +179,14 @@ class Week:
             )
             review = [Step("shell", "git diff", texts.SOURCE[:900], think=300), Step(say="No problems found.")]
             helper = Conversation(
-                f"review-{day}",
-                _OPUS,
-                [Turn(self._at(day, 9.1), "Review the diff.", review)],
-                fixed,
-                _STORE,
-                "high",
-                f"store-{day}",
-                files,
+                id=f"review-{day}",
+                model=_OPUS,
+                turns=[Turn(self._at(day, 9.1), "Review the diff.", review)],
+                fixed=fixed,
+                project=_STORE,
+                effort="high",
+                parent=f"store-{day}",
+                files=files,
             )
             claude_code.write(self.home, helper, tools)
 

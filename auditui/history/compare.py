@@ -37,13 +37,13 @@ def _change(pair: Pair, before: Document, after: Document, pricer: Pricer) -> Sc
     assert row
     is_priced = all(side.weekly_cost is not None for side in (old, new) if side)
     return ScenarioChange(
-        row.name,
-        row.kind,
-        row.agent,
-        old,
-        new,
-        _split(old, new, money=True) if is_priced else None,
-        _split(old, new, money=False),
+        name=row.name,
+        kind=row.kind,
+        agent=row.agent,
+        before=old,
+        after=new,
+        cost=_split(old, new, money=True) if is_priced else None,
+        tokens=_split(old, new, money=False),
     )
 
 
@@ -86,14 +86,14 @@ def compare(before: Document, after: Document, note: str = "") -> Comparison:
     ]
     costs = [_split(change.before, change.after, money=True) for change in changes]
     return Comparison(
-        FORMAT,
-        before.demo or after.demo,
-        spans[0],
-        spans[1],
-        _sum(costs) if all(span.totals.weekly_cost is not None for span in spans) else None,
-        _sum([change.tokens for change in changes]),
-        changes,
-        verdicts(before, after, pairs, pricer),
-        _warnings(pairs, changes, before, after),
-        one_line(note, 1000),
+        format=FORMAT,
+        demo=before.demo or after.demo,
+        before=spans[0],
+        after=spans[1],
+        cost=_sum(costs) if all(span.totals.weekly_cost is not None for span in spans) else None,
+        tokens=_sum([change.tokens for change in changes]),
+        scenarios=changes,
+        fixes=verdicts(before, after, pairs, pricer),
+        warnings=_warnings(pairs, changes, before, after),
+        note=one_line(note, 1000),
     )

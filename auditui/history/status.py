@@ -65,15 +65,15 @@ def read_status(source: Source) -> Status:
     total = share(usage.live, settings.budget)
     warnings = [one_line(f"Could not read {problem}", 200) for install, _ in sites for problem in install.problems[:1]]
     return Status(
-        datetime.now(UTC).isoformat(timespec="seconds"),
-        day.isoformat(),
-        max((each.status for each in (total, *categories.values())), key=LEVELS.index),
-        total.tokens,
-        total.sessions,
-        dict(sorted(categories.items(), key=lambda category: -category[1].tokens)),
-        {route: share(rows) for route, rows in usage.by_route(usage.live).items()},
-        total.cost,
-        settings.budget,
-        warnings,
-        source.demo,
+        generated_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        day=day.isoformat(),
+        status=max((each.status for each in (total, *categories.values())), key=LEVELS.index),
+        total_tokens=total.tokens,
+        session_count=total.sessions,
+        categories=dict(sorted(categories.items(), key=lambda category: -category[1].tokens)),
+        models={route: share(rows) for route, rows in usage.by_route(usage.live).items()},
+        total_cost=total.cost,
+        budget=settings.budget,
+        warnings=warnings,
+        demo=source.demo,
     )

@@ -54,15 +54,15 @@ class _Judge:
 
     def result(self, fix: Fix) -> FixResult:
         result = FixResult(
-            fix.id,
-            fix.check,
-            fix.subject,
-            fix.title,
-            Verdict.NOT_APPLIED,
-            fix.target.share,
-            None,
-            measure_name(fix.target.measure),
-            "",
+            id=fix.id,
+            check=fix.check,
+            subject=fix.subject,
+            title=fix.title,
+            verdict=Verdict.NOT_APPLIED,
+            predicted=fix.target.share,
+            measured=None,
+            measure=measure_name(fix.target.measure),
+            reason="",
         )
         if not self._job_outcome(fix, result):
             self._measure(fix, result)

@@ -178,15 +178,15 @@ class Applier:
             raise AuditError(f"{draft.name} has changed since the audit. Run the audit again.")
         files = [_file_change(draft) for draft in drafts]
         record = Record(
-            journal.FORMAT,
-            fix.id,
-            fix.title,
-            str(change.disk.folder),
-            time.time(),
-            "pending",
-            fix.target.watch,
-            files,
-            change.undo,
+            format=journal.FORMAT,
+            fix=fix.id,
+            title=fix.title,
+            home=str(change.disk.folder),
+            time=time.time(),
+            state="pending",
+            watch=fix.target.watch,
+            files=files,
+            undo=change.undo,
         )
         try:
             record.save()
@@ -214,10 +214,10 @@ def _file_change(draft: _Draft) -> FileChange:
     mode = draft.path.stat().st_mode & 0o7777 if draft.before is not None else 0o700 if draft.executable else 0o644
     folders = [str(folder) for folder in draft.path.parents if not os.path.exists(folder)]
     return FileChange(
-        str(draft.path),
-        draft.before,
-        "" if draft.by_command else content_digest(draft.after),
-        mode,
-        folders,
-        draft.keys,
+        path=str(draft.path),
+        before=draft.before,
+        after="" if draft.by_command else content_digest(draft.after),
+        mode=mode,
+        new_folders=folders,
+        keys=draft.keys,
     )

@@ -68,13 +68,13 @@ def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) 
     scenario = found.scenario or (proposal.scenarios[0] if proposal and proposal.scenarios else None)
     at_stake = (saving if saving and saving.weight else found.at_stake or saving) if case.scenarios else None
     finding = Finding(
-        rule.id,
-        install.id,
-        one_line(found.subject, 200),
-        scenario.id if scenario else "",
-        found.title,
-        found.evidence,
-        at_stake,
+        check=rule.id,
+        agent=install.id,
+        subject=one_line(found.subject, 200),
+        scenario=scenario.id if scenario else "",
+        title=found.title,
+        evidence=found.evidence,
+        at_stake=at_stake,
     )
     levers = AGENTS[install.agent].levers(install)
     if found.trial:
@@ -87,13 +87,8 @@ def judge(case: Case, rule: Rule, found: Found, base: Replay, digests: Digests) 
             None,
             Experiment(trial.name, install.id, found.title, trial.low, trial.high, found.evidence, recipe.steps),
         )
-    about = (
-        proposal.scenarios
-        if proposal
-        else [found.scenario]
-        if found.scenario and found.scenario.name == found.subject
-        else []
-    )
+    subjects = [found.scenario] if found.scenario and found.scenario.name == found.subject else []
+    about = proposal.scenarios if proposal else subjects
     if about and all(scenario.is_off for scenario in about):
         finding.note = "This job is now off, so there is nothing left to save."
     elif proposal and saving and weekly:
@@ -132,26 +127,26 @@ def _candidate(
     target = Target([scenario.id for scenario in proposal.scenarios], proposal.measure, watch=watch)
     shown = [_safe(step, install.home) for step in recipe.steps]
     fix = Fix(
-        name,
-        rule.id,
-        install.id,
-        finding.subject,
-        title,
-        one_line(proposal.group, 200),
-        basis,
-        saving if case.scenarios else Amount(cost=None),
-        weekly if case.scenarios else Amount(cost=None),
-        shown,
-        [finding.title, *finding.evidence],
-        fill(wording.risk, **values),
-        wording.minutes,
-        recipe.then,
-        "",
-        how_to_undo(name, shown),
-        target,
-        fill(wording.assumption or rule.habit_assumption * is_habit, **values),
-        proposal.per_request,
-        recipe.validator,
+        id=name,
+        check=rule.id,
+        agent=install.id,
+        subject=finding.subject,
+        title=title,
+        group=one_line(proposal.group, 200),
+        basis=basis,
+        saving=saving if case.scenarios else Amount(cost=None),
+        weekly_saving=weekly if case.scenarios else Amount(cost=None),
+        steps=shown,
+        evidence=[finding.title, *finding.evidence],
+        risk=fill(wording.risk, **values),
+        minutes=wording.minutes,
+        then=recipe.then,
+        validate="",
+        undo=how_to_undo(name, shown),
+        target=target,
+        assumption=fill(wording.assumption or rule.habit_assumption * is_habit, **values),
+        per_request=proposal.per_request,
+        validator=recipe.validator,
     )
     return Candidate(fix, recipe.steps, proposal, case)
 

@@ -142,13 +142,8 @@ def set_key(text: str, step: SetKey) -> str:
     if step.extend:
         present = present if isinstance(present, list) else []
         value = [*present, *(entry for entry in value if entry not in present)]
-    editor = (
-        _edit_toml
-        if step.file.endswith(".toml")
-        else _edit_yaml
-        if step.file.endswith((".yaml", ".yml"))
-        else edit_json
-    )
+    editors = {".toml": _edit_toml, ".yaml": _edit_yaml, ".yml": _edit_yaml}
+    editor = editors.get(posixpath.splitext(step.file)[1], edit_json)
     try:
         _assign(expected, path, copy.deepcopy(value))
         edited = editor(text, path, value)

@@ -22,7 +22,8 @@ _COMMON_STEMS = frozenset(word[:_STEM] for word in _COMMON.split())
 
 def terms(text: str) -> set[str]:
     """Distinctive word stems; for Chinese, Japanese and Korean, pairs of characters."""
-    found = set(_STEMS.findall(text.lower())) - _COMMON_STEMS
+    text = " ".join(set(text.lower().split()))  # commands repeat their paths, and the patterns are the slow part
+    found = set(_STEMS.findall(text)) - _COMMON_STEMS
     for run in () if text.isascii() else _IDEOGRAPHS.findall(text):
         found.update(map(add, run, run[1:]))
     return found

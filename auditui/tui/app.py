@@ -91,13 +91,9 @@ class Wizard(App[None]):
 
     @property
     def focus_ids(self) -> list[str]:
-        return (
-            self.progress.focus
-            if self.progress.focus is not None
-            else choices.default_focus(self.audit)
-            if self.audit
-            else []
-        )
+        if self.progress.focus is not None:
+            return self.progress.focus
+        return choices.default_focus(self.audit) if self.audit else []
 
     @property
     def view(self) -> StepView | Sources:

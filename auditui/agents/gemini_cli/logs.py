@@ -117,14 +117,14 @@ class Chat(Recorder):
             read, thoughts = min(tokens.cached or 0, tokens.input or 0), tokens.thoughts or 0
             fresh = (tokens.input or 0) - read + (tokens.tool or 0)
             request = Request(
-                line.id,
-                epoch(line.timestamp),
-                line.model or "unknown",
-                fresh,
-                read,
-                0,
-                (tokens.output or 0) + thoughts,
-                thoughts,
+                key=line.id,
+                time=epoch(line.timestamp),
+                model=line.model or "unknown",
+                fresh=fresh,
+                read=read,
+                write=0,
+                output=(tokens.output or 0) + thoughts,
+                reasoning=thoughts,
             )
             self._is_new(line.id)
             self.bill(request, self.kind)

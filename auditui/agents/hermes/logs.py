@@ -229,14 +229,14 @@ class _Loader:
             shares = zip(*(apportion(count, evenly) for count in vars(totals).values()), strict=True)
             requests = [
                 Request(
-                    f"{key}:{n}",
-                    first + (last - first) * n / max(1, len(evenly) - 1),
-                    model,
-                    fresh,
-                    read,
-                    write,
-                    output,
-                    reasoning,
+                    key=f"{key}:{n}",
+                    time=first + (last - first) * n / max(1, len(evenly) - 1),
+                    model=model,
+                    fresh=fresh,
+                    read=read,
+                    write=write,
+                    output=output,
+                    reasoning=reasoning,
                     calls=max(1, calls),
                 )
                 for n, (calls, fresh, read, write, output, reasoning) in enumerate(shares)

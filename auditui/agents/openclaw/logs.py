@@ -54,13 +54,13 @@ class Entries(StoreLog):
         self.entries.append(Entry(string(entry, "sessionId"), key, string(entry, "spawnedBy")))
         if data := table(entry, "systemPromptReport"):
             report = Report(
-                int(number(data, "systemPrompt", "chars")),
-                _sizes(array(data, "injectedWorkspaceFiles"), "injectedChars"),
-                _sizes(array(data, "skills", "entries"), "blockChars"),
-                int(number(data, "skills", "promptChars")),
-                _sizes(array(data, "tools", "entries"), "summaryChars", "schemaChars"),
-                int(number(data, "bootstrapMaxChars")),
-                key.partition(":cron:")[2].partition(":")[0],
+                system=int(number(data, "systemPrompt", "chars")),
+                files=_sizes(array(data, "injectedWorkspaceFiles"), "injectedChars"),
+                skills=_sizes(array(data, "skills", "entries"), "blockChars"),
+                skills_total=int(number(data, "skills", "promptChars")),
+                tools=_sizes(array(data, "tools", "entries"), "summaryChars", "schemaChars"),
+                file_cap=int(number(data, "bootstrapMaxChars")),
+                job=key.partition(":cron:")[2].partition(":")[0],
             )
             if report not in self.reports:
                 self.reports.append(report)

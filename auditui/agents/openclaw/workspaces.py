@@ -29,13 +29,8 @@ class Workspace:
     reports: list[Report] = field(default_factory=list)
 
     def file_names(self, kind: Kind) -> list[str]:
-        stems = (
-            ("AGENTS",)
-            if kind is Kind.SUBAGENT and self.current
-            else _CRON
-            if kind in (Kind.CRON, Kind.SUBAGENT)
-            else _CHAT
-        )
+        for_subagents = ("AGENTS",) if self.current else _CRON
+        stems = {Kind.SUBAGENT: for_subagents, Kind.CRON: _CRON}.get(kind, _CHAT)
         return [f"{stem}.md" for stem in stems if not (self.current and stem in _DROPPED_SINCE_SQLITE)]
 
 

@@ -99,14 +99,8 @@ class OpenCodeStore(StoreLog):
         )
         session.version, session.started = str(row["version"] or ""), float(row["time_created"] or 0) / 1000
         session.frames = [(), TALK_FRAME]
-        # `opencode run` denies the tools that need a person.
-        kind = (
-            Kind.SUBAGENT
-            if session.parent
-            else Kind.SCRIPTED
-            if '"question"' in str(row["permission"])
-            else Kind.INTERACTIVE
-        )
+        is_headless = '"question"' in str(row["permission"])  # `opencode run` denies the tools that need a person
+        kind = Kind.SUBAGENT if session.parent else Kind.SCRIPTED if is_headless else Kind.INTERACTIVE
         parts: dict[str, list[_Part]] = defaultdict(list)
         for message_id, data in db.execute(
             "SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id", (session.id,)

@@ -48,13 +48,8 @@ quitting here."""
 
     def lead_in(self) -> RenderableType:
         audit, look = self.audit, self.look
-        state = (
-            "The demo saves no baseline"
-            if audit.source.demo
-            else "Baseline saved"
-            if self.wizard.saved_as
-            else "`e` exports and saves the baseline"
-        )
+        unsaved = "The demo saves no baseline" if audit.source.demo else "`e` exports and saves the baseline"
+        state = "Baseline saved" if self.wizard.saved_as else unsaved
         lines = [
             super().lead_in(),
             look.note(f"{state}. Re-check on {recheck_day(audit.document)} with `auditui compare`."),

@@ -175,19 +175,12 @@ Seven days make a good baseline. Pressing `n` all the way through gives a sound 
     def _outline(self) -> Table:
         wizard, grid = host_of(self), Table.grid(padding=(1, 2))
         audit, look = wizard.audit, wizard.look
-        found = (
-            Counter(audit.checklist.checks[finding.check].step for finding in audit.document.findings)
-            if audit
-            else None
-        )
-        for number, step in enumerate(wizard.outline.steps, 1):
-            size = (
-                count(len(audit.plan.fixes), "fix")
-                if audit and number == len(wizard.outline.steps)
-                else count(found[number], "finding")
-                if found is not None
-                else ""
-            )
+        steps = wizard.outline.steps
+        sizes = [""] * len(steps)
+        if audit:
+            found = Counter(audit.checklist.checks[finding.check].step for finding in audit.document.findings)
+            sizes = [*(count(found[n], "finding") for n in range(1, len(steps))), count(len(audit.plan.fixes), "fix")]
+        for number, (step, size) in enumerate(zip(steps, sizes, strict=True), 1):
             grid.add_row(
                 look.heading(f"{number} {step.title}"),
                 Text(step.asks),
