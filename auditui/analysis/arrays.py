@@ -1,6 +1,7 @@
 """Array types and the few array idioms that the ledger and its replays share."""
 
 from collections.abc import Iterable
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +15,12 @@ Mask = NDArray[np.bool_]
 
 def floats(records: Iterable[Any], name: str) -> Floats:
     return np.fromiter(map(attrgetter(name), records), np.float64)
+
+
+def columns(records: Iterable[Any], *names: str) -> list[Floats]:
+    """Several fields in one pass, which is quicker than a pass for each."""
+    flat = np.fromiter(chain.from_iterable(map(attrgetter(*names), records)), np.float64)
+    return list(flat.reshape(-1, len(names)).T.copy())
 
 
 def ints(values: Iterable[int]) -> Ints:

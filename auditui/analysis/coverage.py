@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from auditui.analysis.arrays import floats
 from auditui.analysis.usage import Usage
 from auditui.model.document import Coverage
 from auditui.model.setup import Install
@@ -30,15 +29,12 @@ def warnings(install: Install, has_usage: bool) -> list[str]:
 
 def coverage(usage: Usage, install: Install, unseen: tuple[str, ...]) -> Coverage:
     rows = usage.rows(*(scenario for scenario in usage.scenarios if scenario.install is install))
-    requests = [usage.requests[row] for row in rows.tolist()]
     notes = [one_line(line, 200) for line in install.quota]
-    if unfinished := int(
-        (floats(requests, "words") > _UNFINISHED_RATIO * usage.output[rows] + _UNFINISHED_TOKENS).sum()
-    ):
+    if unfinished := int((usage.words[rows] > _UNFINISHED_RATIO * usage.output[rows] + _UNFINISHED_TOKENS).sum()):
         notes.append(
             f"Output is a lower bound: {count(unfinished, 'response')} had more text than logged output tokens"
         )
-    spread = usage.tokens[rows][floats(requests, "spread") > 0].sum()
+    spread = usage.tokens[rows][usage.spread[rows] > 0].sum()
     if spread > _NOTABLE_SHARE * usage.tokens[rows].sum():
         notes.append(
             f"Only totals were stored for {percent(spread / usage.tokens[rows].sum())} of the tokens; "

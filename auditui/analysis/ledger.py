@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, members, ratio, running, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, ints, members, ratio, running, sums
 from auditui.analysis.growth import Trace
 from auditui.analysis.layouts import Layouts, Slot
 from auditui.analysis.prices import OUTPUT, READ, Prices
@@ -70,7 +70,7 @@ class Ledger(Usage):
     @cached_property
     def thinking(self) -> Floats:
         """Reasoning as billed, or as estimated where the provider does not report it."""
-        return np.where(self.reasoning > 0, self.reasoning, np.minimum(floats(self.requests, "thought"), self.output))
+        return np.where(self.reasoning > 0, self.reasoning, np.minimum(self.thought, self.output))
 
     @cached_property
     def parts(self) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, joined, members, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, columns, floats, ints, joined, members, ratio, sums
 from auditui.analysis.prices import FRESH, OUTPUT, READ, WRITE, WRITE_1H, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
 from auditui.model.document import Amount, Totals
@@ -35,13 +35,13 @@ class Usage:
         self.run_scenario = ints(scenario for scenarios in grouping.run_scenarios for scenario in scenarios)
         self.scenario: Ints = self.run_scenario[self.run]
 
-        self.time, self.calls = floats(requests, "time"), floats(requests, "calls")
-        self.fresh, self.read, self.write = (floats(requests, name) for name in ("fresh", "read", "write"))
-        self.write_1h = np.minimum(floats(requests, "write_1h"), self.write)
-        self.output = floats(requests, "output")
-        self.reasoning = np.minimum(floats(requests, "reasoning"), self.output)
+        counts = columns(requests, "fresh", "read", "write", "write_1h", "output", "reasoning", "words", "thought")
+        self.fresh, self.read, self.write, hour, self.output, reasoning, self.words, self.thought = counts
+        facts = columns(requests, "time", "calls", "cut", "spread", "copy")
+        self.time, self.calls, self.cut, self.spread, copy = facts
+        self.write_1h, self.reasoning = np.minimum(hour, self.write), np.minimum(reasoning, self.output)
         self.prompt = self.fresh + self.read + self.write
-        self.billed: Floats = (period.start <= self.time) * (self.time < period.end) * (1 - floats(requests, "copy"))
+        self.billed: Floats = (period.start <= self.time) * (self.time < period.end) * (1 - copy)
         self.tokens = (self.prompt + self.output) * self.billed
 
         routes: dict[tuple[str, str], int] = {}

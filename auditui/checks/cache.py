@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, floats
+from auditui.analysis.arrays import Floats, Ints
 from auditui.analysis.changes import Reprice
 from auditui.analysis.prices import READ, WRITE, WRITE_1H
 from auditui.checks.case import Case, Found, Proposal
@@ -17,7 +17,7 @@ _HOUR = 3600
 def cache_loss(case: Case, rule: Rule) -> Iterator[Found]:
     ledger, rows = case.ledger, case.rows[case.rows > 0]
     # Only a request that extends the one before it, on the same model, could have been served from the cache.
-    whole = (floats(ledger.requests, "cut") + floats(ledger.requests, "spread")) == 0
+    whole = (ledger.cut + ledger.spread) == 0
     rows = rows[
         (ledger.session[rows] == ledger.session[rows - 1])
         & (ledger.route[rows] == ledger.route[rows - 1])

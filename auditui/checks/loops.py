@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import floats, ints, joined, running
+from auditui.analysis.arrays import ints, joined, running
 from auditui.analysis.changes import CapSegments, Change, SkipRequests
 from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
 from auditui.checks.checklist import Rule
@@ -38,7 +38,7 @@ def _streaks(case: Case, rule: Rule) -> list[list[int]]:
 def _rereads(case: Case, rule: Rule) -> list[tuple[str, list[int]]]:
     """Files that were read, unchanged, after one compaction after another."""
     ledger, calls = case.ledger, case.calls
-    compactions = running(floats(ledger.requests, "cut") > 0).astype(np.int64)[1:]
+    compactions = running(ledger.cut > 0).astype(np.int64)[1:]
     positions = calls.within(*case.scenarios)
     per_session = np.bincount(ledger.session, np.diff(compactions, prepend=0))
     positions = positions[per_session[ledger.session[calls.rows[positions]]] >= rule["rereads"]]

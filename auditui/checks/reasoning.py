@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, floats, joined, ratio
+from auditui.analysis.arrays import Floats, Ints, joined, ratio
 from auditui.analysis.changes import CapSegments, Change, CutOutput, Reprice
 from auditui.analysis.scenarios import AUTOMATED, Scenario
 from auditui.analysis.schedule import interval_minutes
@@ -159,7 +159,7 @@ def premium_tier(case: Case, rule: Rule) -> Iterator[Found]:
 
 def verbose_output(case: Case, rule: Rule) -> Iterator[Found]:
     ledger = case.ledger
-    words = np.minimum(floats(ledger.requests, "words"), ledger.output - ledger.thinking)
+    words = np.minimum(ledger.words, ledger.output - ledger.thinking)
     is_last = np.append(ledger.run[1:] != ledger.run[:-1], True)
     for scenario in case.scenarios:
         rows = ledger.rows(scenario)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import floats, ratio, sums
+from auditui.analysis.arrays import ratio, sums
 from auditui.checks.case import Case, Found, Trial
 from auditui.checks.checklist import Rule, Saver
 from auditui.model.usage import Action, Part
@@ -20,7 +20,7 @@ _SMALL_RESULT_TOKENS = 200
 
 def _prose(case: Case, rule: Rule, saver: Saver) -> Reach:
     ledger, rows = case.ledger, case.rows
-    words = np.minimum(floats(ledger.requests, "words"), ledger.output)[rows]
+    words = np.minimum(ledger.words, ledger.output)[rows]
     return float((words * ledger.output_price[rows]).sum()), {"per_request": words.mean()}
 
 

@@ -12,6 +12,11 @@ BAD_RECORD = (ValueError, TypeError, KeyError, IndexError, AttributeError, Overf
 """What a record of an unexpected shape can raise on its way through a reader."""
 
 
+def of_type(pattern: bytes) -> re.Pattern[bytes]:
+    """Finds `"type":"` and then the pattern. It is searched for by its `y`, which is far rarer than a quote."""
+    return re.compile(rb'ype":"(?<="type":")' + pattern)
+
+
 class Log(Struct):
     path: str = ""
     skipped: int = 0

@@ -14,7 +14,7 @@ _SHAPES = (
     ("key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"),
     ("k- k_", r"\b(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{16,}"),
     (
-        "ghp_ gho_ ghu_ ghs_ ghr_ b_pat_ glpat- xox xapp- hf_ npm_ k_ xai- pypi- whsec_",
+        "ghp_ gho_ ghu_ ghs_ ghr_ hub_p glpat xox xapp- xai- hf_ npm_ k_ pypi- whsec",
         r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|gsk_|xai-|pypi-|whsec_)[\w-]{16,}",
     ),
     ("aiza", r"\bAIza[\w-]{30,}"),
@@ -32,7 +32,8 @@ _SHAPES = (
         rf"(?P<keep>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
     ),
 )
-_HINTS = tuple(dict.fromkeys(hint for hints, _ in _SHAPES for hint in hints.split()))
+_HINTS = {hint for hints, _ in _SHAPES for hint in hints.split()}
+_ASCII_HINTS, _WIDE_HINTS = ([hint for hint in _HINTS if hint.isascii() == plain] for plain in (True, False))
 _SHORTEST_SECRET = len("_key=abcd")
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -52,8 +53,12 @@ def mask(text: str) -> str:
     """The text with anything shaped like a key, token or password replaced."""
     if len(text) < _SHORTEST_SECRET:
         return text
-    lower = text.lower()
-    for shape in _shapes(tuple([hint for hint in _HINTS if hint in lower])):
+    lower, found = text.lower(), []
+    if not lower.isascii():  # searching wide text is several times slower
+        found = [hint for hint in _WIDE_HINTS if hint in lower]
+        lower = lower.encode("ascii", "ignore").decode()
+    found += [hint for hint in _ASCII_HINTS if hint in lower]
+    for shape in _shapes(tuple(found)):
         text = shape.sub(_hide, text)
     return text
 

@@ -2,6 +2,7 @@
 
 import random
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from auditui.demo.script import HOME, Conversation, Step, Turn
 from auditui.model.period import DAY
@@ -38,6 +39,10 @@ def _conversations(form, chats, turns, job_runs):
         yield Conversation(f"run-{number}", model, [turn])
 
 
+def _write(home, form, shape):
+    WRITERS[form](home, _conversations(form, *shape))
+
+
 def build(folder):
     """Yields the name and the folder of each home."""
     shapes = [(form, "small", 10, 4, 0) for form in WRITERS]
@@ -46,5 +51,7 @@ def build(folder):
     for form, size, *shape in shapes:
         home = folder / f"{form}-{size}"
         if not home.exists():
-            WRITERS[form](home, _conversations(form, *shape))
+            # Elsewhere, since the peak memory of a command would otherwise start from this process's.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(_write, home, form, shape).result()
         yield f"{form}, {size}", home

@@ -13,7 +13,7 @@ from auditui.agents.claude_code.records import Attachment, Block, Line, Message,
 from auditui.agents.recorder import Recorder, epoch
 from auditui.model.usage import Frame, Kind, Part, Piece, Request
 from auditui.scan.lines import decode, decoder_of
-from auditui.scan.log import LineLog
+from auditui.scan.log import LineLog, of_type
 from auditui.text.size import IMAGE_TOKENS, estimate
 
 DEFERRED_LISTING = "deferred tool names"
@@ -61,7 +61,7 @@ class Total(Struct, array_like=True):
 
 
 class ClaudeLog(LineLog):
-    UNNEEDED = re.compile(rb'"type":"(?:progress|api-request-blob|file-history-snapshot)"')
+    UNNEEDED = of_type(b'(?:progress|api-request-blob|file-history-snapshot)"')
 
     chains: dict[str, Chain] = {}
     chain_of_line: dict[str, str] = {}

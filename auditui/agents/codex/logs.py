@@ -16,7 +16,7 @@ from auditui.agents.context import version_of
 from auditui.agents.recorder import Recorder, epoch, parse_arguments
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Request, Run
 from auditui.scan.lines import decode, decoder_of
-from auditui.scan.log import LineLog
+from auditui.scan.log import LineLog, of_type
 from auditui.text.mask import excerpt
 from auditui.text.size import IMAGE_TOKENS, checksum, estimate
 
@@ -49,8 +49,8 @@ def _with_roots_inline(listing: str) -> str:
 
 
 class CodexLog(LineLog):
-    UNNEEDED = re.compile(
-        rb'"type":"(?:event_msg","payload":\{"type":"(?:agent_|user_message|exec_command_)'
+    UNNEEDED = of_type(
+        rb'(?:event_msg","payload":\{"type":"(?:agent_|user_message|exec_command_)'
         rb'|response_item","payload":\{"type":"reasoning")'
     )
 
