@@ -165,6 +165,8 @@ class Wizard(App[None]):
         self.audit = audit
         self.redraw()
         self._sources.finished()
+        for view in self._views:  # now, so that no key has to wait for it
+            self.call_later(self._mount, view)
         if self._resume_at:
             self.notify("Resumed where you left off, with your answers.")
             self.go(self._resume_at)
@@ -241,9 +243,12 @@ class Wizard(App[None]):
             self._rail.refresh()
             self.remember()
 
-    async def _show(self, view: StepView | Sources) -> None:
+    async def _mount(self, view: StepView | Sources) -> None:
         if not view.is_mounted:
             await self._switcher.add_content(view)
+
+    async def _show(self, view: StepView | Sources) -> None:
+        await self._mount(view)
         self._switcher.current = view.id
         view.redraw()
         view.take_focus()
