@@ -13,7 +13,8 @@ from auditui.model.errors import AuditError
 from auditui.model.steps import SetKey
 from auditui.plan import apply, edits, journal
 from auditui.plan.apply import Applier
-from tests.support.audits import DATES, audit, bad_week, contents, fixes, run, source
+from tests.support.audits import DATES, at, audit, bad_week, chat, contents, fixes, run, source, task
+from tests.support.formats import MODELS, WRITERS
 
 AGENTS_FILE = ".openclaw/workspace/AGENTS.md"
 
@@ -168,3 +169,26 @@ def test_an_applied_fix_is_not_offered_again(copy):
     applied = {record.fix for record in journal.records()}
     assert applied and applied <= planned
     assert not applied & {fix.id for fix in audit(copy).plan.fixes}
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "config"),
+    [
+        ("opencode", ".config/opencode/opencode.jsonc", '{\n  // mine\n  "mcp": {"things": {"command": ["x"]}},\n}\n'),
+        ("gemini-cli", ".gemini/settings.json", '{\n  // mine\n  "mcpServers": {"things": {"command": "x"}}\n}\n'),
+        ("codex", ".codex/config.toml", '# mine\n[mcp_servers.things]\ncommand = "x"\n'),
+        ("hermes", ".hermes/config.yaml", "# mine\nmcp_servers:\n  things:\n    command: x\n"),
+    ],
+    ids=["jsonc", "json", "toml", "yaml"],
+)
+def test_an_unused_server_is_switched_off_in_each_agents_own_file(tmp_path, form, name, config):
+    days = enumerate(["Plan", "Build", "Test", "Review", "Ship", "Watch", "Mend"])
+    file, model = put(tmp_path, name, config), MODELS[form].replace("5.5", "5.4")
+    WRITERS[form](
+        tmp_path, [chat(f"day-{day}", model, task(at(day), f"{verb} it"), fixed=40_000) for day, verb in days]
+    )
+    assert apply_in(tmp_path, "unused-tools", "--yes").exit_code == 0
+    assert config != file.read_text() and "mine" in file.read_text()
+    assert not fixes(audit(tmp_path), "unused-tools")
+    run("undo", "unused-tools")
+    assert file.read_text() == config

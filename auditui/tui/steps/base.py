@@ -82,7 +82,8 @@ class StepView(Vertical):
 
     @property
     def detail_width(self) -> int:
-        return (self.detail.size.width or 70) - 1
+        """It leaves room for a scrollbar, which may appear only once the pane has been filled."""
+        return (self.query_one(".detail").content_region.width or 72) - 3
 
     def headline(self) -> str:
         raise NotImplementedError
