@@ -7,6 +7,7 @@ from auditui.history.store import created
 from auditui.model.comparison import FixResult, Verdict
 from auditui.model.document import Document, Fix, ScenarioRow, Tally
 from auditui.model.period import DAY
+from auditui.model.setup import JobSource
 from auditui.model.usage import Part
 from auditui.plan.fingerprint import CRONTAB, fingerprint_key
 from auditui.plan.wording import measure_name
@@ -79,10 +80,11 @@ class _Judge:
             self.after.fingerprint.get(fingerprint_key(old.agent, f"job|{old.name}|{field}"))
             for field in ("state", "failing")
         )
-        was_failing = (
-            old.baseline.failed * 4 > old.runs
-            or self.before.fingerprint.get(fingerprint_key(old.agent, f"job|{old.name}|failing")) == "True"
+        source, failed_before = (
+            self.before.fingerprint.get(fingerprint_key(old.agent, f"job|{old.name}|{field}"))
+            for field in ("source", "failing")
         )
+        was_failing = old.baseline.failed * 4 > old.runs or failed_before == "True"
         fails = (new is not None and new.baseline.failed * 2 >= new.runs) or (
             failing == "True" and (new is None or state == "script")
         )
@@ -104,6 +106,8 @@ class _Judge:
                 )
         elif is_gone and not any(key.startswith(f"{old.agent}|") for key in self.after.fingerprint):
             result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "the later audit does not cover this agent"
+        elif is_gone and source == JobSource.SESSION:
+            result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "no runs; it fires only while its chat is open"
         elif is_gone and (state == "off" or (old.kind == "cron" and old.job.schedule != "no known schedule")):
             result.verdict, result.reason = (
                 Verdict.BROKE_THE_JOB,

@@ -42,7 +42,7 @@ def fingerprint(sites: list[Site], crontab: str) -> tuple[dict[str, str], dict[s
         for job in install.jobs.values():
             key = f"job|{one_line(job.name or job.id, _NAME_CHARS)}"
             own[f"{key}|state"] = "script" if job.scripted else "on" if job.enabled else "off", job.changed
-            own[f"{key}|failing"] = str(job.is_failing), 0
+            own[f"{key}|failing"], own[f"{key}|source"] = (str(job.is_failing), 0), (job.source.value, 0)
             own |= {
                 f"{key}|{field}": (digest(repr(value))[:8], job.changed) for field, value in _job_fields(job).items()
             }

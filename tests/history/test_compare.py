@@ -6,12 +6,25 @@ from datetime import timedelta
 import pytest
 
 from auditui.audit import run_audit
-from auditui.demo.formats import openclaw
-from auditui.demo.script import Step, put
+from auditui.demo.formats import claude_code, openclaw
+from auditui.demo.script import Step, json_lines, put
 from auditui.history.compare import compare
 from auditui.model.answers import Answers
 from auditui.report.comparison import markdown
-from tests.support.audits import MONDAY, SUNDAY, audit, bad_week, job_runs, run, source, write_settings
+from tests.support.audits import (
+    MONDAY,
+    SONNET,
+    SUNDAY,
+    at,
+    audit,
+    bad_week,
+    chat,
+    job_runs,
+    run,
+    source,
+    task,
+    write_settings,
+)
 
 NEXT_WEEK = (MONDAY + timedelta(7), SUNDAY + timedelta(7))
 TOOLS = ("exec", "browser", "canvas", "nodes")
@@ -59,6 +72,14 @@ def test_a_quiet_week_is_fewer_runs_and_no_saving(tmp_path):
     assert result.cost.runs == pytest.approx(-result.before.totals.weekly_cost / 2, rel=0.01)
     assert abs(result.cost.size) + abs(result.cost.price) < 0.01 * abs(result.cost.runs)
     assert "worked" not in {fix.verdict for fix in result.fixes}
+
+
+def test_a_task_that_fires_only_in_an_open_chat_is_not_broken_for_having_no_runs(tmp_path):
+    ticks = (task(at(0, n / 2), "Say hello", Step(say="Hello")) for n in range(48))
+    records = (record | {"scheduledTaskId": "hello"} for record in claude_code.records(chat("loop", SONNET, *ticks)))
+    put(tmp_path, "a/.claude/projects/p/loop.jsonl", json_lines(records))
+    claude_code.write(tmp_path / "b", chat())
+    assert {fix.verdict for fix in compare(audit(tmp_path / "a"), audit(tmp_path / "b")).fixes} == {"too-few-runs"}
 
 
 def test_prices_are_held_constant(tmp_path):
