@@ -85,9 +85,9 @@ async def main(folder, sizes):
             async with (app := demo_wizard()).run_test(size=size) as pilot:
                 await open_screen(pilot, name)
                 suffix = f"-{size[0]}x{size[1]}" * (len(sizes) > 1)
-                (folder / f"{name}{suffix}.svg").write_text(
-                    app.export_screenshot(title="auditui --demo", simplify=True), encoding="utf-8"
-                )
+                picture = app.export_screenshot(title="auditui --demo", simplify=True)
+                picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)  # or some viewers drop spaces
+                (folder / f"{name}{suffix}.svg").write_text(picture, encoding="utf-8")
 
 
 if __name__ == "__main__":
