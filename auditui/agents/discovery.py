@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from auditui.model.period import Period
 from auditui.model.setup import Install
 from auditui.scan.cache import Cache
 from auditui.scan.disk import Disk
-from auditui.scan.scanner import Chore, Progress, Scanner
+from auditui.scan.scanner import Progress, Scanner
 from auditui.text.words import series
 
 
@@ -109,7 +110,7 @@ def _tell_jobs_apart(install: Install) -> None:
 
 
 def read(
-    source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Chore | None = None
+    source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
 ) -> tuple[list[Site], str]:
     """The installs with their sessions and set-up, and the crontab."""
     sites, crontab = find(source), _crontab(source)

@@ -8,12 +8,11 @@ from auditui.model.comparison import FixResult, Verdict
 from auditui.model.document import Document, Fix, ScenarioRow, Tally
 from auditui.model.period import DAY
 from auditui.model.setup import JobSource
-from auditui.model.usage import Part
+from auditui.model.usage import PART_BY_KEY
 from auditui.plan.fingerprint import CRONTAB, fingerprint_key
 from auditui.plan.wording import measure_name
 from auditui.text.words import count, percent
 
-_PARTS = {part.key: part for part in Part}
 _STEADY_MEASURES = ("context_files", "tool_schemas", "skills", "list-price")
 """One run shows these; the others vary with the work."""
 _FEWEST_RUNS, _FEWEST_HABIT_RUNS = 2, 10
@@ -195,6 +194,6 @@ class _Judge:
             return 1e6 * sum(t.weight for t in tallies) * at_old_prices / max(1, tokens)
         if measure == "list-price":
             return 1e6 * sum(t.list_weight for t in tallies) / max(1, tokens)
-        if measure in _PARTS:
-            return sum(t.parts[_PARTS[measure]] for t in tallies) / requests
+        if measure in PART_BY_KEY:
+            return sum(t.parts[PART_BY_KEY[measure]] for t in tallies) / requests
         return tokens / (requests if measure == "request-size" else max(1, sum(t.runs for t in tallies)))

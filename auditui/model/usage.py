@@ -23,6 +23,9 @@ class Part(IntEnum):
         return self.name.lower()
 
 
+PART_BY_KEY = {part.key: part for part in Part}
+
+
 class Kind(StrEnum):
     """Who or what set a run off."""
 

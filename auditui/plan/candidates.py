@@ -15,14 +15,13 @@ from auditui.checks.checklist import Rule
 from auditui.model import remedies
 from auditui.model.document import Amount, Basis, Experiment, Finding, Fix, Target
 from auditui.model.steps import Manual, Recipe, RunCommand, Step
-from auditui.model.usage import Part
+from auditui.model.usage import PART_BY_KEY, Part
 from auditui.plan.fingerprint import fingerprint_key
 from auditui.plan.wording import how_to_undo, how_to_validate
 from auditui.text.mask import excerpt, mask, one_line, printable, with_tilde
 from auditui.text.size import digest
 from auditui.text.words import fill
 
-_PARTS = {part.key: part for part in Part}
 SHARED_GROUPS = ("tools", "tool output", "subagents")
 """A fix of a job or a file is named by it; these need their agent's name where there are several."""
 _UNDO_ARGUMENT_CHARS = 120
@@ -156,7 +155,7 @@ def _share(case: Case, proposal: Proposal, base: Replay, after: Replay) -> float
     rows = ledger.rows(*proposal.scenarios)
     if proposal.measure.endswith("price"):
         return round(float(ratio((base.value - after.value)[rows].sum(), ledger.value[rows].sum())), 4)
-    part = _PARTS.get(proposal.measure)
+    part = PART_BY_KEY.get(proposal.measure)
     whole = ledger.thinking if part is Part.REASONING else ledger.tokens if part is None else ledger.parts[0][part]
     return round(min(1.0, float(ratio((base.tokens - after.tokens)[rows].sum(), whole[rows].sum()))), 4)
 

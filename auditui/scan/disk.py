@@ -33,7 +33,7 @@ class Disk:
     """Maps the paths in logs and configs to `~/...` names, and those names to files that we may read.
 
     A copied home is confined: nothing outside it is read, and this machine's variables do not apply.
-    `mount` is the name of the folder itself: `~`, or such as `~/.codex` when only an agent's folder was copied.
+    `mount` is the name of the folder itself: `~`, or an agent's usual folder when only that was copied.
     """
 
     def __init__(self, folder: Path, env: Mapping[str, str] | None = None, mount: str = "~") -> None:

@@ -21,8 +21,6 @@ L = TypeVar("L", bound=Log)
 Progress = Callable[[int, int], None]
 """Called with bytes read and bytes known so far. It may raise `Cancelled`."""
 
-Chore = Callable[[], None]
-
 PARALLEL_FROM_BYTES = 24 * 2**20
 _BATCH_BYTES = 8 * 2**20
 _MOST_WORKERS = 8
@@ -31,7 +29,7 @@ _CLOCK_SLACK_SECONDS = 3600
 
 class Scanner:
     def __init__(
-        self, cache: Cache, since: float, progress: Progress | None = None, meanwhile: Chore | None = None
+        self, cache: Cache, since: float, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
     ) -> None:
         """`meanwhile` is work for this process while it waits for its workers."""
         self._meanwhile = meanwhile

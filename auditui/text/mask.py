@@ -32,8 +32,7 @@ _SHAPES = (
         rf"(?P<keep>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
     ),
 )
-_HINTS = {hint for hints, _ in _SHAPES for hint in hints.split()}
-_ASCII_HINTS, _WIDE_HINTS = ([hint for hint in _HINTS if hint.isascii() == plain] for plain in (True, False))
+_HINTS = tuple({hint for hints, _ in _SHAPES for hint in hints.split()})
 _SHORTEST_SECRET = len("_key=abcd")
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,12 +52,8 @@ def mask(text: str) -> str:
     """The text with anything shaped like a key, token or password replaced."""
     if len(text) < _SHORTEST_SECRET:
         return text
-    lower, found = text.lower(), []
-    if not lower.isascii():  # searching wide text is several times slower
-        found = [hint for hint in _WIDE_HINTS if hint in lower]
-        lower = lower.encode("ascii", "ignore").decode()
-    found += [hint for hint in _ASCII_HINTS if hint in lower]
-    for shape in _shapes(tuple(found)):
+    lower = text.lower()
+    for shape in _shapes(tuple([hint for hint in _HINTS if hint in lower])):
         text = shape.sub(_hide, text)
     return text
 

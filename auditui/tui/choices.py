@@ -1,5 +1,7 @@
 """How the user's decisions become answers. Each function returns new answers and changes nothing."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from auditui.audit import Audit
@@ -30,9 +32,9 @@ def switched(audit: Audit, answers: Answers, fixes: list[str], *, on: bool) -> A
     return replace(answers, rejected=answers.rejected - set(fixes), chosen=(answers.chosen - rivals) | set(fixes))
 
 
-def reconsidered(answers: Answers, fixes: list[Fix]) -> Answers:
+def reconsidered(audit: Audit, answers: Answers, concerns: Callable[[Fix], bool]) -> Answers:
     """Deciding on the details of a rejected fix takes the rejection back."""
-    return replace(answers, rejected=answers.rejected - {fix.id for fix in fixes})
+    return replace(answers, rejected=answers.rejected - {fix.id for fix in audit.plan.rejected if concerns(fix)})
 
 
 def route_of(fix: Fix) -> str:

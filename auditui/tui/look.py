@@ -103,13 +103,17 @@ class Look:
     def tick(self, on: bool | None) -> Text:
         return Text("") if on is None else Text("[x]", f"bold {self.good}") if on else Text("[ ]", self.muted)
 
-    def bullets(self, lines: Iterable[str], mark: str = "•") -> Table:
+    def labelled(self, rows: Iterable[tuple[str, str]]) -> Table:
+        """Sentences that wrap beside their labels."""
         grid = Table.grid(padding=(0, 1))
         grid.add_column(style=self.muted, no_wrap=True)
         grid.add_column(overflow="fold")
-        for line in lines:
-            grid.add_row(mark, self.sentence(line))
+        for label, words in rows:
+            grid.add_row(label, self.sentence(words))
         return grid
+
+    def bullets(self, lines: Iterable[str]) -> Table:
+        return self.labelled(("•", line) for line in lines)
 
     def bars(self, rows: Iterable[tuple[str, float, str, str]], width: int) -> Table:
         """Rows of label, share, figure and colour."""
@@ -163,9 +167,7 @@ class Look:
         )
 
     def steps(self, steps: list[Step]) -> Table:
-        grid = Table.grid(padding=(0, 1))
-        grid.add_column(style=self.muted, no_wrap=True)
-        grid.add_column(overflow="fold")
+        grid = self.labelled([])
         for number, step in enumerate(instructions(steps), 1):
             grid.add_row(f"{number}.", self.sentence(step.sentence))
             if step.block:
@@ -174,18 +176,13 @@ class Look:
 
     def fix(self, fix: Fix, why_not: str) -> RenderableType:
         facts = f"Saves {phrases.saves(fix)} · {fix.basis} · {count(fix.minutes, 'minute')}"
-        notes = Table.grid(padding=(0, 1))
-        notes.add_column(style=self.muted, no_wrap=True)
-        notes.add_column(overflow="fold")
-        for name, words in (
+        notes = (
             ("Then", fix.then),
             ("Risk", fix.risk),
             ("Assumes", fix.assumption),
             ("Check", fix.validate),
             ("Undo", fix.undo),
-        ):
-            if words:
-                notes.add_row(name, self.sentence(words))
+        )
         return Group(
             self.sentence(fix.title, "bold"),
             Text(facts, self.good).append(f"\n{why_not}" * bool(why_not), self.muted),
@@ -196,5 +193,5 @@ class Look:
             self.heading("Why"),
             self.bullets(dict.fromkeys(fix.evidence)),
             "",
-            notes,
+            self.labelled((name, words) for name, words in notes if words),
         )

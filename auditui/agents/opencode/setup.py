@@ -42,10 +42,10 @@ def read(reading: Reading) -> None:
     )
     names = [f"{folder}/{name}" for name in ("config.json", "opencode.json", "opencode.jsonc")]
     files = [name for name in [*names, disk.name(disk.env.get("OPENCODE_CONFIG", ""))] if disk.exists(name)]
-    install.config_file, install.config = (files or names[1:2])[-1], merged(*map(disk.config, files))
-    for file in files:
-        entries = table(disk.config(file), "mcp")
-        context.add_servers(reading, {name: table(install.config, "mcp", name) for name in entries}, file)
+    layers = [disk.config(file) for file in files]
+    install.config_file, install.config = (files or names[1:2])[-1], merged(*layers)
+    for file, layer in zip(files, layers, strict=True):
+        context.add_servers(reading, {name: table(install.config, "mcp", name) for name in table(layer, "mcp")}, file)
     named = disk.name(disk.env.get("OPENCODE_DB", ""), reading.root)
     stores = reading.logs(OpenCodeStore, reading.file(named) or disk.walk(reading.root, "opencode*.db", depth=1))
     project_frame = cache(lambda project: _frame(reading, folder, project))

@@ -177,10 +177,9 @@ it is used."""
         item, answers = self.table.selected, self.wizard.answers
         if isinstance(item, Node) and not item.is_file:
             block = item.blocks[0]
-            own = [fix for fix in self.audit.plan.rejected if block.file.path in fix.files and fate != Fate.KEEP]
-            self.wizard.answer(
-                replace(choices.reconsidered(answers, own), blocks=answers.blocks | {block.id: Fate(fate)})
-            )
+            if fate != Fate.KEEP:
+                answers = choices.reconsidered(self.audit, answers, lambda fix: block.file.path in fix.files)
+            self.wizard.answer(replace(answers, blocks=answers.blocks | {block.id: Fate(fate)}))
 
 
 def _text(text: str) -> Text:

@@ -1,7 +1,6 @@
 """Step 6: what runs while nobody is there."""
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding
 
@@ -94,17 +93,13 @@ The fixes below are the selected job's; Tab moves there to pick them one by one.
     def describe(self, row: ScenarioRow) -> RenderableType:
         look, job = self.look, row.job
         assert job
-        facts = Table.grid(padding=(0, 1))
-        facts.add_column(style=look.muted, no_wrap=True)
-        facts.add_column(overflow="fold")
-        for name, words in (
+        facts = (
             ("Runs", f"{job.schedule}; {count(row.runs, 'run')} of {tokens(job.tokens_per_run)} tokens"),
             ("Model", ", ".join(row.models)),
             ("Calls", series(map(code, job.tools_called)) or "no tools"),
             ("Routes", " · ".join(choices.routes(self._own_fixes(row)))),
-        ):
-            facts.add_row(name, look.sentence(words))
-        return Group(Text(row.name, "bold"), facts, "", look.part_bars(row.parts, self.detail_width))
+        )
+        return Group(Text(row.name, "bold"), look.labelled(facts), "", look.part_bars(row.parts, self.detail_width))
 
     def decide(self, row: ScenarioRow) -> None:
         if fixes := self._own_fixes(row):

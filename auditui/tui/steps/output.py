@@ -95,7 +95,5 @@ than to run."""
     def action_cap(self, direction: int) -> None:
         further = [cap for cap in _CAPS[::direction] if (cap - self._cap) * direction > 0]
         if further:
-            answers = choices.reconsidered(
-                self.wizard.answers, [fix for fix in self.audit.plan.rejected if fix.check == _CHECK]
-            )
+            answers = choices.reconsidered(self.audit, self.wizard.answers, lambda fix: fix.check == _CHECK)
             self.wizard.answer(replace(answers, cap_chars=further[0]))

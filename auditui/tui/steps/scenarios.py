@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from auditui.model.document import ScenarioRow
-from auditui.model.usage import Part
+from auditui.model.usage import PART_BY_KEY
 from auditui.report import phrases
 from auditui.text.mask import one_line
 from auditui.text.words import count, money, percent, price, tokens
@@ -66,7 +66,7 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
                     one_line(h.name, 44),
                     phrases.share(h.spend, heaviest[0].spend),
                     f"{tokens(h.size)} × {h.times_sent:<6,} {price(h.spend):>8}",
-                    look.part(Part[h.part.upper()]),
+                    look.part(PART_BY_KEY[h.part]),
                 )
                 for h in heaviest
             )

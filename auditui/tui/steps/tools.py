@@ -104,12 +104,6 @@ Where the agent can load schemas on demand, that fix saves most of this and keep
 
     def decide(self, line: Line) -> None:
         if line.use.is_on:
-            answers = choices.reconsidered(
-                self.wizard.answers,
-                [
-                    fix
-                    for fix in self.audit.plan.rejected
-                    if fix.check == "unused-tools" and fix.agent == line.case.install.id
-                ],
-            )
+            own = ("unused-tools", line.case.install.id)
+            answers = choices.reconsidered(self.audit, self.wizard.answers, lambda fix: (fix.check, fix.agent) == own)
             self.wizard.answer(replace(answers, servers=answers.servers | {line.use.id: not self._is_kept(line)}))
