@@ -2,16 +2,17 @@
 
 import re
 import shlex
-import zlib
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
 from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, Run, Session
+from auditui.scan.log import deferred
 from auditui.text import json
 from auditui.text.mask import excerpt
-from auditui.text.size import CHARS_PER_TOKEN, checksum, estimate
+from auditui.text.size import CHARS_PER_TOKEN, checksum, checksum_of_bytes, estimate, tokens_in
 
 Count = Annotated[int, Meta(ge=0, le=10**13)] | None
 """A token count in a log. A negative or absurd one makes the line a bad line."""
@@ -114,7 +115,7 @@ class Recorder(Struct):
     def reply(self, text: str) -> float:
         """Notes the model's latest words, and returns their size."""
         if (run := self.current) and (text := text.strip()):
-            run.reply = excerpt(text, _REPLY_CHARS)
+            run.reply = deferred(partial(excerpt, text, _REPLY_CHARS))
             run.silent = text.startswith(_SILENCE) or text.endswith(_SILENCE)
         return estimate(text)
 
@@ -137,7 +138,7 @@ class Recorder(Struct):
                 self.session.savers.add("rtk")
             item.call = checksum(label)
         else:
-            item.call = zlib.crc32(encoded)
+            item.call = checksum_of_bytes(encoded)
         if "SKILL.md" in label and action is not Action.EDIT and (skill := _SKILL_FILE.search(label)):
             item.skill = skill[1]
         elif tool.lower() in _SKILL_TOOLS:
@@ -153,8 +154,9 @@ class Recorder(Struct):
     ) -> Item:
         """`core` is the result without wrapping that differs on every call; `extra` is the size of its images."""
         item = self.open_calls.pop(call_id, None) or Item(len(self.session.requests), Part.TOOL_RESULTS, 0, "tool")
-        item.size, item.chars, item.failed = estimate(text) + extra + 1, len(text), failed
-        item.result = checksum(text if core is None else core)
+        encoded = text.encode("utf-8", "replace")
+        item.size, item.chars, item.failed = tokens_in(len(text), len(encoded)) + extra + 1, len(text), failed
+        item.result = checksum_of_bytes(encoded) if core is None else checksum(core)
         self.session.items.append(item)
         return item
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Number = TypeVar("Number", np.int64, np.float64)
 
 
 def floats(records: Iterable[Any], name: str) -> Floats:
@@ -29,6 +30,12 @@ def ints(values: Iterable[int]) -> Ints:
 
 def joined(parts: Iterable[Ints]) -> Ints:
     return np.concatenate([np.empty(0, np.int64), *parts])
+
+
+def distinct(values: NDArray[Number]) -> NDArray[Number]:
+    """In order. Sorting is several times quicker than the hashing in `np.unique`."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def sums(groups: Ints, values: Any, size: int) -> Floats:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, floats, ints, joined, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, distinct, floats, ints, joined, ratio, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import FRESH
 from auditui.analysis.replay import Replay
@@ -47,7 +47,7 @@ class Figures:
     def baseline(self, rows: Ints, tasks: Ints) -> Baseline:
         """`tasks` are the runs to divide by; `rows` may also hold their subagents and chores."""
         ledger, count = self._ledger, max(1, len(tasks))
-        runs, spend = np.unique(ledger.run[rows]), ledger.spend(rows)
+        runs, spend = distinct(ledger.run[rows]), ledger.spend(rows)
         completed = float(((self._failed + self._interrupted)[tasks] == 0).sum())
         return Baseline(
             runs=len(tasks),
@@ -69,12 +69,13 @@ class Figures:
     def overall(self) -> Baseline:
         ledger = self._ledger
         tasks = [scenario for scenario in ledger.ranked if scenario.kind not in (Kind.SUBAGENT, Kind.HOUSEKEEPING)]
-        return self.baseline(ledger.live, np.unique(ledger.run[ledger.rows(*tasks)]))
+        return self.baseline(ledger.live, distinct(ledger.run[ledger.rows(*tasks)]))
 
     def scenario(self, scenario: Scenario, changes: list[float]) -> ScenarioRow:
         """`changes` are the times at which the set-up changed."""
         ledger, rows = self._ledger, self._ledger.rows(scenario)
-        runs, totals, weekly = np.unique(ledger.run[rows]), ledger.totals(rows), self._base.weekly_spend(rows)
+        runs, totals, weekly = distinct(ledger.run[rows]), ledger.totals(rows), self._base.weekly_spend(rows)
+        efforts = {ledger.requests[row].effort for row in ledger.run_first[runs].tolist()}
         helpers = [other for other in ledger.ranked if other.parent is scenario]
         return ScenarioRow(
             id=scenario.id,
@@ -90,9 +91,7 @@ class Figures:
             baseline=self.baseline(rows, runs),
             weekly=weekly,
             models={route: ledger.totals(own) for route, own in ledger.by_route(rows).items()},
-            efforts=sorted(
-                {one_line(ledger.requests[int(ledger.run_rows[run][0])].effort) for run in runs.tolist()} - {""}
-            ),
+            efforts=sorted(set(map(one_line, efforts)) - {""}),
             parent=scenario.parent.id if scenario.parent else "",
             with_helpers=ledger.spend(ledger.rows(scenario, *helpers)) if helpers else None,
             job=self._job(scenario, runs.tolist(), totals.tokens, weekly) if scenario.is_job else None,
@@ -117,9 +116,9 @@ class Figures:
         starts = ledger.run_time[ledger.run[rows]] if by_run else self._session_start[ledger.session[rows]]
         stretch = np.searchsorted(edges, starts, side="right") - 1
         tallies = []
-        for number in np.unique(stretch).tolist():
+        for number in distinct(stretch).tolist():
             own = rows[stretch == number]
-            runs, totals = np.unique(ledger.run[own]), ledger.totals(own)
+            runs, totals = distinct(ledger.run[own]), ledger.totals(own)
             parts = ledger.parts[0][:, own].sum(axis=1)
             hidden = ledger.thinking[own].sum() - parts[Part.REASONING]  # reasoning that the provider does not report
             parts[[Part.OUTPUT, Part.REASONING]] += (-hidden, hidden)

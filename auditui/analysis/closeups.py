@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import ints, joined, sums
+from auditui.analysis.arrays import distinct, ints, joined, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tasks import Calls
@@ -51,7 +51,7 @@ def dearest_runs(
         (ledger.thinking if by_reasoning else ledger.value + ledger.tokens * 1e-12)[own],
         len(ledger.runs),
     )
-    runs = np.unique(ledger.run[own])
+    runs = distinct(ledger.run[own])
     lines = []
     for run in runs[np.argsort(-np.round(weight[runs], 9), kind="stable")[:most]].tolist():
         rows = ledger.run_rows[run]
@@ -73,7 +73,7 @@ def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestLine]:
     rows = ledger.run_rows[run]
     follows = (rows > 0) & (ledger.session[rows - 1] == ledger.session[rows])
     jumps = np.where(follows, ledger.prompt[rows] - ledger.prompt[rows - 1], 0)
-    shown = np.sort(np.unique(np.concatenate([[0, len(rows) - 1], np.argsort(-np.abs(jumps), kind="stable")[:most]])))
+    shown = distinct(np.concatenate([[0, len(rows) - 1], np.argsort(-np.abs(jumps), kind="stable")[:most]]))
     lines = []
     for position in shown.tolist():
         row, jump = int(rows[position]), int(jumps[position])

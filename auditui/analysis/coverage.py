@@ -1,7 +1,6 @@
 """What an audit really saw of one install, and what it could not."""
 
-import numpy as np
-
+from auditui.analysis.arrays import distinct
 from auditui.analysis.usage import Usage
 from auditui.model.document import Coverage
 from auditui.model.setup import Install
@@ -55,7 +54,7 @@ def coverage(usage: Usage, install: Install, unseen: tuple[str, ...]) -> Coverag
         last_seen=when(usage.time[rows].max()) if len(rows) else "",
         lines_skipped=install.skipped_lines,
         unpriced_models=sorted(
-            {one_line(usage.routes[route][0]) for route in np.unique(usage.route[rows][~usage.priced[rows]]).tolist()}
+            {one_line(usage.routes[route][0]) for route in distinct(usage.route[rows][~usage.priced[rows]]).tolist()}
         ),
         warnings=warnings(install, bool(len(rows))),
         notes=notes,

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from auditui.analysis.arrays import Floats
+from auditui.analysis.arrays import Floats, distinct
 from auditui.model.period import DAY
 from auditui.scan.cache import Cache
 from auditui.settings import Price
@@ -92,7 +92,7 @@ class Prices:
         rates = np.full((len(times), 5), np.nan)
         step = _HALF_HOUR if len(times) and self._card(model, tier, times[0] // DAY * DAY).varies_within_a_day else DAY
         slots = times // step * step
-        for slot in np.unique(slots):
+        for slot in distinct(slots):
             card = self._card(model, tier, slot)
             if card.rates:
                 chosen = slots == slot

@@ -1,13 +1,14 @@
 """Token counts of known texts, with the packaged vocabulary and no network."""
 
-import binascii
-import lzma
 import re
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from auditui.scan.cache import Cache
+from auditui.scan.lines import zstd
 from auditui.text.size import digest
 
 if TYPE_CHECKING:
@@ -30,17 +31,17 @@ RATIOS = {
 }
 
 
-def vocabulary() -> bytes:
-    return lzma.decompress((files("auditui.analysis") / "vocabulary" / "o200k_base.tiktoken.xz").read_bytes())
+def vocabulary() -> list[bytes]:
+    """The tokens in rank order."""
+    packed = (files("auditui.analysis") / "vocabulary" / "o200k_base.msgpack.zst").read_bytes()
+    return msgspec.msgpack.decode(zstd.decompress(packed), type=list[bytes])
 
 
 @cache
 def _encoding() -> "tiktoken.Encoding":
     import tiktoken
 
-    tokens = vocabulary().split()[::2]  # the file lists them in rank order
-    ranks = dict(zip(map(binascii.a2b_base64, tokens), range(len(tokens)), strict=True))
-    del tokens
+    ranks = {token: rank for rank, token in enumerate(vocabulary())}
     encoding = tiktoken.Encoding("o200k_base", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # 20 MB that the encoder has its own copy of
     return encoding

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, columns, floats, ints, joined, members, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, columns, distinct, floats, ints, joined, members, ratio, sums
 from auditui.analysis.prices import FRESH, OUTPUT, READ, WRITE, WRITE_1H, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
 from auditui.model.document import Amount, Totals
@@ -93,14 +93,21 @@ class Usage:
     def run_rows(self) -> list[Ints]:
         return [self.live[rows] for rows in members(self.run[self.live], len(self.runs))]
 
+    @cached_property
+    def run_first(self) -> Ints:
+        """The first row of each run that spent something."""
+        first = np.full(len(self.runs), self.size)
+        np.minimum.at(first, self.run[self.live], self.live)
+        return first
+
     def rows(self, *scenarios: Scenario) -> Ints:
         return np.sort(joined(self._by_scenario[scenario.index] for scenario in scenarios))
 
     def runs_of(self, scenario: Scenario) -> list[int]:
         """Its runs that spent something, oldest first."""
-        return sorted(
-            np.unique(self.run[self._by_scenario[scenario.index]]).tolist(), key=lambda run: self.runs[run].time
-        )
+        runs = distinct(self.run[self._by_scenario[scenario.index]])
+        in_order: list[int] = runs[np.argsort(self.run_time[runs], kind="stable")].tolist()
+        return in_order
 
     @cached_property
     def ranked(self) -> list[Scenario]:
@@ -135,7 +142,7 @@ class Usage:
     def by_model(self, rows: Ints) -> dict[str, Ints]:
         """Dearest first."""
         found: dict[str, Ints] = {}
-        for route in np.unique(self.route[rows]).tolist():
+        for route in distinct(self.route[rows]).tolist():
             model, own = self.routes[route][0], rows[self.route[rows] == route]
             found[model] = np.sort(np.concatenate([found[model], own])) if model in found else own
         return dict(sorted(found.items(), key=lambda entry: -self.value[entry[1]].sum()))
@@ -143,7 +150,7 @@ class Usage:
     def by_route(self, rows: Ints) -> dict[str, Ints]:
         """Like `by_model`, with each service tier apart and names that are fit to show."""
         routes = (
-            (self.routes[route], rows[self.route[rows] == route]) for route in np.unique(self.route[rows]).tolist()
+            (self.routes[route], rows[self.route[rows] == route]) for route in distinct(self.route[rows]).tolist()
         )
         dearest = sorted(routes, key=lambda entry: -self.value[entry[1]].sum())
         return {one_line(model, 200) + f" ({tier})" * bool(tier): own for (model, tier), own in dearest}

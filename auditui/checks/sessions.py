@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -19,34 +19,52 @@ from auditui.text.terms import terms
 _OWN_TASK_TOKENS = 1000
 
 
+class _Topic:
+    """What a task has been about. Finding terms is slow, so its runs are read newest first, and only while in doubt."""
+
+    def __init__(self, case: Case, least_terms: float) -> None:
+        self._runs, self._about, self._least_terms = case.ledger.runs, cache(case.run_terms), least_terms
+        self._terms: set[str] = set()
+        self.unread: list[int] = []
+
+    def _overlap(self, *parts: set[str]) -> float:
+        return max(len(part & self._terms) / len(part) if len(part) >= self._least_terms else 0 for part in parts)
+
+    def is_left_by(self, run: int, most_overlap: float, *, needs_terms: bool) -> bool:
+        asked = terms(self._runs[run].prompt)
+        if self._overlap(asked) > most_overlap:
+            return False
+        words = self._about(run)
+        if needs_terms and len(words) < self._least_terms:
+            return False
+        # A prompt in new words is still the same task if the agent then works on the same things.
+        parts = words, asked, words - asked
+        while self._overlap(*parts) <= most_overlap:
+            if not self.unread:
+                return True
+            earlier = self.unread.pop()
+            self._terms.update(self._about(earlier), terms(self._runs[earlier].reply))
+        return False
+
+    def forget(self) -> None:
+        self._terms.clear()
+
+
 def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
     """The runs that began another task, each with the pause before it."""
     ledger, follow_up = case.ledger, case.checklist.signal("follow_up")
     runs = sorted(run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario))
-    for _, group in groupby(runs, lambda run: ledger.session[ledger.run_rows[run][0]]):
-        own = list(group)
-        topic: set[str] = set()
-        unread, about = 0, cache(case.run_terms)
-        for number, run in enumerate(own[1:], 1):
-            pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[own[number - 1]][-1]])
-            is_late, prompt = pause >= rule["pause_hours"] * 3600, ledger.runs[run].prompt
+    for _, own in groupby(runs, lambda run: ledger.session[ledger.run_rows[run][0]]):
+        topic = _Topic(case, rule["terms"])
+        for before, run in pairwise(own):
+            topic.unread.append(before)
+            prompt = ledger.runs[run].prompt
             if ledger.old[ledger.run_rows[run][0]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
                 continue
-            for earlier in own[unread:number]:
-                topic |= about(earlier) | terms(ledger.runs[earlier].reply)
-            unread, words = number, about(run)
-            # A prompt in new words is still the same task if the agent then works on the same things.
-            asked = terms(prompt)
-            overlap = max(
-                len(part & topic) / len(part) if len(part) >= rule["terms"] else 0
-                for part in (words, asked, words - asked)
-            )
-            if (
-                overlap <= rule["overlap_after_pause"]
-                if is_late
-                else len(words) >= rule["terms"] and overlap <= rule["overlap"]
-            ):
-                topic = set()
+            pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[before][-1]])
+            is_late = pause >= rule["pause_hours"] * 3600
+            if topic.is_left_by(run, rule["overlap_after_pause" if is_late else "overlap"], needs_terms=not is_late):
+                topic.forget()
                 yield run, pause
 
 

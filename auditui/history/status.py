@@ -3,12 +3,11 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import numpy as np
 from msgspec import Struct
 
 from auditui.agents import discovery
 from auditui.agents.discovery import Source
-from auditui.analysis.arrays import Ints
+from auditui.analysis.arrays import Ints, distinct
 from auditui.analysis.prices import Prices
 from auditui.analysis.scenarios import group
 from auditui.analysis.usage import Usage
@@ -54,7 +53,7 @@ def read_status(source: Source) -> Status:
     cache.save()
 
     def share(rows: Ints, budget: Budget | None = None) -> Share:
-        spend, sessions = usage.spend(rows), len(np.unique(usage.session[rows[usage.calls[rows] > 0]]))
+        spend, sessions = usage.spend(rows), len(distinct(usage.session[rows[usage.calls[rows] > 0]]))
         return Share(sessions, spend.tokens, spend.cost, budget.level(spend.tokens, spend.cost) if budget else "OK")
 
     names = dict.fromkeys(scenario.name for scenario in usage.ranked)

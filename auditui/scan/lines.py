@@ -18,9 +18,9 @@ __all__ = ["LINE_LIMIT", "decode", "decoder_of", "seal", "stream", "zstd"]
 
 T = TypeVar("T")
 LINE_LIMIT = 32 * 2**20
-_BUFFER = 2**20
+_BUFFER = 2**18
 _SEAL_BYTES = 4096
-_HEAD_BYTES = 400
+_NEWLINE = ord("\n")
 
 
 def decoder_of(shape: type[T]) -> "msgspec.json.Decoder[T]":
@@ -64,7 +64,7 @@ def stream(log: LineLog, offset: int = 0) -> int:
 def _feed(log: LineLog, file: IO[bytes]) -> int:
     """Returns the length of a half-written last line, which the next read takes up again."""
     log.torn = False
-    feed, readline, unneeded = log.feed, file.readline, log.UNNEEDED and log.UNNEEDED.search
+    feed, readline, unneeded = log.feed, file.readline, log.UNNEEDED and log.UNNEEDED.match
     while line := readline(LINE_LIMIT):
         if len(line) == LINE_LIMIT:
             size = len(line)
@@ -78,15 +78,16 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
             log.skipped += 1
             continue
         log.lines += 1
-        found = unneeded and unneeded(line, 0, _HEAD_BYTES)
-        if found and line.find(b"{", 1, found.start()) < 0 and line.endswith(b"\n"):
+        if unneeded and unneeded(line) and line[-1] == _NEWLINE:
             continue
         try:
             feed(line)
         except BAD_RECORD:
             if line.isspace():
                 continue
-            if not line.endswith(b"\n"):
+            if b"}\r{" in line:
+                log.problem = "its lines end in a carriage return alone; convert them to LF or CRLF"
+            if line[-1] != _NEWLINE:
                 log.torn, log.lines = True, log.lines - 1
                 return len(line)
             log.skipped += 1

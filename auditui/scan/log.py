@@ -1,9 +1,11 @@
 """The two shapes of log that a reader can subclass. Both are records, so that they can be cached."""
 
+import operator
 import re
-from typing import ClassVar
+from collections.abc import Callable
+from typing import ClassVar, cast
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from auditui.model.usage import Session
 from auditui.text.size import digest
@@ -13,8 +15,14 @@ BAD_RECORD = (ValueError, TypeError, KeyError, IndexError, AttributeError, Overf
 
 
 def of_type(pattern: bytes) -> re.Pattern[bytes]:
-    """Finds `"type":"` and then the pattern. It is searched for by its `y`, which is far rarer than a quote."""
-    return re.compile(rb'ype":"(?<="type":")' + pattern)
+    """Matches a line that has `"type":"` and then the pattern early on, before any nested object."""
+    # The match backs up to a `y`, which is far rarer than a quote.
+    return re.compile(rb'\{[^{]{0,400}ype":"(?<="type":")' + pattern)
+
+
+def deferred(work: Callable[[], str]) -> str:
+    """Stands in for a text until its log is packed, so that one which is overwritten before then costs nothing."""
+    return cast("str", work)
 
 
 class Log(Struct):
@@ -29,12 +37,15 @@ class Log(Struct):
         self.texts[key] = text
         return key
 
+    def pack(self) -> bytes:
+        return msgpack.encode(self, enc_hook=operator.call)
+
 
 class LineLog(Log):
     """A file that grows by lines. Its fields are the reader's whole state, so reading resumes where it stopped."""
 
     UNNEEDED: ClassVar[re.Pattern[bytes] | None] = None
-    """Finds, among a line's first top-level keys, a type that is not worth parsing."""
+    """Matches lines of a type that is not worth parsing."""
 
     lines: int = 0
     torn: bool = False

@@ -49,7 +49,7 @@ def parse(task: Task, sent: set[str]) -> Result:
     texts = {key: mask(text) for key, text in log.texts.items() if key not in sent}
     sent.update(texts)
     log.texts = {}
-    return Entry(task.path, stamp, offset, mark, msgspec.msgpack.encode(log)), texts
+    return Entry(task.path, stamp, offset, mark, log.pack()), texts
 
 
 def parse_batch(tasks: list[Task]) -> list[Result]:

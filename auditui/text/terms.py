@@ -1,14 +1,13 @@
 """Offline likeness of texts, in any script."""
 
 import re
-from operator import add
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_IDEOGRAPHS = re.compile(f"[{_CJK}]{{2,}}")
+_PAIRS = re.compile(f"(?=([{_CJK}]{{2}}))")
 _UNITS = re.compile(rf"[{_CJK}]|[^\W{_CJK}]+")
 _STEM = 6
 _LETTER = "[a-z\u00df-\u1fff]"
-_STEMS = re.compile(f"({_LETTER}{{4,{_STEM}}}){_LETTER}*")
+_STEMS = re.compile(f"({_LETTER}{_LETTER}{{3,{_STEM - 1}}}+){_LETTER}*+")
 _COMMON = """
     about after again also always another anything because been before being between both could does done each every
     file files first from have here home into just keep know like make more most much must need never next only other
@@ -22,10 +21,9 @@ _COMMON_STEMS = frozenset(word[:_STEM] for word in _COMMON.split())
 
 def terms(text: str) -> set[str]:
     """Distinctive word stems; for Chinese, Japanese and Korean, pairs of characters."""
-    text = " ".join(set(text.lower().split()))  # commands repeat their paths, and the patterns are the slow part
-    found = set(_STEMS.findall(text)) - _COMMON_STEMS
-    for run in () if text.isascii() else _IDEOGRAPHS.findall(text):
-        found.update(map(add, run, run[1:]))
+    found = set(_STEMS.findall(text.lower())) - _COMMON_STEMS
+    if not text.isascii():
+        found.update(_PAIRS.findall(text))
     return found
 
 

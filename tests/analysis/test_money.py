@@ -1,5 +1,6 @@
 """Prices, and the sizes that they are applied to."""
 
+import base64
 import hashlib
 import inspect
 import json
@@ -69,5 +70,6 @@ def test_a_result_is_sized_by_billed_growth_and_not_by_its_length(tmp_path):
 
 
 def test_the_packaged_vocabulary_is_the_one_that_tiktoken_pins():
-    assert hashlib.sha256(vocabulary()).hexdigest() in inspect.getsource(openai_public.o200k_base)
+    original = b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(vocabulary()))
+    assert hashlib.sha256(original).hexdigest() in inspect.getsource(openai_public.o200k_base)
     assert count_o200k("hello world") == 2

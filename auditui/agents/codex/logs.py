@@ -135,10 +135,7 @@ class CodexLog(LineLog):
         last, total = info.last_token_usage, info.total_token_usage or Usage()
         if last is None:
             return
-        numbers = (last.input_tokens, last.cached_input_tokens, last.output_tokens)
-        mark = hash(
-            tuple(n or 0 for n in (*numbers, total.input_tokens, total.cached_input_tokens, total.output_tokens))
-        )
+        mark = hash(last.counts() + total.counts())
         if mark not in self.marks and not self.has_records and last.input_tokens:
             self._bill(record, f"{self.thread}:{mark}", last, None)
         self.marks.add(mark)

@@ -14,6 +14,9 @@ class Usage(Struct, gc=False):
     output_tokens: Count = 0
     reasoning_output_tokens: Count = 0
 
+    def counts(self) -> tuple[int, int, int]:
+        return self.input_tokens or 0, self.cached_input_tokens or 0, self.output_tokens or 0
+
 
 class Info(Struct, gc=False):
     total_token_usage: Usage | None = None
