@@ -1,8 +1,6 @@
-"""The one entry point, and the `Audit` that every front end shows."""
+"""The `Audit` that every front end shows."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from copy import copy
 from datetime import datetime
 from functools import cached_property, partial
@@ -10,7 +8,7 @@ from functools import cached_property, partial
 import msgspec
 
 from auditui import __version__
-from auditui.agents import AGENTS, discovery
+from auditui.agents import AGENTS
 from auditui.agents.discovery import Site, Source
 from auditui.analysis.baseline import Figures, whole_parts
 from auditui.analysis.closeups import ResultLine, dearest_results
@@ -21,81 +19,28 @@ from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario, group
 from auditui.analysis.tasks import Calls
-from auditui.analysis.tokens import TokenCounter, count_o200k
+from auditui.analysis.tokens import TokenCounter
 from auditui.checks import run_check
 from auditui.checks.blocks import survey
 from auditui.checks.case import Case
 from auditui.checks.checklist import Rule, load_checklist
 from auditui.model.answers import Answers
 from auditui.model.document import FORMAT, Amount, CheckRow, Document, Outcome, Plan, RuleRow
-from auditui.model.setup import Server
 from auditui.plan import journal
 from auditui.plan.candidates import Candidate, Judged, judge
 from auditui.plan.fingerprint import fingerprint
 from auditui.plan.ranking import rank
 from auditui.scan.cache import Cache
-from auditui.scan.scanner import Progress
-from auditui.settings import Settings, cache_folder, load_settings
+from auditui.settings import Settings
 from auditui.text.mask import one_line
 
-Consent = Callable[[list[Server]], bool]
-"""Whether these servers may be started."""
-
 _RESULTS_LISTED = 40
-_FROZEN_BY_PYTHON = gc.get_freeze_count()
 _WORST_FIRST = (Outcome.ERROR, Outcome.FINDING, Outcome.MISSING_DATA, Outcome.PASS, Outcome.NOT_APPLICABLE)
 _CHECKS_BY_ANSWER = {
     "blocks": ("oversized-context", "duplicate-context", "memory-as-log"),
     "servers": ("unused-tools",),
     "cap_chars": ("large-tool-results",),
 }
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """An audit makes a great many lasting records, so collecting only wastes a fifth of its time."""
-    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # the wizard reads again, and the earlier audit can go
-        gc.unfreeze()
-        gc.collect()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def run_audit(
-    source: Source, answers: Answers | None = None, progress: Progress | None = None, probe: Consent | None = None
-) -> "Audit":
-    settings, cache = load_settings(), Cache(cache_folder())
-    with _without_collector():
-        sites, crontab = discovery.read(source, cache, progress, _load_tables if cache.is_empty else None)
-        cache.save()  # before the analysis, which needs the memory
-        if probe:
-            _probe(sites, probe)
-        audit = Audit(source, sites, crontab, settings, cache, answers or Answers())
-        cache.save()
-    return audit
-
-
-def _load_tables() -> None:
-    """A first audit is sure to need the vocabulary and the price list."""
-    import genai_prices.data  # noqa: F401
-
-    count_o200k(" ")
-
-
-def _probe(sites: list[Site], consent: Consent) -> None:
-    from auditui.scan.mcp import list_tools
-
-    servers = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
-    for install, server in servers if servers and consent([server for _, server in servers]) else []:
-        server.schemas = list_tools(server.command, server.env)
-        if not server.schemas:
-            install.problems.append(
-                f"the tools of the server {server.name}: it did not answer, so they are not measured"
-            )
 
 
 class Audit:

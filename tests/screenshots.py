@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 
 from auditui.agents.discovery import Source
-from auditui.audit import run_audit
 from auditui.demo import demo_source, demo_weeks
 from auditui.model.period import Period
 from auditui.report.audit import markdown
+from auditui.run import run_audit
 from auditui.tui.app import Wizard
 from auditui.tui.screens.comparison import ComparisonScreen
 

@@ -1,7 +1,7 @@
 """What an agent's folder provides, and what it is given to read with."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from auditui.agents.levers import Levers
@@ -11,6 +11,8 @@ from auditui.scan.log import LineLog, Log, StoreLog
 from auditui.scan.scanner import Scanner
 
 L = TypeVar("L", bound=Log)
+Logs = dict[type[Log], list[str]]
+"""Paths on this machine, by their reader."""
 _STRAY_LINES = 2
 
 
@@ -22,6 +24,8 @@ class Reading:
     disk: Disk
     scanner: Scanner
     crontab: str
+    found: Logs = field(default_factory=dict)
+    """What the agent's `logs` gave."""
 
     @property
     def root(self) -> str:
@@ -59,6 +63,8 @@ class Agent:
     """Where its folders may be, each with a label. The usual one comes first and has none."""
     marks: tuple[str, ...]
     """Any of these paths shows that a folder is this agent's own."""
+    logs: Callable[[Reading], Logs]
+    """Its large logs, which are parsed together with all other agents' before `read` asks for them."""
     read: Callable[[Reading], None]
     levers: type[Levers]
     unseen: tuple[str, ...]

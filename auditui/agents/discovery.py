@@ -3,8 +3,10 @@
 import os
 import subprocess
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from auditui.agents import AGENTS
@@ -103,34 +105,43 @@ def _crontab(source: Source) -> str:
         return ""
 
 
-def _tell_jobs_apart(install: Install) -> None:
+def _complete(install: Install, disk: Disk) -> None:
+    own_home = "" if disk.confined else disk.folder.as_posix()
+    install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
+    install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
     names = Counter(job.name for job in install.jobs.values())
     for job in (job for job in install.jobs.values() if names[job.name] > 1):
         job.name = f"{job.name[:50]} {job.id[:4]}"
 
 
+@contextmanager
+def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
+    try:
+        yield
+    except (AuditError, Cancelled):
+        raise
+    except Exception as error:  # its message could quote a log or a config
+        cause = getattr(error, "strerror", None) or f"a form that this version does not know ({type(error).__name__})"
+        report(f"only partly read: {cause}")
+
+
 def read(
-    source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
+    source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Callable[[], object] | None = None
 ) -> tuple[list[Site], str]:
     """The installs with their sessions and set-up, and the crontab."""
     sites, crontab = find(source), _crontab(source)
     with Scanner(cache, source.period.start, progress, meanwhile) as scanner:
-        for install, disk in sites:
-            disk.problems = install.problems
-            try:
-                AGENTS[install.agent].read(Reading(install, disk, scanner, crontab))
-            except (AuditError, Cancelled):
-                raise
-            except Exception as error:  # its message could quote a log or a config
-                cause = (
-                    getattr(error, "strerror", None)
-                    or f"a form that this version does not know ({type(error).__name__})"
-                )
-                disk.complain(install.root, f"only partly read: {cause}")
-            _tell_jobs_apart(install)
-            own_home = "" if disk.confined else disk.folder.as_posix()
-            install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
-            install.missing_projects = sum(
-                not disk.exists(name) for name in {s.project for s in install.sessions} - {""}
+        readings = [Reading(install, disk, scanner, crontab) for install, disk in sites]
+        for reading in readings:
+            reading.disk.problems = reading.install.problems
+            with _going_on_after(partial(reading.disk.complain, reading.root)):
+                reading.found = AGENTS[reading.install.agent].logs(reading)
+        with _going_on_after(lambda _: None):  # the agent whose log it is meets the fault again, and reports it
+            scanner.read_ahead(
+                (reader, path) for reading in readings for reader, paths in reading.found.items() for path in paths
             )
+        for reading in readings:
+            with _going_on_after(partial(reading.disk.complain, reading.root)):
+                AGENTS[reading.install.agent].read(reading)
+            _complete(reading.install, reading.disk)
     return sites, crontab

@@ -12,7 +12,7 @@ from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, R
 from auditui.scan.log import deferred
 from auditui.text import json
 from auditui.text.mask import excerpt
-from auditui.text.size import CHARS_PER_TOKEN, checksum, checksum_of_bytes, estimate, tokens_in
+from auditui.text.size import CHARS_PER_TOKEN, checksum, estimate
 
 Count = Annotated[int, Meta(ge=0, le=10**13)] | None
 """A token count in a log. A negative or absurd one makes the line a bad line."""
@@ -138,7 +138,7 @@ class Recorder(Struct):
                 self.session.savers.add("rtk")
             item.call = checksum(label)
         else:
-            item.call = checksum_of_bytes(encoded)
+            item.call = checksum(encoded)
         if "SKILL.md" in label and action is not Action.EDIT and (skill := _SKILL_FILE.search(label)):
             item.skill = skill[1]
         elif tool.lower() in _SKILL_TOOLS:
@@ -154,9 +154,8 @@ class Recorder(Struct):
     ) -> Item:
         """`core` is the result without wrapping that differs on every call; `extra` is the size of its images."""
         item = self.open_calls.pop(call_id, None) or Item(len(self.session.requests), Part.TOOL_RESULTS, 0, "tool")
-        encoded = text.encode("utf-8", "replace")
-        item.size, item.chars, item.failed = tokens_in(len(text), len(encoded)) + extra + 1, len(text), failed
-        item.result = checksum_of_bytes(encoded) if core is None else checksum(core)
+        item.size, item.chars, item.failed = estimate(text) + extra + 1, len(text), failed
+        item.result = checksum(text if core is None else core)
         self.session.items.append(item)
         return item
 

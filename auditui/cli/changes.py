@@ -43,10 +43,10 @@ def _show_steps(steps: "list[Step]") -> None:
 @with_source()
 def apply(names: tuple[str, ...], everything: bool, dry_run: bool, yes: bool, source: "Source") -> None:
     """Apply fixes, by id or by check. Each is shown first, and can be undone."""
-    from auditui.audit import run_audit
     from auditui.history import store
     from auditui.plan.apply import Applier, Ease
     from auditui.report.phrases import saves
+    from auditui.run import run_audit
 
     if source.demo and not dry_run and (names or everything):
         raise AuditError("The demo has no agent to change. Add --dry-run to see what would be done.")

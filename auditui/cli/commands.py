@@ -72,8 +72,8 @@ def main(context: click.Context, source: "Source | None", probe_mcp: bool) -> No
 
 
 def _audit(source: "Source", *, probe: bool = False) -> "Document":
-    from auditui.audit import run_audit
     from auditui.history import store
+    from auditui.run import run_audit
 
     with progress_line() as progress:
         return run_audit(
@@ -91,10 +91,10 @@ def _audit(source: "Source", *, probe: bool = False) -> "Document":
 @probe_option
 def report(source: "Source", form: str, output: Path | None, save: bool, probe_mcp: bool) -> None:
     """Run the whole audit with no questions, and write the fix plan."""
+    document = _audit(source, probe=probe_mcp)
     from auditui.history import store
     from auditui.report.audit import markdown
 
-    document = _audit(source, probe=probe_mcp)
     if save:
         click.echo(f"Saved as {store.save(document)}", err=True)
     emit(markdown(document) if form == "md" else store.as_json(document), output)

@@ -3,9 +3,9 @@
 import operator
 import re
 from collections.abc import Callable
-from typing import ClassVar, cast
+from typing import ClassVar, Self, cast
 
-from msgspec import Struct, msgpack
+from msgspec import DecodeError, Struct, msgpack
 
 from auditui.model.usage import Session
 from auditui.text.size import digest
@@ -39,6 +39,13 @@ class Log(Struct):
 
     def pack(self) -> bytes:
         return msgpack.encode(self, enc_hook=operator.call)
+
+    @classmethod
+    def unpack(cls, state: bytes) -> Self | None:
+        try:
+            return msgpack.decode(state, type=cls)
+        except DecodeError:
+            return None
 
 
 class LineLog(Log):

@@ -7,8 +7,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
-
 from auditui.model.errors import AuditError
 from auditui.scan.cache import Cache
 from auditui.scan.log import Log, StoreLog
@@ -18,6 +16,8 @@ if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
 L = TypeVar("L", bound=Log)
+Place = tuple[type[Log], str]
+"""A reader and the path of a log for it."""
 Progress = Callable[[int, int], None]
 """Called with bytes read and bytes known so far. It may raise `Cancelled`."""
 
@@ -29,7 +29,11 @@ _CLOCK_SLACK_SECONDS = 3600
 
 class Scanner:
     def __init__(
-        self, cache: Cache, since: float, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
+        self,
+        cache: Cache,
+        since: float,
+        progress: Progress | None = None,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         """`meanwhile` is work for this process while it waits for its workers."""
         self._meanwhile = meanwhile
@@ -39,6 +43,8 @@ class Scanner:
         """Files that ended before the period."""
         self._progress = progress or (lambda done, total: None)
         self._done = self._total = 0
+        self._ready: dict[Place, Log | None] = {}
+        """None for a file that ended before the period."""
         self._sent: set[str] = set()
         self._pool: ProcessPoolExecutor | None = None
 
@@ -52,33 +58,35 @@ class Scanner:
 
     def read(self, reader: type[L], paths: Iterable[str], *, however_old: bool = False) -> list[L]:
         """The logs that can hold something from the period. One that cannot be read comes back with its `problem`."""
-        decode = msgspec.msgpack.Decoder(reader).decode
-        logs: dict[str, L] = {}
-        tasks = []
-        for path in paths:
+        wanted = [(reader, path) for path in sorted(set(paths))]
+        self.read_ahead(wanted, however_old=however_old)
+        logs = [self._ready.pop(place) for place in wanted]
+        self.passed_over += sum(log is None for log in logs)
+        return [log for log in logs if isinstance(log, reader)]
+
+    def read_ahead(self, wanted: Iterable[Place], *, however_old: bool = False) -> None:
+        """Parses logs for `read` to hand out. With all agents' logs in one go, no worker waits between two agents."""
+        ready, tasks = self._ready, []
+        for place in dict.fromkeys(wanted):
+            if place in ready and (ready[place] or not however_old):
+                continue
+            reader, path = place
             try:
                 task = self._task(reader, path, however_old)
             except OSError as error:
-                logs[path] = reader(path=path, problem=error.strerror or str(error))
+                ready[place] = reader(path=path, problem=error.strerror or str(error))
                 continue
-            if task is None:
-                self.passed_over += 1
-                continue
-            try:
-                earlier = decode(task.earlier.state) if task.earlier else None
-            except msgspec.DecodeError:
-                earlier, task = None, task._replace(earlier=None)
-            if earlier and task.earlier and task.earlier.stamp == task.stamp:
-                logs[path] = earlier
+            earlier = task and task.earlier and reader.unpack(task.earlier.state)
+            if task is None or (earlier and task.earlier and task.earlier.stamp == task.stamp):
+                ready[place] = earlier or None
             else:
-                tasks.append(task)
-        for entry, texts in self._run(tasks):
+                tasks.append(task if earlier else task._replace(earlier=None))
+        for task, (entry, texts) in self._run(tasks):
             self.cache.store_log(entry, texts)
-            try:
-                logs[entry.path] = decode(entry.state)
-            except msgspec.DecodeError:
-                logs[entry.path] = reader(path=entry.path, problem="it holds values of an unexpected type")
-        return [logs[path] for path in sorted(logs)]
+            log = task.reader.unpack(entry.state)
+            ready[task.reader, task.path] = log or task.reader(
+                task.path, problem="it holds values of an unexpected type"
+            )
 
     def _task(self, reader: type[Log], path: str, however_old: bool) -> Task | None:
         status = os.stat(path)
@@ -94,16 +102,16 @@ class Scanner:
         stamp = repr([since, *((file.st_size, file.st_mtime_ns, file.st_ino) for file in files)])
         return Task(reader, path, stamp, since, sum(file.st_size for file in files), self.cache.log(path))
 
-    def _run(self, tasks: list[Task]) -> Iterator[Result]:
+    def _run(self, tasks: list[Task]) -> Iterator[tuple[Task, Result]]:
         size = sum(_unread(task) for task in tasks)
         self._total += size
         batches = _batches(tasks)
-        if size < PARALLEL_FROM_BYTES or len(batches) < 2:
+        if size < PARALLEL_FROM_BYTES or len(batches) < (1 if self._meanwhile else 2):
             results: Iterator[list[Result]] = ([parse(task, self._sent) for task in batch] for batch in batches)
         else:
             results = self._in_parallel(batches)
         for batch, parsed in zip(batches, results, strict=True):
-            yield from parsed
+            yield from zip(batch, parsed, strict=True)
             self._done += sum(map(_unread, batch))
             self._progress(self._done, self._total)
 

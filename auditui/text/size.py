@@ -2,22 +2,21 @@
 
 import hashlib
 
-from xxhash import xxh3_64_intdigest as checksum_of_bytes
-
-__all__ = ["CHARS_PER_TOKEN", "IMAGE_TOKENS", "checksum", "checksum_of_bytes", "digest", "estimate", "tokens_in"]
+from xxhash import xxh3_64_intdigest
 
 CHARS_PER_TOKEN = 3.6
 IMAGE_TOKENS = 1500.0
 _TOKENS_PER_EXTRA_BYTE = 0.15
-
-
-def tokens_in(chars: int, utf8_bytes: int) -> float:
-    """Rough o200k tokens. Only proportions matter: billed growth sets the scale."""
-    return chars / CHARS_PER_TOKEN + (utf8_bytes - chars) * _TOKENS_PER_EXTRA_BYTE
+_SAMPLE_CHARS = 256
 
 
 def estimate(text: str) -> float:
-    return tokens_in(len(text), len(text if text.isascii() else text.encode("utf-8", "replace")))
+    """Rough o200k tokens. Only proportions matter: billed growth sets the scale."""
+    if text.isascii():
+        return len(text) / CHARS_PER_TOKEN
+    sample = text[:: len(text) // _SAMPLE_CHARS + 1]
+    extra_bytes = len(sample.encode("utf-8", "replace")) / len(sample) - 1
+    return len(text) * (1 / CHARS_PER_TOKEN + extra_bytes * _TOKENS_PER_EXTRA_BYTE)
 
 
 def digest(text: str) -> str:
@@ -25,6 +24,8 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def checksum(text: str) -> int:
-    """Far quicker than a digest, and never kept outside the cache."""
-    return checksum_of_bytes(text.encode("utf-8", "replace"))
+def checksum(content: str | bytes) -> int:
+    """Far quicker than a digest, and kept only in the cache."""
+    if isinstance(content, str):  # in the encoding that is closest to how Python holds it
+        content = content.encode("ascii" if content.isascii() else "utf-16", "replace")
+    return xxh3_64_intdigest(content)

@@ -15,7 +15,7 @@ from textual.widgets import ContentSwitcher, Footer
 from textual.worker import Worker, WorkerState
 
 from auditui.agents.discovery import Source
-from auditui.audit import Audit, run_audit
+from auditui.audit import Audit
 from auditui.checks.checklist import load_outline
 from auditui.history import store
 from auditui.model.answers import Answers
@@ -23,6 +23,7 @@ from auditui.model.errors import AuditError, Cancelled
 from auditui.model.period import Period
 from auditui.model.setup import Server
 from auditui.report.audit import markdown, recheck_day
+from auditui.run import run_audit
 from auditui.text.mask import one_line
 from auditui.text.words import shell_line
 from auditui.tui import choices

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import pytest
 
-from auditui.audit import run_audit
 from auditui.demo.formats import claude_code, openclaw
 from auditui.demo.script import Step, json_lines, put
 from auditui.history.compare import compare
 from auditui.model.answers import Answers
 from auditui.report.comparison import markdown
+from auditui.run import run_audit
 from tests.support.audits import (
     MONDAY,
     SONNET,

@@ -6,13 +6,13 @@ import os
 
 import pytest
 
-from auditui.audit import run_audit
 from auditui.demo import texts
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.steps import SetKey
 from auditui.plan import apply, edits, journal
 from auditui.plan.apply import Applier
+from auditui.run import run_audit
 from tests.support.audits import DATES, at, audit, bad_week, chat, contents, fixes, run, source, task
 from tests.support.formats import MODELS, WRITERS
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from auditui.audit import run_audit
 from auditui.checks import function_for
 from auditui.model.answers import Answers
 from auditui.plan.ranking import conflict
+from auditui.run import run_audit
 from tests.support.audits import bad_week, source
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditui.agents.discovery import Source
-from auditui.audit import run_audit
 from auditui.history.compare import compare
 from auditui.model.answers import Answers
 from auditui.model.document import Basis
@@ -15,6 +14,7 @@ from auditui.model.steps import EditCrontab, Manual
 from auditui.plan import journal
 from auditui.plan.apply import Applier, Ease
 from auditui.plan.undo import undo
+from auditui.run import run_audit
 from tests.proof import gateways, headless
 from tests.proof.bench import HOME
 

@@ -8,9 +8,9 @@ import threading
 
 import pytest
 
-from auditui.audit import run_audit
 from auditui.demo.formats import claude_code
 from auditui.model.errors import Cancelled
+from auditui.run import run_audit
 from auditui.scan import scanner
 from auditui.settings import cache_folder
 from tests.support.audits import DATES, at, audit, bad_week, billed, chat, comparable, counted, source, task

@@ -1,10 +1,10 @@
 """Which homes, folders and jobs are found."""
 
 from auditui.agents.discovery import Source
-from auditui.audit import run_audit
 from auditui.demo.formats import claude_code, codex
 from auditui.demo.script import HOME, put
 from auditui.model.period import Period
+from auditui.run import run_audit
 from tests.support.audits import MONDAY, SUNDAY, at, audit, billed, chat, counted, run, task
 
 OWN = Source(period=Period.of_days(MONDAY, SUNDAY))

@@ -6,11 +6,11 @@ import msgspec
 from click.testing import CliRunner
 
 from auditui.agents.discovery import Source
-from auditui.audit import run_audit
 from auditui.cli import main
 from auditui.demo.script import Conversation, Step, Turn, bill, put
 from auditui.demo.week import Week
 from auditui.model.period import Period
+from auditui.run import run_audit
 from auditui.settings import settings_file
 
 MONDAY, SUNDAY = date(2026, 6, 1), date(2026, 6, 7)

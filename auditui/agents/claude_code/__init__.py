@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.claude_code.levers import ClaudeLevers
-from auditui.agents.claude_code.setup import read
+from auditui.agents.claude_code.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -15,6 +15,7 @@ AGENT = Agent(
     "Claude Code",
     _roots,
     marks=("projects/*/*.jsonl", "statsig", "shell-snapshots"),
+    logs=find_logs,
     read=read,
     levers=ClaudeLevers,
     unseen=(

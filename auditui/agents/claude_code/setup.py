@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from auditui.agents import context, crontab
-from auditui.agents.base import Reading, array, dig, merged, string, strings, table
+from auditui.agents.base import Logs, Reading, array, dig, merged, string, strings, table
 from auditui.agents.claude_code.levers import CAP_VARIABLES
 from auditui.agents.claude_code.logs import DEFERRED_LISTING, ClaudeLog
 from auditui.agents.claude_code.side_usage import side_sessions
@@ -44,6 +44,10 @@ _MEMORY_LINES, _MEMORY_CHARS = 200, 25_000
 _UNLOGGED_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=2700, elastic=True)
 _UNLOGGED_TOOLS = Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=11_500, elastic=True)
 _LISTING_CAP_CHARS = 7500
+
+
+def find_logs(reading: Reading) -> Logs:
+    return {ClaudeLog: list(reading.disk.walk(f"{reading.root}/projects", "*.jsonl"))}
 
 
 def read(reading: Reading) -> None:
@@ -80,7 +84,7 @@ def state_file(root: str) -> str:
 
 
 def _logs(reading: Reading) -> list[ClaudeLog]:
-    paths = list(reading.disk.walk(f"{reading.root}/projects", "*.jsonl"))
+    paths = reading.found[ClaudeLog]
     logs = reading.logs(ClaudeLog, paths)
     # A closing total covers the session's subagents and a fork's parent, however long ago they ended.
     needed = {log.path.removesuffix(".jsonl") for log in logs if log.cost_state}

@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.codex.levers import CodexLevers
-from auditui.agents.codex.setup import read
+from auditui.agents.codex.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -15,6 +15,7 @@ AGENT = Agent(
     "Codex",
     _roots,
     marks=("sessions/*/*/*/rollout-*", "archived_sessions", "state_*.sqlite"),
+    logs=find_logs,
     read=read,
     levers=CodexLevers,
     unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),

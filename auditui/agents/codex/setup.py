@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from auditui.agents import context, crontab
-from auditui.agents.base import Reading, array, number, string, strings, table
+from auditui.agents.base import Logs, Reading, array, number, string, strings, table
 from auditui.agents.codex.logs import AGENTS_BLOCK, CodexLog
 from auditui.model.setup import ContextFile, Job, JobSource, Schedule, Traits
 from auditui.model.usage import Action, Frame, Kind, Part, Piece
@@ -22,6 +22,16 @@ _WRAPPING = re.compile(
 )
 _RRULE_MINUTES = {"MINUTELY": 1, "HOURLY": 60, "DAILY": 1440, "WEEKLY": 10_080}
 _HEAD_CHARS = 60
+
+
+def find_logs(reading: Reading) -> Logs:
+    found = {
+        path
+        for folder in ("sessions", "archived_sessions")
+        for path in reading.disk.walk(f"{reading.root}/{folder}", "rollout-*.jsonl*")
+        if path.endswith((".jsonl", ".jsonl.zst"))
+    }
+    return {CodexLog: [path for path in sorted(found) if not (path.endswith(".zst") and path[:-4] in found)]}
 
 
 def read(reading: Reading) -> None:
@@ -83,14 +93,8 @@ def read(reading: Reading) -> None:
 
 
 def _logs(reading: Reading) -> list[CodexLog]:
-    found = {
-        path
-        for folder in ("sessions", "archived_sessions")
-        for path in reading.disk.walk(f"{reading.root}/{folder}", "rollout-*.jsonl*")
-        if path.endswith((".jsonl", ".jsonl.zst"))
-    }
-    paths = {path for path in found if not (path.endswith(".zst") and path[:-4] in found)}
-    logs = batch = reading.logs(CodexLog, sorted(paths))
+    paths = set(reading.found[CodexLog])
+    logs = batch = reading.logs(CodexLog, paths)
     # A fork can replay its ancestors' usage under new times, so they are needed however old they are.
     while wanted := {thread for log in batch for thread in log.ancestors} - {log.thread for log in logs}:
         paths -= {log.path for log in logs}

@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.gemini_cli.levers import GeminiLevers
-from auditui.agents.gemini_cli.setup import read
+from auditui.agents.gemini_cli.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -15,6 +15,7 @@ AGENT = Agent(
     "Gemini CLI",
     _roots,
     marks=("tmp/*/chats",),
+    logs=find_logs,
     read=read,
     levers=GeminiLevers,
     unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),

@@ -5,7 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from auditui.agents import context, crontab
-from auditui.agents.base import Reading, dig, number, string, strings, table
+from auditui.agents.base import Logs, Reading, dig, number, string, strings, table
 from auditui.agents.gemini_cli.logs import GeminiDocument, GeminiJournal
 from auditui.agents.recorder import PROMPT_CHARS
 from auditui.model.setup import ContextFile, JobSource, Traits
@@ -26,19 +26,23 @@ _IMPORT_HOPS = 5
 _MATCHED_CHARS = 40
 
 
+def find_logs(reading: Reading) -> Logs:
+    found = reading.disk.walk(f"{reading.root}/tmp", "*.json*", depth=4)
+    paths = [path for path in found if "/chats/" in path.replace("\\", "/")]
+    return {
+        GeminiJournal: [path for path in paths if path.endswith(".jsonl")],
+        GeminiDocument: [path for path in paths if path.endswith(".json")],
+    }
+
+
 def read(reading: Reading) -> None:
     install, disk, root = reading.install, reading.disk, reading.root
     config = reading.settings(f"{root}/settings.json")
     folders = {
         string(slug): disk.name(path) for path, slug in table(disk.config(f"{root}/projects.json"), "projects").items()
     }
-    paths = [path for path in disk.walk(f"{root}/tmp", "*.json*", depth=4) if "/chats/" in path.replace("\\", "/")]
-    chats = [
-        (log.path, log.chat) for log in reading.logs(GeminiJournal, (path for path in paths if path.endswith(".jsonl")))
-    ]
-    chats += [
-        (log.path, log.chat) for log in reading.logs(GeminiDocument, (path for path in paths if path.endswith(".json")))
-    ]
+    chats = [(log.path, log.chat) for log in reading.logs(GeminiJournal, reading.found[GeminiJournal])]
+    chats += [(log.path, log.chat) for log in reading.logs(GeminiDocument, reading.found[GeminiDocument])]
     by_slug: dict[str, list[Session]] = {}
     for path, chat in chats:
         by_slug.setdefault(path.replace("\\", "/").rpartition("/chats/")[0].rpartition("/")[2], []).append(chat.session)

@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.hermes.levers import HermesLevers
-from auditui.agents.hermes.setup import read
+from auditui.agents.hermes.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -17,6 +17,7 @@ AGENT = Agent(
     "Hermes",
     _roots,
     marks=("state.db", "logs/agent.log"),
+    logs=find_logs,
     read=read,
     levers=HermesLevers,
     unseen=(

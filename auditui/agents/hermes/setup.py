@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from auditui.agents import context
-from auditui.agents.base import Reading, array, dig, number, string, strings, table
+from auditui.agents.base import Logs, Reading, array, dig, number, string, strings, table
 from auditui.agents.hermes.logs import HermesStore
 from auditui.agents.hermes.prompt import MEMORY, SOUL, USER
 from auditui.model.setup import Deferral, Job, Schedule, Traits
@@ -48,10 +48,14 @@ _PROJECT_FILES = (".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorr
 _HEAD_SHARE = 7 / 9
 
 
+def find_logs(reading: Reading) -> Logs:
+    return {HermesStore: reading.file(f"{reading.root}/state.db") or reading.file(f"{reading.root}/logs/agent.log")}
+
+
 def read(reading: Reading) -> None:
     install, root = reading.install, reading.root
     config = reading.settings(f"{root}/config.yaml")
-    stores = reading.logs(HermesStore, reading.file(f"{root}/state.db") or reading.file(f"{root}/logs/agent.log"))
+    stores = reading.logs(HermesStore, reading.found[HermesStore])
     context.add_servers(reading, table(config, "mcp_servers"), install.config_file)
     _jobs(reading)
     for name in (SOUL, MEMORY, USER):

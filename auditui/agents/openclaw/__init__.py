@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.openclaw.levers import OpenClawLevers
-from auditui.agents.openclaw.setup import read
+from auditui.agents.openclaw.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -27,6 +27,7 @@ AGENT = Agent(
     "OpenClaw",
     _roots,
     marks=("openclaw.json", "clawdbot.json", "agents/*/sessions", "agents/*/agent/openclaw-agent.sqlite"),
+    logs=find_logs,
     read=read,
     levers=OpenClawLevers,
     unseen=(

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from auditui.agents import context
-from auditui.agents.base import Reading, dig, merged, string, table
+from auditui.agents.base import Logs, Reading, dig, merged, string, table
 from auditui.agents.openclaw.frames import Framer
 from auditui.agents.openclaw.jobs import heartbeat_id, read_history, read_jobs
 from auditui.agents.openclaw.logs import AgentDatabase, Entries, Entry, Report, TranscriptFile
@@ -19,7 +19,25 @@ _SEARCH_TOOLS = frozenset(("tool_search", "tool_describe", "tool_call"))
 _ALWAYS_LOADED = frozenset(
     ["read", "write", "edit", "apply_patch", "exec", "process", "ls", "sessions_yield", "agents_wait"]
 )
+_NOT_TRANSCRIPTS = re.compile(r"\.trajectory|\.lock$|codex-home")
 _INCLUDE_DEPTH = 10
+
+
+def find_logs(reading: Reading) -> Logs:
+    folders = reading.disk.children(f"{reading.root}/agents")
+    return {
+        TranscriptFile: [path for folder in folders for path in _files(reading, folder)],
+        AgentDatabase: [path for folder in folders for path in _database(reading, folder)],
+    }
+
+
+def _files(reading: Reading, folder: str) -> list[str]:
+    """Archives, checkpoints and backups can each hold a request found nowhere else; copies are dropped later."""
+    return [path for path in reading.disk.walk(folder, "*.jsonl*", depth=3) if not _NOT_TRANSCRIPTS.search(path)]
+
+
+def _database(reading: Reading, folder: str) -> list[str]:
+    return reading.file(f"{folder}/agent/openclaw-agent.sqlite")
 
 
 def read(reading: Reading) -> None:
@@ -70,15 +88,9 @@ def _with_includes(reading: Reading, data: Any, file: str, depth: int) -> Any:
 
 def _read_agent(reading: Reading, workspace: Workspace) -> tuple[list[Transcript], dict[str, Entry], dict[str, Report]]:
     folder = f"{reading.root}/agents/{workspace.agent}"
-    # Archives, checkpoints and backups can each hold a request found nowhere else; copies are dropped later.
-    paths = (
-        p
-        for p in reading.disk.walk(folder, "*.jsonl*", depth=3)
-        if not re.search(r"\.trajectory|\.lock$|codex-home", p)
-    )
-    transcripts = [transcript for log in reading.logs(TranscriptFile, paths) for transcript in log.transcripts]
+    transcripts = [own for log in reading.logs(TranscriptFile, _files(reading, folder)) for own in log.transcripts]
     indexes = reading.logs(Entries, reading.file(f"{folder}/sessions/sessions.json"), however_old=True)
-    for database in reading.logs(AgentDatabase, reading.file(f"{folder}/agent/openclaw-agent.sqlite")):
+    for database in reading.logs(AgentDatabase, _database(reading, folder)):
         transcripts += database.transcripts
         indexes.append(database)
         workspace.current = bool(database.entries)

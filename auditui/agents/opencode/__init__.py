@@ -2,7 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.opencode.levers import OpenCodeLevers
-from auditui.agents.opencode.setup import read
+from auditui.agents.opencode.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
@@ -15,6 +15,7 @@ AGENT = Agent(
     "OpenCode",
     _roots,
     marks=("opencode*.db",),
+    logs=find_logs,
     read=read,
     levers=OpenCodeLevers,
     unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),

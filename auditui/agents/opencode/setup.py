@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from auditui.agents import context, crontab
-from auditui.agents.base import Reading, dig, merged, number, string, strings, table
+from auditui.agents.base import Logs, Reading, dig, merged, number, string, strings, table
 from auditui.agents.opencode.logs import OpenCodeStore
 from auditui.model.setup import ContextFile, JobSource, Skill, Traits
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Part, Piece
@@ -34,6 +34,12 @@ _TOOL_TOKENS = {
 _SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=1830, elastic=True)
 
 
+def find_logs(reading: Reading) -> Logs:
+    disk = reading.disk
+    named = disk.name(disk.env.get("OPENCODE_DB", ""), reading.root)
+    return {OpenCodeStore: reading.file(named) or list(disk.walk(reading.root, "opencode*.db", depth=1))}
+
+
 def read(reading: Reading) -> None:
     install, disk = reading.install, reading.disk
     folder = (
@@ -46,8 +52,7 @@ def read(reading: Reading) -> None:
     install.config_file, install.config = (files or names[1:2])[-1], merged(*layers)
     for file, layer in zip(files, layers, strict=True):
         context.add_servers(reading, {name: table(install.config, "mcp", name) for name in table(layer, "mcp")}, file)
-    named = disk.name(disk.env.get("OPENCODE_DB", ""), reading.root)
-    stores = reading.logs(OpenCodeStore, reading.file(named) or disk.walk(reading.root, "opencode*.db", depth=1))
+    stores = reading.logs(OpenCodeStore, reading.found[OpenCodeStore])
     project_frame = cache(lambda project: _frame(reading, folder, project))
     context.adopt(
         reading,

@@ -12,13 +12,13 @@ from textual.containers import Container, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static
 
-from auditui.audit import run_audit
 from auditui.history import store
 from auditui.history.compare import compare
 from auditui.model.comparison import Comparison, FixResult, Side, Verdict
 from auditui.model.document import Amount, Document
 from auditui.report import comparison as words
 from auditui.report import phrases
+from auditui.run import run_audit
 from auditui.text.mask import one_line
 from auditui.tui.host import host_of
 from auditui.tui.screens.dialogs import Ask, export

@@ -1,0 +1,76 @@
+"""The one entry point. The analysis is imported late, so that it loads while the workers already read."""
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from auditui.agents import discovery
+from auditui.agents.discovery import Site, Source
+from auditui.model.answers import Answers
+from auditui.model.setup import Server
+from auditui.scan.cache import Cache
+from auditui.scan.scanner import Progress
+from auditui.settings import cache_folder, load_settings
+
+if TYPE_CHECKING:
+    from auditui.audit import Audit
+
+Consent = Callable[[list[Server]], bool]
+"""Whether these servers may be started."""
+
+_FROZEN_BY_PYTHON = gc.get_freeze_count()
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """An audit makes a great many lasting records, so collecting only wastes a fifth of its time."""
+    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # the wizard reads again, and the earlier audit can go
+        gc.unfreeze()
+        gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def run_audit(
+    source: Source, answers: Answers | None = None, progress: Progress | None = None, probe: Consent | None = None
+) -> "Audit":
+    settings, cache = load_settings(), Cache(cache_folder())
+    with _without_collector():
+        sites, crontab = discovery.read(source, cache, progress, partial(_prepare, cache))
+        cache.save()  # before the analysis, which needs the memory
+        if probe:
+            _probe(sites, probe)
+        from auditui.audit import Audit
+
+        audit = Audit(source, sites, crontab, settings, cache, answers or Answers())
+        cache.save()
+    return audit
+
+
+def _prepare(cache: Cache) -> None:
+    """Loads the analysis, and the vocabulary and price list that a first audit is sure to need."""
+    import_module("auditui.audit")
+    if cache.is_empty:
+        from auditui.analysis.tokens import count_o200k
+
+        import_module("genai_prices.data")
+        count_o200k(" ")
+
+
+def _probe(sites: list[Site], consent: Consent) -> None:
+    from auditui.scan.mcp import list_tools
+
+    servers = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
+    for install, server in servers if servers and consent([server for _, server in servers]) else []:
+        server.schemas = list_tools(server.command, server.env)
+        if not server.schemas:
+            install.problems.append(
+                f"the tools of the server {server.name}: it did not answer, so they are not measured"
+            )
