@@ -1,4 +1,4 @@
-from auditui.cli import main
+from auditui.cli import start
 
 if __name__ == "__main__":
-    main()
+    start()

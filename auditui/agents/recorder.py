@@ -27,6 +27,8 @@ _ACTIONS = {
     **dict.fromkeys(("read", "read_file", "read_many_files"), Action.READ),
     **dict.fromkeys(("edit", "multiedit", "write", "write_file", "patch", "apply_patch", "replace"), Action.EDIT),
 }
+# Looking up a member of an enum is slow enough to show, at once per call or request.
+_MCP, _OTHER, _SHELL, _RESULTS, _UNCUT = Action.MCP, Action.OTHER, Action.SHELL, Part.TOOL_RESULTS, Cut.NONE
 _SKILL_TOOLS = ("skill", "skill_view", "activate_skill")
 _LABEL_KEYS = ("command", "cmd", "file_path", "path", "filePath", "url", "pattern", "skill", "name")
 _SKILL_FILE = re.compile(r"([\w.-]+)[/\\]SKILL\.md")
@@ -109,7 +111,7 @@ class Recorder(Struct):
             self.begin(kind, request.time)
         request.run, request.frame, request.said, request.cut = self.run, self.frame, self.said, self.cut
         self.session.requests.append(request)
-        self.said, self.cut = 0, Cut.NONE
+        self.said, self.cut = 0, _UNCUT
         return request
 
     def reply(self, text: str) -> float:
@@ -127,10 +129,10 @@ class Recorder(Struct):
     def call(self, call_id: str, tool: str, arguments: Any, server: str = "", *, unbilled: bool = False) -> float:
         """Notes a tool call, and returns the size of its arguments. `unbilled`: its usage is still to come."""
         encoded = json.dumps(arguments)
-        action = Action.MCP if server else _ACTIONS.get(tool.lower(), Action.OTHER)
+        action = _MCP if server else _ACTIONS.get(tool.lower(), _OTHER)
         label = _label(arguments)
-        item = Item(len(self.session.requests) + unbilled, Part.TOOL_RESULTS, 0, tool, action=action, server=server)
-        if action is Action.SHELL and label:
+        item = Item(len(self.session.requests) + unbilled, _RESULTS, 0, tool, action=action, server=server)
+        if action is _SHELL and label:
             folder = arguments.get("workdir")
             if isinstance(folder, str) and folder not in ("", ".", self.session.project):
                 label = f"cd {shlex.quote(folder)} && {label}"

@@ -18,10 +18,8 @@ def floats(records: Iterable[Any], name: str) -> Floats:
     return np.fromiter(map(attrgetter(name), records), np.float64)
 
 
-def columns(records: Iterable[Any], *names: str) -> list[Floats]:
-    """Several fields in one pass, which is quicker than a pass for each."""
-    flat = np.fromiter(chain.from_iterable(map(attrgetter(*names), records)), np.float64)
-    return list(flat.reshape(-1, len(names)).T.copy())
+def columns(rows: Iterable[tuple[float, ...]], width: int) -> list[Floats]:
+    return list(np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, width).T.copy())
 
 
 def ints(values: Iterable[int]) -> Ints:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, distinct, floats, ints, joined, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, distinct, floats, ints, joined, ratio
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import FRESH
 from auditui.analysis.replay import Replay
@@ -38,7 +38,7 @@ class Figures:
             for a, b in pairwise(runs)
         )
         self._repeats = np.append(0, ints(again))[: len(runs)]
-        self._failed_calls = sums(calls.runs, floats(calls.items, "failed"), len(runs))
+        self._failed_calls = calls.sum_by_run(calls.failed)
         ended = np.zeros(len(runs))
         np.maximum.at(ended, ledger.run, ledger.time)
         self._seconds = np.maximum(ended - floats(runs, "time"), 0)

@@ -107,8 +107,7 @@ class Ledger(Usage):
 
     def entries(self, scenarios: Iterable[Scenario]) -> Ints:
         """The entries of the layouts that these scenarios were billed for."""
-        within = np.zeros(len(self.scenarios), np.bool_)
-        within[[scenario.index for scenario in scenarios]] = True
+        within = self._chosen(scenarios)
         return np.flatnonzero(within[self.layout_scenario[self.entry_layout]] & (self._entry_spend[0] > 0))
 
     def sent(self, entries: Ints) -> tuple[int, Amount]:

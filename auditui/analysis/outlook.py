@@ -30,7 +30,7 @@ def days_seen(ledger: Ledger, install: Install) -> float:
 def current_runs(ledger: Ledger, scenario: Scenario) -> list[int]:
     """A job's runs since it last changed its model or the size of its prompt. What came before is mended or gone."""
     runs = ledger.runs_of(scenario)
-    firsts = [int(ledger.run_rows[run][0]) for run in runs]
+    firsts = ledger.run_first[runs]
     route, fixed = ledger.route[firsts], ledger.fixed[firsts]
     same = (route == route[-1]) & (np.abs(fixed - fixed[-1]) <= _SAME_SHAPE * np.maximum(fixed, fixed[-1]))
     # Runs of the latest shape count wherever they are, so that one fallback to another model changes nothing.

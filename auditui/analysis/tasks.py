@@ -6,13 +6,14 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, members
+from auditui.analysis.arrays import Floats, Ints, Mask, ints, members, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.schedule import interval_minutes
-from auditui.model.usage import Item, Part
+from auditui.model.usage import Action, Item, Part
 
 _ROUTINE_SHARE = 0.8
 _RUNS_FOR_A_RATE = 10
@@ -38,6 +39,22 @@ class Calls:
         return members(self.runs, len(self._ledger.runs))
 
     @cached_property
+    def actions(self) -> Ints:
+        return ints([item.action for item in self.items])
+
+    @cached_property
+    def failed(self) -> Mask:
+        return np.array([item.failed for item in self.items], np.bool_)
+
+    @cached_property
+    def checksums(self) -> NDArray[np.uint64]:
+        """Of the arguments."""
+        return np.array([item.call for item in self.items], np.uint64)
+
+    def sum_by_run(self, values: Floats | Mask) -> Floats:
+        return sums(self.runs, values, len(self._ledger.runs))
+
+    @cached_property
     def count_by_run(self) -> Ints:
         return np.bincount(self.runs, minlength=len(self._ledger.runs))
 
@@ -48,9 +65,10 @@ class Calls:
     def of_run(self, run: int) -> list[Item]:
         return [self.items[position] for position in self.positions(run)]
 
-    def within(self, *scenarios: Scenario) -> Ints:
+    def within(self, *scenarios: Scenario, doing: Action | None = None) -> Ints:
         """Positions of the calls of these scenarios."""
-        return np.flatnonzero(np.isin(self._ledger.scenario[self.rows], [scenario.index for scenario in scenarios]))
+        chosen = self._ledger.is_of(scenarios)[self.rows]
+        return np.flatnonzero(chosen if doing is None else chosen & (self.actions == doing))
 
     def of(self, *scenarios: Scenario) -> list[Item]:
         return [self.items[position] for position in self.within(*scenarios).tolist()]

@@ -9,7 +9,7 @@ import msgspec
 
 from auditui.scan.cache import Cache
 from auditui.scan.lines import zstd
-from auditui.text.size import digest
+from auditui.text.size import text_key
 
 if TYPE_CHECKING:
     import tiktoken
@@ -65,7 +65,7 @@ class TokenCounter:
         self._store = store
 
     def count(self, text: str, model_family: str = "o200k", *, schema: bool = False) -> float:
-        key = f"tokens:{digest(text)}"
+        key = f"tokens:{text_key(text)}"
         known = self._store.fact(key)
         if known is None:
             self._store.store_fact(key, known := b"%d" % count_o200k(text))

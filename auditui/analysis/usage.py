@@ -1,8 +1,8 @@
 """Every request as a row of billed numbers, with its scenario and its price."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from operator import attrgetter
 
 import numpy as np
 
@@ -31,13 +31,15 @@ class Usage:
         self.size = len(requests)
         lengths, run_counts = ints(len(s.requests) for s in self.sessions), ints(len(s.runs) for s in self.sessions)
         self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
-        self.run: Ints = (np.cumsum(run_counts) - run_counts)[self.session] + ints(map(attrgetter("run"), requests))
+        self.run: Ints = (np.cumsum(run_counts) - run_counts)[self.session] + ints([r.run for r in requests])
         self.run_scenario = ints(scenario for scenarios in grouping.run_scenarios for scenario in scenarios)
         self.scenario: Ints = self.run_scenario[self.run]
 
-        counts = columns(requests, "fresh", "read", "write", "write_1h", "output", "reasoning", "words", "thought")
+        counts = columns(
+            ((r.fresh, r.read, r.write, r.write_1h, r.output, r.reasoning, r.words, r.thought) for r in requests), 8
+        )
         self.fresh, self.read, self.write, hour, self.output, reasoning, self.words, self.thought = counts
-        facts = columns(requests, "time", "calls", "cut", "spread", "copy")
+        facts = columns(((r.time, r.calls, r.cut, r.spread, r.copy) for r in requests), 5)
         self.time, self.calls, self.cut, self.spread, copy = facts
         self.write_1h, self.reasoning = np.minimum(hour, self.write), np.minimum(reasoning, self.output)
         self.prompt = self.fresh + self.read + self.write
@@ -45,7 +47,7 @@ class Usage:
         self.tokens = (self.prompt + self.output) * self.billed
 
         routes: dict[tuple[str, str], int] = {}
-        self.route = ints(routes.setdefault(key, len(routes)) for key in map(attrgetter("model", "tier"), requests))
+        self.route = ints([routes.setdefault((r.model, r.tier), len(routes)) for r in requests])
         self.routes = list(routes)
         """Each model and service tier that was used."""
         self.rates = np.zeros((self.size, 5))
@@ -99,6 +101,15 @@ class Usage:
         first = np.full(len(self.runs), self.size)
         np.minimum.at(first, self.run[self.live], self.live)
         return first
+
+    def is_of(self, scenarios: Iterable[Scenario]) -> Mask:
+        """For each row, whether it belongs to one of these."""
+        return self._chosen(scenarios)[self.scenario]
+
+    def _chosen(self, scenarios: Iterable[Scenario]) -> Mask:
+        chosen = np.zeros(len(self.scenarios), np.bool_)
+        chosen[[scenario.index for scenario in scenarios]] = True
+        return chosen
 
     def rows(self, *scenarios: Scenario) -> Ints:
         return np.sort(joined(self._by_scenario[scenario.index] for scenario in scenarios))

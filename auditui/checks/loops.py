@@ -16,36 +16,33 @@ from auditui.text.mask import one_line
 
 def _streaks(case: Case, rule: Rule) -> list[list[int]]:
     """Calls within one run that got the same result, with no edit between them. Testing after each edit is work."""
-    calls, streaks = case.calls, []
-    open_streaks: dict[tuple[int, int], list[int]] = {}
-    latest_run = -1
+    calls = case.calls
     positions = calls.within(*case.scenarios)
-    for position, run in zip(positions.tolist(), calls.runs[positions].tolist(), strict=True):
+    is_edit = ((calls.actions == Action.EDIT) & ~calls.failed)[positions]
+    stretches = np.cumsum(is_edit | (np.diff(calls.runs[positions], prepend=-1) != 0)).astype(np.uint64)
+    # Most calls are made once in their stretch, and arrays rule those out quickly.
+    _, kind, times = np.unique(calls.checksums[positions] + stretches, return_inverse=True, return_counts=True)
+    again = times[kind] >= rule["repeats"]
+    streaks: dict[tuple[int, int, int], list[int]] = {}
+    for position, stretch in zip(positions[again].tolist(), stretches[again].tolist(), strict=True):
         item = calls.items[position]
-        if run != latest_run or (item.action is Action.EDIT and not item.failed):
-            open_streaks, latest_run = {}, run
         # An error message can differ by a time or an id and still be the same failure.
-        key = (item.call, item.chars // 40 if item.failed else item.result)
-        if key in open_streaks:
-            streak = open_streaks[key]
-            streak.append(position)
-            streaks += [streak] * (len(streak) == rule["repeats"])
-        else:
-            open_streaks[key] = [position]
-    return streaks
+        key = (stretch, item.call, item.chars // 40 if item.failed else item.result)
+        streaks.setdefault(key, []).append(position)
+    return [streak for streak in streaks.values() if len(streak) >= rule["repeats"]]
 
 
 def _rereads(case: Case, rule: Rule) -> list[tuple[str, list[int]]]:
     """Files that were read, unchanged, after one compaction after another."""
     ledger, calls = case.ledger, case.calls
     compactions = running(ledger.cut > 0).astype(np.int64)[1:]
-    positions = calls.within(*case.scenarios)
+    positions = calls.within(*case.scenarios, doing=Action.READ)
     per_session = np.bincount(ledger.session, np.diff(compactions, prepend=0))
     positions = positions[per_session[ledger.session[calls.rows[positions]]] >= rule["rereads"]]
     reads: dict[tuple[int, int, int], dict[int, int]] = {}
     for position, row in zip(positions.tolist(), calls.rows[positions].tolist(), strict=True):
-        if (item := calls.items[position]).action is Action.READ:
-            reads.setdefault((int(ledger.session[row]), item.call, item.result), {})[int(compactions[row])] = position
+        item = calls.items[position]
+        reads.setdefault((int(ledger.session[row]), item.call, item.result), {})[int(compactions[row])] = position
     again = [list(eras.values())[1:] for eras in reads.values() if len(eras) > rule["rereads"]]
     return [(calls.items[positions[0]].label, positions) for positions in again]
 

@@ -39,7 +39,7 @@ def _reasoning_evidence(case: Case, rule: Rule, runs: list[int]) -> list[str]:
             time=ledger.runs[run].time,
             prompt=ledger.runs[run].prompt or ledger.runs[run].kind.value,
             reasoning=thought[run],
-            effort=ledger.requests[int(ledger.run_rows[run][0])].effort or "unlogged",
+            effort=ledger.requests[ledger.run_first[run]].effort or "unlogged",
         )
         for run in sorted(runs, key=lambda run: -thought[run])[:3]
     ]

@@ -25,7 +25,7 @@ def large_tool_results(case: Case, rule: Rule) -> Iterator[Found]:
     large = (ledger.segment_part == Part.TOOL_RESULTS) & (
         ledger.segment_tokens >= rule["tokens"] * cap_chars(case, rule) / rule["cap_chars"]
     )
-    large &= np.isin(ledger.scenario[ledger.segment_start], [scenario.index for scenario in case.scenarios])
+    large &= ledger.is_of(case.scenarios)[ledger.segment_start]
     groups: dict[tuple[str, bool], list[tuple[int, Item]]] = {}
     for segment in np.flatnonzero(large).tolist():
         if (item := ledger.segment_item[segment]) and not item.skill and item.action is not Action.EDIT:
@@ -98,16 +98,16 @@ def status_recomputed(case: Case, rule: Rule) -> Iterator[Found]:
     question, raw = case.checklist.signal("status_question"), case.checklist.signal("raw_log")
     changes: list[Change] = []
     evidence, asked = [], []
+    suspect = (calls.count_by_run >= rule["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)
+    suspect &= calls.sum_by_run(ledger.segment_tokens[calls.segments]) >= rule["tokens"]
     for run in (run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario)):
         prompt = ledger.runs[run].prompt
-        if calls.count_by_run[run] < rule["calls"] or len(prompt) > rule["prompt_chars"] or not question.search(prompt):
+        if not suspect[run] or len(prompt) > rule["prompt_chars"] or not question.search(prompt):
             continue
         made = calls.positions(run)
         reads = [position for position in made if raw.search(calls.items[position].label)]
         segments = calls.segments[reads]
-        only_looks = len(reads) * 2 > len(made) and all(
-            calls.items[position].action is not Action.EDIT for position in made
-        )
+        only_looks = len(reads) * 2 > len(made)
         if only_looks and len(reads) >= rule["calls"] and ledger.segment_tokens[segments].sum() >= rule["tokens"]:
             rows = ledger.run_rows[run]
             changes += [

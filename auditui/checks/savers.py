@@ -26,9 +26,7 @@ def _prose(case: Case, rule: Rule, saver: Saver) -> Reach:
 
 def _coding(case: Case, rule: Rule, saver: Saver) -> Reach:
     ledger, calls = case.ledger, case.calls
-    edits = [
-        position for position in calls.within(*case.scenarios).tolist() if calls.items[position].action is Action.EDIT
-    ]
+    edits = calls.within(*case.scenarios, doing=Action.EDIT)
     suited = np.array([saver.models in model for model, _ in ledger.routes])
     rows = case.rows[np.isin(ledger.run[case.rows], calls.runs[edits]) & suited[ledger.route[case.rows]]]
     return float(ledger.value[rows].sum()), {"share": float(ratio(ledger.value[rows].sum(), case.spend.weight))}
@@ -39,22 +37,17 @@ def _filtered_commands(case: Case, rule: Rule, saver: Saver) -> Reach:
     pattern = re.compile(
         _PREFIX + "(?:" + "|".join(f"(?P<c{n}>{command})" for n, command in enumerate(saver.commands)) + r")\b"
     )
-    rates, positions = list(saver.commands.values()), calls.within(*case.scenarios)
+    rates, positions = list(saver.commands.values()), calls.within(*case.scenarios, doing=Action.SHELL)
     positions = positions[ledger.segment_tokens[calls.segments[positions]] > _SMALL_RESULT_TOKENS]
     spent: dict[str, float] = {}
     removed = 0.0
     for position, value in zip(
         positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True
     ):
-        item = calls.items[position]
-        if (
-            item.action is Action.SHELL
-            and "<<" not in item.label
-            and (match := pattern.match(item.label))
-            and match.lastgroup
-        ):
-            spent[match[match.lastgroup]] = spent.get(match[match.lastgroup], 0) + value
-            removed += value * rates[int(match.lastgroup[1:])]
+        label = calls.items[position].label
+        if "<<" not in label and (match := pattern.match(label)) and (group := match.lastgroup):
+            spent[match[group]] = spent.get(match[group], 0) + value
+            removed += value * rates[int(group[1:])]
     examples = sorted(spent, key=lambda name: -spent[name])[:3]
     return removed, {"examples": examples, "share": float(ratio(sum(spent.values()), case.spend.weight))}
 

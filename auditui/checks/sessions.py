@@ -54,12 +54,12 @@ def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
     """The runs that began another task, each with the pause before it."""
     ledger, follow_up = case.ledger, case.checklist.signal("follow_up")
     runs = sorted(run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario))
-    for _, own in groupby(runs, lambda run: ledger.session[ledger.run_rows[run][0]]):
+    for _, own in groupby(runs, lambda run: ledger.session[ledger.run_first[run]]):
         topic = _Topic(case, rule["terms"])
         for before, run in pairwise(own):
             topic.unread.append(before)
             prompt = ledger.runs[run].prompt
-            if ledger.old[ledger.run_rows[run][0]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
+            if ledger.old[ledger.run_first[run]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
                 continue
             pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[before][-1]])
             is_late = pause >= rule["pause_hours"] * 3600
@@ -70,7 +70,7 @@ def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
 
 def stale_session(case: Case, rule: Rule) -> Iterator[Found]:
     ledger = case.ledger
-    switches = {int(ledger.run_rows[run][0]): (run, pause) for run, pause in _switches(case, rule)}
+    switches = {int(ledger.run_first[run]): (run, pause) for run, pause in _switches(case, rule)}
     if not switches:
         return
     starts = ints(sorted(switches))
@@ -102,7 +102,7 @@ def stale_session(case: Case, rule: Rule) -> Iterator[Found]:
                 pause=late,
             )
         )
-    if compactions := sum(bool(ledger.requests[row].cut) for row in rows.tolist()):
+    if compactions := np.count_nonzero(ledger.cut[rows]):
         evidence.append(rule("compacted", times=compactions))
     scenarios = case.scenarios_at(starts)
     proposal = Proposal("fresh", remedies.FreshSessions(), [change], scenarios, "request-size")

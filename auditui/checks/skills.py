@@ -23,7 +23,7 @@ def skill_loads(case: Case) -> dict[str, list[int]]:
     """The segments that hold each skill's body."""
     ledger = case.ledger
     loads: dict[str, list[int]] = {}
-    own = np.isin(ledger.scenario[ledger.segment_start], [scenario.index for scenario in case.scenarios])
+    own = ledger.is_of(case.scenarios)[ledger.segment_start]
     for segment in np.flatnonzero(own & ledger.segment_has_skill).tolist():
         if item := ledger.segment_item[segment]:
             loads.setdefault(item.skill, []).append(segment)

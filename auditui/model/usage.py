@@ -63,7 +63,7 @@ class Piece(Struct, frozen=True, array_like=True, gc=False):
     part: Part
     name: str
     text: str = ""
-    """The digest of its text, when the text is known."""
+    """The cache's key for its text, when the text is known."""
     tokens: float = 0
     """Its estimated size when only that is known; 0 with no text means unknown."""
     server: str = ""

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditui.text.mask import mask
-from auditui.text.size import digest
+from auditui.text.size import digest, text_key
 
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS logs (path TEXT PRIMARY KEY, stamp TEXT, offset INTEGER, seal INTEGER, state BLOB);
-    CREATE TABLE IF NOT EXISTS texts (digest TEXT PRIMARY KEY, text TEXT);
+    CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT);
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
 """
 _WAIT_SECONDS = 2
@@ -61,8 +61,10 @@ class Cache:
 
     def __init__(self, folder: Path | None) -> None:
         self._db: sqlite3.Connection | None = None
+        self._paths: set[str] = set()
         with suppress(OSError, sqlite3.Error):
-            self._db = _open(folder) if folder else None
+            self._db = db = _open(folder) if folder else None
+            self._paths = {row[0] for row in db.execute("SELECT path FROM logs")} if db else set()
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
         self._new_logs: list[Entry] = []
@@ -81,7 +83,7 @@ class Cache:
 
     def log(self, path: str) -> Entry | None:
         self._asked.add(path)
-        row = self._row("SELECT * FROM logs WHERE path = ?", path)
+        row = path in self._paths and self._row("SELECT * FROM logs WHERE path = ?", path)
         return Entry._make(row) if row else None
 
     def store_log(self, entry: Entry, texts: dict[str, str]) -> None:
@@ -90,15 +92,15 @@ class Cache:
         self._new_texts |= texts.keys()
 
     def keep(self, text: str) -> str:
-        """Holds a text from the disk for this audit, and returns its digest."""
-        key = digest(text)
+        """Holds a text from the disk for this audit, and returns its key."""
+        key = text_key(text)
         if key not in self._texts:
             self._texts[key] = mask(text)
         return key
 
     def text(self, key: str) -> str:
         if key not in self._texts:
-            row = self._row("SELECT text FROM texts WHERE digest = ?", key)
+            row = self._row("SELECT text FROM texts WHERE key = ?", key)
             self._texts[key] = str(row[0]) if row else ""
         return self._texts[key]
 
@@ -114,7 +116,7 @@ class Cache:
     def save(self) -> None:
         if self._db and (self._new_logs or self._new_facts):
             with suppress(sqlite3.Error, UnicodeError), self._db as db:
-                db.executemany("DELETE FROM logs WHERE path = ?", self._vanished(db) if self._new_logs else [])
+                db.executemany("DELETE FROM logs WHERE path = ?", self._vanished() if self._new_logs else [])
                 db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", self._new_logs)
                 db.executemany(
                     "INSERT OR IGNORE INTO texts VALUES (?, ?)", ((k, self._texts[k]) for k in self._new_texts)
@@ -122,7 +124,6 @@ class Cache:
                 db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._new_facts.items())
         self._new_logs, self._new_texts = [], set()
 
-    def _vanished(self, db: sqlite3.Connection) -> Iterable[tuple[str]]:
+    def _vanished(self) -> Iterable[tuple[str]]:
         """A log that its owner deleted must not live on here."""
-        paths = [row[0] for row in db.execute("SELECT path FROM logs")]
-        return [(path,) for path in paths if path not in self._asked and not os.path.exists(path)]
+        return [(path,) for path in self._paths - self._asked if not os.path.exists(path)]

@@ -40,7 +40,7 @@ def decode(decoder: "msgspec.json.Decoder[T]", line: bytes | str) -> T:
 
 def seal(path: str, offset: int) -> int:
     """A checksum of the start of a file and of the bytes before `offset`: the same as long as it only grows."""
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         head = file.read(min(offset, _SEAL_BYTES))
         file.seek(max(0, offset - _SEAL_BYTES))
         return zlib.crc32(head + file.read(min(offset, _SEAL_BYTES)))
@@ -64,7 +64,7 @@ def stream(log: LineLog, offset: int = 0) -> int:
 def _feed(log: LineLog, file: IO[bytes]) -> int:
     """Returns the length of a half-written last line, which the next read takes up again."""
     log.torn = False
-    feed, readline, unneeded = log.feed, file.readline, log.UNNEEDED and log.UNNEEDED.match
+    feed, readline, is_unneeded = log.feed, file.readline, log.is_unneeded
     while line := readline(LINE_LIMIT):
         if len(line) == LINE_LIMIT:
             size = len(line)
@@ -78,7 +78,7 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
             log.skipped += 1
             continue
         log.lines += 1
-        if unneeded and unneeded(line) and line[-1] == _NEWLINE:
+        if is_unneeded(line) and line[-1] == _NEWLINE:
             continue
         try:
             feed(line)

@@ -1,23 +1,16 @@
 """The two shapes of log that a reader can subclass. Both are records, so that they can be cached."""
 
 import operator
-import re
 from collections.abc import Callable
-from typing import ClassVar, Self, cast
+from typing import Self, cast
 
 from msgspec import DecodeError, Struct, msgpack
 
 from auditui.model.usage import Session
-from auditui.text.size import digest
+from auditui.text.size import text_key
 
 BAD_RECORD = (ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, RecursionError)
 """What a record of an unexpected shape can raise on its way through a reader."""
-
-
-def of_type(pattern: bytes) -> re.Pattern[bytes]:
-    """Matches a line that has `"type":"` and then the pattern early on, before any nested object."""
-    # The match backs up to a `y`, which is far rarer than a quote.
-    return re.compile(rb'\{[^{]{0,400}ype":"(?<="type":")' + pattern)
 
 
 def deferred(work: Callable[[], str]) -> str:
@@ -33,7 +26,7 @@ class Log(Struct):
     """The scanner moves these to the cache, where equal texts are stored once."""
 
     def keep(self, text: str) -> str:
-        key = digest(text)
+        key = text_key(text)
         self.texts[key] = text
         return key
 
@@ -51,12 +44,14 @@ class Log(Struct):
 class LineLog(Log):
     """A file that grows by lines. Its fields are the reader's whole state, so reading resumes where it stopped."""
 
-    UNNEEDED: ClassVar[re.Pattern[bytes] | None] = None
-    """Matches lines of a type that is not worth parsing."""
-
     lines: int = 0
     torn: bool = False
     """The last line is half-written."""
+
+    @staticmethod
+    def is_unneeded(line: bytes) -> bool:
+        """A glance that spares the parser a line which `feed` would ignore. Missing one costs only time."""
+        return False
 
     def feed(self, line: bytes) -> None:
         raise NotImplementedError

@@ -25,6 +25,7 @@ PARALLEL_FROM_BYTES = 24 * 2**20
 _BATCH_BYTES = 8 * 2**20
 _MOST_WORKERS = 8
 _CLOCK_SLACK_SECONDS = 3600
+_UNEXPECTED = "it holds values of an unexpected type"
 
 
 class Scanner:
@@ -83,10 +84,8 @@ class Scanner:
                 tasks.append(task if earlier else task._replace(earlier=None))
         for task, (entry, texts) in self._run(tasks):
             self.cache.store_log(entry, texts)
-            log = task.reader.unpack(entry.state)
-            ready[task.reader, task.path] = log or task.reader(
-                task.path, problem="it holds values of an unexpected type"
-            )
+            reader, path = task.reader, task.path
+            ready[reader, path] = reader.unpack(entry.state) or reader(path, problem=_UNEXPECTED)
 
     def _task(self, reader: type[Log], path: str, however_old: bool) -> Task | None:
         status = os.stat(path)

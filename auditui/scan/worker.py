@@ -30,7 +30,7 @@ _sent_by_this_worker: set[str] = set()
 
 
 def parse(task: Task, sent: set[str]) -> Result:
-    """`sent` holds the digests of texts that the cache already got from this process."""
+    """`sent` holds the keys of texts that the cache already got from this process."""
     log, offset, mark, stamp = task.reader(path=task.path), 0, 0, task.stamp
     try:
         if isinstance(log, StoreLog):

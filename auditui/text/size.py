@@ -29,3 +29,7 @@ def checksum(content: str | bytes) -> int:
     if isinstance(content, str):  # in the encoding that is closest to how Python holds it
         content = content.encode("ascii" if content.isascii() else "utf-16", "replace")
     return xxh3_64_intdigest(content)
+
+
+def text_key(text: str) -> str:
+    return f"{checksum(text):x}"

@@ -13,7 +13,7 @@ from auditui.agents.claude_code.records import Attachment, Block, Line, Message,
 from auditui.agents.recorder import Recorder, epoch
 from auditui.model.usage import Frame, Kind, Part, Piece, Request
 from auditui.scan.lines import decode, decoder_of
-from auditui.scan.log import LineLog, of_type
+from auditui.scan.log import LineLog
 from auditui.text.size import IMAGE_TOKENS, estimate
 
 DEFERRED_LISTING = "deferred tool names"
@@ -30,6 +30,7 @@ _LISTINGS = {
     "agent_listing_delta": (Part.SYSTEM, "agent listing"),
 }
 _RECENT_RESPONSES = 32
+_BULKY = (b'{"type":"api-request-blob"', b'{"type":"file-history-snapshot"')
 
 
 def _text(content: str | list[Text] | list[Block] | dict[str, object] | None) -> str:
@@ -61,8 +62,6 @@ class Total(Struct, array_like=True):
 
 
 class ClaudeLog(LineLog):
-    UNNEEDED = of_type(b'(?:progress|api-request-blob|file-history-snapshot)"')
-
     chains: dict[str, Chain] = {}
     chain_of_line: dict[str, str] = {}
     shapes: dict[str, Frame] = {}
@@ -74,6 +73,10 @@ class ClaudeLog(LineLog):
     """Cumulative, so only the last one counts."""
     cost_state_after: float = 0
     latest: float = 0
+
+    @staticmethod
+    def is_unneeded(line: bytes) -> bool:
+        return line.endswith(b'"type":"progress","data":', 0, line.find(b"{", 1)) or line.startswith(_BULKY)
 
     def feed(self, line: bytes) -> None:
         record = decode(_LINES, line)

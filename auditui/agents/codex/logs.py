@@ -16,7 +16,7 @@ from auditui.agents.context import version_of
 from auditui.agents.recorder import Recorder, epoch, parse_arguments
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Request, Run
 from auditui.scan.lines import decode, decoder_of
-from auditui.scan.log import LineLog, of_type
+from auditui.scan.log import LineLog
 from auditui.text.mask import excerpt
 from auditui.text.size import IMAGE_TOKENS, checksum, estimate
 
@@ -33,6 +33,14 @@ _EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
 _TALK_TAGS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
 _BYTES_PER_LIMIT_TOKEN = 4
 _HEADER_CHARS = 300
+_UNNEEDED_PAYLOADS = (
+    b'{"type":"reasoning"',
+    b'{"type":"agent_reasoning',
+    b'{"type":"agent_message","message"',  # the event; an item of this type is a message between agents
+    b'{"type":"user_message"',
+    b'{"type":"task_started"',
+    b'{"type":"exec_command_',
+)
 
 
 def _text(content: list[Text] | str | dict[str, Any] | None) -> str:
@@ -49,11 +57,6 @@ def _with_roots_inline(listing: str) -> str:
 
 
 class CodexLog(LineLog):
-    UNNEEDED = of_type(
-        rb'(?:event_msg","payload":\{"type":"(?:agent_|user_message|exec_command_)'
-        rb'|response_item","payload":\{"type":"reasoning")'
-    )
-
     recorder: Recorder = field(default_factory=Recorder)
     thread: str = ""
     ancestors: list[str] = []
@@ -73,6 +76,10 @@ class CodexLog(LineLog):
     words: float = 0
     last_had_calls: bool = False
     quota: tuple[float, bytes] = (0, b"")
+
+    @staticmethod
+    def is_unneeded(line: bytes) -> bool:
+        return line.startswith(_UNNEEDED_PAYLOADS, line.find(b"{", 1))
 
     def feed(self, line: bytes) -> None:
         record = decode(_LINES, line)
