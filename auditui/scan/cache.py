@@ -5,7 +5,7 @@ It is always safe to delete. When it cannot be written, the audit goes on withou
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _SCHEMA = """
 """
 _WAIT_SECONDS = 2
 _LARGEST_BYTES = 2**30
+_MOST_PENDING_BYTES = 2**21
 
 
 class Entry(NamedTuple):
@@ -57,7 +58,7 @@ def _open(folder: Path) -> sqlite3.Connection:
 
 
 class Cache:
-    """Writes are held back until `save`, so that two audits at once block each other only briefly."""
+    """Writes are gathered into short transactions, so that two audits at once block each other only briefly."""
 
     def __init__(self, folder: Path | None) -> None:
         self._db: sqlite3.Connection | None = None
@@ -68,6 +69,7 @@ class Cache:
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
         self._new_logs: list[Entry] = []
+        self._pending_bytes = 0
         self._new_facts: dict[str, bytes] = {}
         self._asked: set[str] = set()
 
@@ -90,6 +92,9 @@ class Cache:
         self._new_logs.append(entry)
         self._texts |= texts
         self._new_texts |= texts.keys()
+        self._pending_bytes += len(entry.state)
+        if self._pending_bytes > _MOST_PENDING_BYTES:  # an interrupted audit keeps what it has read
+            self._write()
 
     def keep(self, text: str) -> str:
         """Holds a text from the disk for this audit, and returns its key."""
@@ -114,16 +119,19 @@ class Cache:
         self._new_facts[key] = value
 
     def save(self) -> None:
-        if self._db and (self._new_logs or self._new_facts):
-            with suppress(sqlite3.Error, UnicodeError), self._db as db:
-                db.executemany("DELETE FROM logs WHERE path = ?", self._vanished() if self._new_logs else [])
-                db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", self._new_logs)
-                db.executemany(
-                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", ((k, self._texts[k]) for k in self._new_texts)
-                )
-                db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._new_facts.items())
-        self._new_logs, self._new_texts = [], set()
-
-    def _vanished(self) -> Iterable[tuple[str]]:
         """A log that its owner deleted must not live on here."""
-        return [(path,) for path in self._paths - self._asked if not os.path.exists(path)]
+        unasked, self._asked = self._paths - self._asked, self._asked | self._paths
+        self._write([path for path in unasked if not os.path.exists(path)])
+
+    def _write(self, vanished: Sequence[str] = ()) -> None:
+        logs, self._new_logs, self._pending_bytes = self._new_logs, [], 0
+        if not self._db or not (logs or vanished or self._new_facts):
+            return
+        with suppress(sqlite3.Error, UnicodeError):
+            with self._db as db:
+                db.executemany("DELETE FROM logs WHERE path = ?", ((path,) for path in vanished))
+                db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", logs)
+                texts = ((key, self._texts[key]) for key in self._new_texts)
+                db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts)
+                db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._new_facts.items())
+            self._new_texts = set()  # only now, since a later log can name a text whose write failed
