@@ -3,7 +3,7 @@
 import re
 import shlex
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
@@ -28,7 +28,7 @@ _ACTIONS = {
     **dict.fromkeys(("edit", "multiedit", "write", "write_file", "patch", "apply_patch", "replace"), Action.EDIT),
 }
 # Looking up a member of an enum is slow enough to show, at once per call or request.
-_MCP, _OTHER, _SHELL, _RESULTS, _UNCUT = Action.MCP, Action.OTHER, Action.SHELL, Part.TOOL_RESULTS, Cut.NONE
+_SHELL, _RESULTS, _UNCUT = Action.SHELL, Part.TOOL_RESULTS, Cut.NONE
 _SKILL_TOOLS = ("skill", "skill_view", "activate_skill")
 _LABEL_KEYS = ("command", "cmd", "file_path", "path", "filePath", "url", "pattern", "skill", "name")
 _SKILL_FILE = re.compile(r"([\w.-]+)[/\\]SKILL\.md")
@@ -59,10 +59,19 @@ def parse_arguments(text: str | None) -> Any:
         return text
 
 
+@lru_cache(maxsize=1024)
+def _nature(tool: str, server: str) -> tuple[Action, bool, str]:
+    """What a tool does, whether it loads a skill, and the saver that it belongs to."""
+    action = Action.MCP if server else _ACTIONS.get(tool.lower(), Action.OTHER)
+    return action, tool.lower() in _SKILL_TOOLS, "context-mode" if "ctx_" in tool else ""
+
+
 def _label(arguments: Any) -> str:
     if isinstance(arguments, dict):
         for key in _LABEL_KEYS:
-            value = arguments.get(key)
+            if key not in arguments:
+                continue
+            value = arguments[key]
             if isinstance(value, str):
                 return value
             if isinstance(value, list) and value:
@@ -128,27 +137,22 @@ class Recorder(Struct):
 
     def call(self, call_id: str, tool: str, arguments: Any, server: str = "", *, unbilled: bool = False) -> float:
         """Notes a tool call, and returns the size of its arguments. `unbilled`: its usage is still to come."""
-        encoded = json.dumps(arguments)
-        action = _MCP if server else _ACTIONS.get(tool.lower(), _OTHER)
-        label = _label(arguments)
-        item = Item(len(self.session.requests) + unbilled, _RESULTS, 0, tool, action=action, server=server)
-        if action is _SHELL and label:
+        session, encoded, label = self.session, json.dumps(arguments), _label(arguments)
+        action, loads_skill, saver = _nature(tool, server)
+        is_command = label and action is _SHELL
+        if is_command:
             folder = arguments.get("workdir")
-            if isinstance(folder, str) and folder not in ("", ".", self.session.project):
+            if folder and isinstance(folder, str) and folder not in (".", session.project):
                 label = f"cd {shlex.quote(folder)} && {label}"
-            if label.startswith("rtk "):
-                self.session.savers.add("rtk")
-            item.call = checksum(label)
-        else:
-            item.call = checksum(encoded)
-        if "SKILL.md" in label and action is not Action.EDIT and (skill := _SKILL_FILE.search(label)):
-            item.skill = skill[1]
-        elif tool.lower() in _SKILL_TOOLS:
-            item.skill = excerpt(label, _LABEL_CHARS)
-        elif "ctx_" in tool:
-            self.session.savers.add("context-mode")
-        item.label = excerpt(label, _LABEL_CHARS)
-        self.open_calls[call_id] = item
+            saver = "rtk" if label.startswith("rtk ") else saver
+        if saver:
+            session.savers.add(saver)
+        shown, call = excerpt(label, _LABEL_CHARS), checksum(label if is_command else encoded)
+        skill = shown if loads_skill else ""
+        if "SKILL.md" in label and action is not Action.EDIT and (named := _SKILL_FILE.search(label)):
+            skill = named[1]
+        at = len(session.requests) + unbilled
+        self.open_calls[call_id] = Item(at, _RESULTS, 0, tool, 0, shown, action, call, 0, False, server, skill)
         return len(encoded) / CHARS_PER_TOKEN
 
     def result(

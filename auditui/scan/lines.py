@@ -66,7 +66,8 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
     log.torn = False
     feed, readline, is_unneeded = log.feed, file.readline, log.is_unneeded
     while line := readline(LINE_LIMIT):
-        if len(line) == LINE_LIMIT:
+        is_whole = line[-1] == _NEWLINE
+        if not is_whole and len(line) == LINE_LIMIT:
             size = len(line)
             while line and not line.endswith(b"\n"):
                 line = readline(_BUFFER)
@@ -78,7 +79,7 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
             log.skipped += 1
             continue
         log.lines += 1
-        if is_unneeded(line) and line[-1] == _NEWLINE:
+        if is_whole and is_unneeded(line):
             continue
         try:
             feed(line)
@@ -87,7 +88,7 @@ def _feed(log: LineLog, file: IO[bytes]) -> int:
                 continue
             if b"}\r{" in line:
                 log.problem = "its lines end in a carriage return alone; convert them to LF or CRLF"
-            if line[-1] != _NEWLINE:
+            if not is_whole:
                 log.torn, log.lines = True, log.lines - 1
                 return len(line)
             log.skipped += 1

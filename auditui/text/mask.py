@@ -10,8 +10,7 @@ _NAME = r"(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)
 _VALUE = r"""(?:"[^"\n]{4,200}"|'[^'\n]{4,200}'|[^\s"'&;,]{4,})"""
 _NAME_HINTS = "key cret ken ssw ssph dentia ароль ключ"
 # Each shape has pieces of lower-case text, one of which it must hold. Looking for those is far cheaper than the shapes.
-_SHAPES = (
-    ("key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"),
+_KEYS = (
     ("k- k_", r"\b(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{16,}"),
     (
         "ghp_ gho_ ghu_ ghs_ ghr_ hub_p glpat xox xapp- xai- hf_ npm_ k_ pypi- whsec",
@@ -19,20 +18,33 @@ _SHAPES = (
     ),
     ("aiza", r"\bAIza[\w-]{30,}"),
     ("akia asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("eyj", r"\beyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?"),
+    ("eyj", r"\beyJ[\w-]{16,}\.[\w-]{8,}(?:\.[\w-]*)?"),
     (":", r"(?P<keep>:)(?<=\d{8}:)[\w-]{30,}"),
+)
+"""Each holds a word of 19 characters or more."""
+_AFTER_A_WORD = (
     ("hooks", r"(?P<keep>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{16,}"),
     ("bearer zation:", r"(?P<keep>(?i:\b(?:bearer|authorization: *(?:basic|token)) +))[\w.~+/=-]{8,}"),
+    ("mysql sshpass", r"(?P<keep>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}"),
+)
+_AFTER_A_SIGN = (
+    ("key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"),
     ("@", r"(?P<keep>://[^\s/:@]{1,100}:)[^\s/@]+(?=@)"),
     ("curl", r"(?P<keep>\bcurl\b[^\n]{0,200}? (?:-u|--user) +['\"]?[^\s:]{1,100}:)[^\s'\"]+"),
-    ("mysql sshpass", r"(?P<keep>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}"),
     (_NAME_HINTS, rf"(?P<keep>--(?i:[a-z-]{{0,20}}{_NAME} +)){_VALUE}"),
     (
         f"{_NAME_HINTS} _pass _pwd",
         rf"(?P<keep>(?i:(?:{_NAME}(?:_\w{{1,12}})?|_key|_pass|_pwd|[?&]key)[\"']? *(?:[=:]| is ) *)){_VALUE}",
     ),
 )
-_HINTS = tuple({hint for hints, _ in _SHAPES for hint in hints.split()})
+"""Each holds `:`, `=`, `--` or ` is `."""
+_SHAPES = (*_KEYS, *_AFTER_A_WORD, *_AFTER_A_SIGN)
+_KEY_HINTS, _WORD_HINTS, _SIGN_HINTS = (
+    tuple(sorted({hint for hints, _ in shapes for hint in hints.split()}))
+    for shapes in (_KEYS, _AFTER_A_WORD, _AFTER_A_SIGN)
+)
+_WORDS_AS_W = re.sub(rb"[\w-]", b"w", bytes(range(256)))
+_LONG_WORD = b"w" * 19
 _SHORTEST_SECRET = len("_key=abcd")
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -45,16 +57,22 @@ def _hide(match: re.Match[str]) -> str:
 
 @cache
 def _shapes(found: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [re.compile(shape) for hints, shape in _SHAPES if set(hints.split()) & set(found)]
+    """Words end by ASCII rules, since Chinese puts no space before a key."""
+    return [re.compile(shape.replace(r"\b", r"(?a:\b)")) for hints, shape in _SHAPES if set(hints.split()) & set(found)]
 
 
 def mask(text: str) -> str:
     """The text with anything shaped like a key, token or password replaced."""
     if len(text) < _SHORTEST_SECRET:
         return text
-    lower = text.lower()
-    for shape in _shapes(tuple([hint for hint in _HINTS if hint in lower])):
-        text = shape.sub(_hide, text)
+    lower, hints = text.lower(), _WORD_HINTS
+    if _LONG_WORD in text.encode("ascii", "replace").translate(_WORDS_AS_W):
+        hints += _KEY_HINTS
+    if ":" in text or "=" in text or "--" in text or " is " in lower:
+        hints += _SIGN_HINTS
+    if found := [hint for hint in hints if hint in lower]:
+        for shape in _shapes(tuple(found)):
+            text = shape.sub(_hide, text)
     return text
 
 

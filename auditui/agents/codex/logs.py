@@ -29,7 +29,7 @@ _TAG = re.compile(r"\s*<([a-zA-Z_ ]+)>")
 _SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(r"^Automation ID: (\S+)|<automation_id>(.*?)</automation_id>", re.MULTILINE)
-_EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
+_EXIT_CODE = re.compile(r'xit(?:ed with code| code:|_code":) ?(\d+)')
 _TALK_TAGS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
 _BYTES_PER_LIMIT_TOKEN = 4
 _HEADER_CHARS = 300
@@ -128,8 +128,8 @@ class CodexLog(LineLog):
         if kind == "token_count":
             if event.info:
                 self._token_count(record, event.info)
-                if len(event.rate_limits) > len("null") and self.recorder.session.requests:
-                    self.quota = self.recorder.session.requests[-1].time, bytes(event.rate_limits)
+                if len(event.rate_limits) > len("null") and (requests := self.recorder.session.requests):
+                    self.quota = requests[-1].time, bytes(event.rate_limits)
         elif kind == "item_completed" and event.item:
             self._inner_call(event.item)
         elif kind == "thread_settings_applied" and event.thread_settings:
@@ -143,9 +143,10 @@ class CodexLog(LineLog):
         if last is None:
             return
         mark = hash(last.counts() + total.counts())
-        if mark not in self.marks and not self.has_records and last.input_tokens:
-            self._bill(record, f"{self.thread}:{mark}", last, None)
-        self.marks.add(mark)
+        if mark not in self.marks:
+            if not self.has_records and last.input_tokens:
+                self._bill(record, f"{self.thread}:{mark}", last, None)
+            self.marks.add(mark)
 
     def _bill(self, record: Line, key: str, usage: Usage, model: str | None) -> None:
         prompt, output = usage.input_tokens or 0, usage.output_tokens or 0
@@ -210,10 +211,11 @@ class CodexLog(LineLog):
 
     def _output(self, record: Line, item: Payload) -> None:
         recorder, call_id = self.recorder, item.call_id or ""
-        text = _text(item.output) or bytes(item.tools).decode()
-        if isinstance(item.output, list) and record.metadata and record.metadata.fallback_token_limit_override:
-            text = text[: _BYTES_PER_LIMIT_TOKEN * record.metadata.fallback_token_limit_override]
-        images = sum("image" in part.type for part in item.output) if isinstance(item.output, list) else 0
+        text, images = _text(item.output) or bytes(item.tools).decode(), 0
+        if isinstance(item.output, list):
+            images = sum("image" in part.type for part in item.output)
+            if record.metadata and record.metadata.fallback_token_limit_override:
+                text = text[: _BYTES_PER_LIMIT_TOKEN * record.metadata.fallback_token_limit_override]
         body = text.find("Output:\n", 0, _HEADER_CHARS)
         status = _EXIT_CODE.search(text, 0, body if body >= 0 else _HEADER_CHARS)
         call = recorder.open_calls.get(call_id)
