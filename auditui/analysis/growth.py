@@ -41,21 +41,24 @@ class Trace:
         self.usual: dict[int, float] = {}
         """A frame's size, from sessions that opened with next to no history."""
         self.traced: dict[tuple[str, str], _Walk] = {}
-        walks = [
-            _Walk(self, *pair, scenarios)
-            for pair, scenarios in zip(grouping.sessions, grouping.run_scenarios, strict=True)
-        ]
-        for walk in walks:
+        continued = {session.continues for _, session in grouping.sessions}
+        walks = deque(
+            [
+                _Walk(self, *pair, scenarios)
+                for pair, scenarios in zip(grouping.sessions, grouping.run_scenarios, strict=True)
+            ]
+        )
+        while walks:
+            walk = walks.popleft()
             walk.follow()
-            self.traced[walk.install.id, walk.session.id] = walk
+            if walk.session.id in continued:
+                self.traced[walk.install.id, walk.session.id] = walk
+        self.traced.clear()  # each walk refers back to this, and nothing collects cycles during an audit
 
 
 class _Walk:
     def __init__(self, trace: Trace, install: Install, session: Session, scenarios: list[int]) -> None:
         self.trace, self.install, self.session, self.scenarios = trace, install, session, scenarios
-        self.arrivals: dict[int, list[Item]] = {}
-        for item in session.items:
-            self.arrivals.setdefault(item.at, []).append(item)
         opening = session.requests[0]
         self.ratio = RATIOS[family(opening.model)][3]
         self.measure = self._measure(opening)
@@ -68,7 +71,7 @@ class _Walk:
         self.overgrown: deque[int] = deque()
         self.results: deque[int] = deque()
         self.talk: deque[int] = deque()
-        expected = self._expected(opening, self.arrivals.get(0, _NO_ITEMS))
+        expected = self._expected(opening, [item for item in session.items if not item.at])
         if expected < _LARGE and not session.continues:
             trace.usual.setdefault(id(self.measure), opening.prompt - expected)
 
@@ -84,7 +87,10 @@ class _Walk:
         return expected * self.ratio
 
     def follow(self) -> None:
-        trace, arrivals, requests = self.trace, self.arrivals, self.session.requests
+        trace, requests = self.trace, self.session.requests
+        arrivals: dict[int, list[Item]] = {}
+        for item in self.session.items:
+            arrivals.setdefault(item.at, []).append(item)
         self.first, self.first_segment = len(trace.fixed), len(trace.start)
         self.last, self.live_from = self.first + len(requests), self.first_segment
         previous, fitted, layout = requests[0], (-1, -1.0, 0), 0

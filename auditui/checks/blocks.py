@@ -92,7 +92,7 @@ class Survey:
     def touched(self, text: str) -> int:
         """How many of the sampled runs were about this text."""
         if self._run_terms is None:
-            self._run_terms = [self._case.run_terms(run) for run in self.sample]
+            self._run_terms = [self._case.prompt_terms(run) | self._case.call_terms(run) for run in self.sample]
         own = terms(text)
         return sum(len(own & run) >= max(2, _TOUCH_SHARE * min(len(own), len(run))) for run in self._run_terms)
 

@@ -139,10 +139,13 @@ class Case:
         ledger = self.ledger
         return [ledger.scenarios[n] for n in sorted(set(ledger.layout_scenario[ledger.entry_layout[entries]].tolist()))]
 
-    def run_terms(self, run: int) -> set[str]:
-        """What a run was about, from its prompt and its first calls."""
+    def prompt_terms(self, run: int) -> set[str]:
+        return terms(self.ledger.runs[run].prompt)
+
+    def call_terms(self, run: int) -> set[str]:
+        """What a run's first calls worked on."""
         calls = self.calls.of_run(run)[:_CALLS_READ_FOR_TERMS]
-        return terms(" ".join({self.ledger.runs[run].prompt, *(f"{call.label} {call.server}" for call in calls)}))
+        return terms(" ".join({call.label for call in calls} | {call.server for call in calls}))
 
 
 Check = Callable[[Case, Rule], Iterator[Found]]

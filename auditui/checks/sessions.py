@@ -1,7 +1,7 @@
 """Step 5: history that a task did not need, its own session's or a parent's."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -17,45 +17,49 @@ from auditui.model.usage import Kind, Part
 from auditui.text.terms import terms
 
 _OWN_TASK_TOKENS = 1000
+_RUNS_REMEMBERED = 64
 
 
 class _Topic:
     """What a task has been about. Finding terms is slow, so its runs are read newest first, and only while in doubt."""
 
     def __init__(self, case: Case, least_terms: float) -> None:
-        self._runs, self._about, self._least_terms = case.ledger.runs, cache(case.run_terms), least_terms
+        self._runs, self._least_terms = case.ledger.runs, least_terms
+        self._asked, self._worked_on = map(lru_cache(_RUNS_REMEMBERED), (case.prompt_terms, case.call_terms))
         self._terms: set[str] = set()
         self.unread: list[int] = []
 
-    def _overlap(self, *parts: set[str]) -> float:
-        return max(len(part & self._terms) / len(part) if len(part) >= self._least_terms else 0 for part in parts)
+    def _overlap(self, part: set[str]) -> float:
+        return len(part & self._terms) / len(part) if len(part) >= self._least_terms else 0
 
     def is_left_by(self, run: int, most_overlap: float, *, needs_terms: bool) -> bool:
-        asked = terms(self._runs[run].prompt)
+        asked = self._asked(run)
         if self._overlap(asked) > most_overlap:
             return False
-        words = self._about(run)
+        words = asked | self._worked_on(run)
         if needs_terms and len(words) < self._least_terms:
             return False
         # A prompt in new words is still the same task if the agent then works on the same things.
         parts = words, asked, words - asked
-        while self._overlap(*parts) <= most_overlap:
+        while max(map(self._overlap, parts)) <= most_overlap:
             if not self.unread:
                 return True
             earlier = self.unread.pop()
-            self._terms.update(self._about(earlier), terms(self._runs[earlier].reply))
+            self._terms.update(self._asked(earlier), self._worked_on(earlier), terms(self._runs[earlier].reply))
         return False
 
     def forget(self) -> None:
         self._terms.clear()
+        self.unread.clear()
 
 
 def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
     """The runs that began another task, each with the pause before it."""
     ledger, follow_up = case.ledger, case.checklist.signal("follow_up")
     runs = sorted(run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario))
+    topic = _Topic(case, rule["terms"])
     for _, own in groupby(runs, lambda run: ledger.session[ledger.run_first[run]]):
-        topic = _Topic(case, rule["terms"])
+        topic.forget()
         for before, run in pairwise(own):
             topic.unread.append(before)
             prompt = ledger.runs[run].prompt
