@@ -3,7 +3,10 @@
 import json
 import sys
 import zlib
-from typing import IO, TypeVar, cast
+from collections.abc import Callable, Iterable
+from io import BytesIO
+from itertools import filterfalse
+from typing import TypeVar
 
 import msgspec
 
@@ -18,9 +21,9 @@ __all__ = ["LINE_LIMIT", "decode", "decoder_of", "seal", "stream", "zstd"]
 
 T = TypeVar("T")
 LINE_LIMIT = 32 * 2**20
-_BUFFER = 2**18
+_CHUNK_BYTES = 2**16  # larger ones fall out of the processor's cache
 _SEAL_BYTES = 4096
-_NEWLINE = ord("\n")
+_TOO_LONG = f"a line is longer than the limit of {LINE_LIMIT >> 20} MB"
 
 
 def decoder_of(shape: type[T]) -> "msgspec.json.Decoder[T]":
@@ -49,47 +52,53 @@ def seal(path: str, offset: int) -> int:
 def stream(log: LineLog, offset: int = 0) -> int:
     """Feeds the lines from `offset` on, and returns where to resume; 0 for a file that cannot be resumed."""
     if not log.path.endswith(".zst"):
-        with open(log.path, "rb", buffering=_BUFFER) as file:
+        with open(log.path, "rb", buffering=0) as file:
             file.seek(offset)
-            unread = _feed(log, file)
+            unread = _feed_chunks(log, file.read)
             return file.tell() - unread
     try:
-        with zstd.open(log.path) as packed:
-            _feed(log, cast("IO[bytes]", packed))
+        with zstd.ZstdFile(log.path) as packed:
+            _feed_chunks(log, packed.read1)
     except (EOFError, zstd.ZstdError):
         log.problem = "the compressed file is cut or damaged; what came before that is counted"
     return 0
 
 
-def _feed(log: LineLog, file: IO[bytes]) -> int:
+def _feed_chunks(log: LineLog, read: Callable[[int], bytes]) -> int:
     """Returns the length of a half-written last line, which the next read takes up again."""
-    log.torn = False
-    feed, readline, is_unneeded = log.feed, file.readline, log.is_unneeded
-    while line := readline(LINE_LIMIT):
-        is_whole = line[-1] == _NEWLINE
-        if not is_whole and len(line) == LINE_LIMIT:
-            size = len(line)
-            while line and not line.endswith(b"\n"):
-                line = readline(_BUFFER)
-                size += len(line)
-            log.problem = f"a line is longer than the limit of {LINE_LIMIT >> 20} MB"
-            if not line:
-                log.torn = True
-                return size
-            log.skipped += 1
-            continue
-        log.lines += 1
-        if is_whole and is_unneeded(line):
-            continue
+    begun: list[bytes] = []  # the pieces of a line that has not ended yet
+    size, log.torn = 0, False
+    while chunk := read(_CHUNK_BYTES):
+        lines = BytesIO(chunk).readlines()
+        rest = b"" if chunk.endswith(b"\n") else lines.pop()
+        if lines:
+            log.lines += len(lines)
+            if size + len(lines[0]) > LINE_LIMIT:
+                log.problem, log.skipped = _TOO_LONG, log.skipped + 1
+                del lines[0]
+            else:
+                lines[0] = b"".join([*begun, lines[0]])
+            log.skipped += _feed(log, filterfalse(log.is_unneeded, lines))
+            begun, size = [], 0
+        size += len(rest)
+        if size <= LINE_LIMIT:
+            begun.append(rest)
+    if size > LINE_LIMIT:
+        log.problem, log.torn = _TOO_LONG, True
+    elif size:
+        log.torn = bool(_feed(log, [b"".join(begun)]))
+        log.lines += not log.torn
+    return size * log.torn
+
+
+def _feed(log: LineLog, lines: Iterable[bytes]) -> int:
+    """Returns the number of bad lines."""
+    feed, bad = log.feed, 0
+    for line in lines:
         try:
             feed(line)
         except BAD_RECORD:
-            if line.isspace():
-                continue
+            bad += not line.isspace()
             if b"}\r{" in line:
                 log.problem = "its lines end in a carriage return alone; convert them to LF or CRLF"
-            if not is_whole:
-                log.torn, log.lines = True, log.lines - 1
-                return len(line)
-            log.skipped += 1
-    return 0
+    return bad
