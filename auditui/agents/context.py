@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from auditui.agents.base import Reading, dig, string, strings, table
@@ -141,12 +142,11 @@ def spot_savers(reading: Reading, where: str, *settings: object) -> None:
 
 def adopt(reading: Reading, sessions: Iterable[Session], complete: Callable[[Frame, str], Frame]) -> None:
     """Takes parsed sessions into the install. `complete` adds what the log of a project leaves out of a frame."""
-    done: dict[tuple[Frame, str], Frame] = {}
+    complete, name = cache(complete), cache(reading.disk.name)
     for session in sessions:
         if session.requests:
-            session.project = reading.disk.name(session.project)
-            keys = [(frame, session.project) for frame in session.frames or [()]]
-            session.frames = [done[key] if key in done else done.setdefault(key, complete(*key)) for key in keys]
+            session.project = name(session.project)
+            session.frames = [complete(frame, session.project) for frame in session.frames or [()]]
             reading.install.sessions.append(session)
     latest = max(reading.install.sessions, key=lambda s: (bool(s.version), s.requests[-1].time), default=None)
     reading.install.version = reading.install.version or (latest.version if latest else "")

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -63,7 +64,7 @@ class Figures:
             corrections=int(self._corrects[tasks].sum()),
             repeats=int(self._repeats[tasks].sum()),
             failed_calls=int(self._failed_calls[runs].sum()),
-            seconds_per_run=round(float(np.median(self._seconds[tasks])), 1) if len(tasks) else 0,
+            seconds_per_run=round(float(median(self._seconds[tasks].tolist())), 1) if len(tasks) else 0,
         )
 
     def overall(self) -> Baseline:

@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` and `status` start quickly."""
 
 import atexit
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -12,6 +13,7 @@ __all__ = ["main", "start"]
 
 def start() -> None:
     """Runs `main` as the whole process, which then ends without freeing an audit's records one by one."""
+    gc.disable()  # imports and logs make many lasting objects; the first audit turns it on again
     status: object = None
 
     @atexit.register  # the first to be registered runs last, after the libraries' own clean-up
