@@ -22,7 +22,8 @@ Progress = Callable[[int, int], None]
 """Called with bytes read and bytes known so far. It may raise `Cancelled`."""
 
 PARALLEL_FROM_BYTES = 24 * 2**20
-_BATCH_BYTES = 8 * 2**20
+_LEAST_BATCH_BYTES = 2**20
+_MOST_BATCH_BYTES = 64 * 2**20
 _MOST_WORKERS = 8
 _CLOCK_SLACK_SECONDS = 3600
 _UNEXPECTED = "it holds values of an unexpected type"
@@ -121,8 +122,7 @@ class Scanner:
         if self._pool is None:
             # Forking starts faster, and is safe only on Linux in a process with one thread.
             method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-            workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-            self._pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), start_worker)
+            self._pool = ProcessPoolExecutor(_workers(), multiprocessing.get_context(method), start_worker)
         try:
             results = self._pool.map(parse_batch, batches)
             if self._meanwhile:
@@ -132,19 +132,23 @@ class Scanner:
             raise AuditError("A reading process was killed, perhaps for lack of memory. Try fewer --days.") from None
 
 
+def _workers() -> int:
+    return min(os.cpu_count() or 1, _MOST_WORKERS)
+
+
 def _unread(task: Task) -> int:
     read = task.earlier.offset if task.earlier else 0
     return task.size - read if read < task.size else task.size
 
 
 def _batches(tasks: list[Task]) -> list[list[Task]]:
-    """Largest files first, so that no worker is left alone with one at the end."""
+    """Large files and batches first and small ones last, so that workers seldom wait and all end together."""
     batches: list[list[Task]] = []
-    room = 0
+    room, left = 0, sum(map(_unread, tasks))
     for task in sorted(tasks, key=_unread, reverse=True):
         if room <= 0:
             batches.append([])
-            room = _BATCH_BYTES
+            room = min(max(left // (2 * _workers()), _LEAST_BATCH_BYTES), _MOST_BATCH_BYTES)
         batches[-1].append(task)
-        room -= _unread(task)
+        room, left = room - _unread(task), left - _unread(task)
     return batches

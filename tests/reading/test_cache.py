@@ -60,7 +60,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
 @pytest.fixture
 def with_workers(monkeypatch):
     monkeypatch.setattr(scanner, "PARALLEL_FROM_BYTES", 0)
-    monkeypatch.setattr(scanner, "_BATCH_BYTES", 100_000)
+    monkeypatch.setattr(scanner, "_LEAST_BATCH_BYTES", 100_000)
     monkeypatch.setattr(threading, "active_count", lambda: 2)  # which rules out forking
 
 
