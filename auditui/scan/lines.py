@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from io import BytesIO
 from itertools import filterfalse
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
@@ -41,23 +41,22 @@ def decode(decoder: "msgspec.json.Decoder[T]", line: bytes | str) -> T:
         return decoder.decode(json.dumps(lenient, ensure_ascii=False).encode("utf-8", "replace"))
 
 
-def seal(path: str, offset: int) -> int:
+def seal(file: BinaryIO, offset: int) -> int:
     """A checksum of the start of a file and of the bytes before `offset`: the same as long as it only grows."""
-    with open(path, "rb", buffering=0) as file:
-        head = file.read(min(offset, _SEAL_BYTES))
-        file.seek(max(0, offset - _SEAL_BYTES))
-        return zlib.crc32(head + file.read(min(offset, _SEAL_BYTES)))
+    file.seek(0)
+    head = file.read(min(offset, _SEAL_BYTES))
+    file.seek(max(0, offset - _SEAL_BYTES))
+    return zlib.crc32(head + file.read(min(offset, _SEAL_BYTES)))
 
 
-def stream(log: LineLog, offset: int = 0) -> int:
+def stream(log: LineLog, file: BinaryIO, offset: int) -> int:
     """Feeds the lines from `offset` on, and returns where to resume; 0 for a file that cannot be resumed."""
+    file.seek(offset)
     if not log.path.endswith(".zst"):
-        with open(log.path, "rb", buffering=0) as file:
-            file.seek(offset)
-            unread = _feed_chunks(log, file.read)
-            return file.tell() - unread
+        unread = _feed_chunks(log, file.read)
+        return file.tell() - unread
     try:
-        with zstd.ZstdFile(log.path) as packed:
+        with zstd.ZstdFile(file) as packed:
             _feed_chunks(log, packed.read1)
     except (EOFError, zstd.ZstdError):
         log.problem = "the compressed file is cut or damaged; what came before that is counted"

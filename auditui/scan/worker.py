@@ -36,11 +36,12 @@ def parse(task: Task, sent: set[str]) -> Result:
         if isinstance(log, StoreLog):
             log.load(task.since)
         elif isinstance(log, LineLog):
-            earlier = task.earlier
-            if earlier and 0 < earlier.offset < task.size and seal(task.path, earlier.offset) == earlier.seal:
-                log, offset = msgspec.msgpack.decode(earlier.state, type=type(log)), earlier.offset
-            offset = stream(log, offset)
-            mark = seal(task.path, offset)
+            with open(task.path, "rb", buffering=0) as file:
+                earlier = task.earlier
+                if earlier and 0 < earlier.offset < task.size and seal(file, earlier.offset) == earlier.seal:
+                    log, offset = msgspec.msgpack.decode(earlier.state, type=type(log)), earlier.offset
+                offset = stream(log, file, offset)
+                mark = seal(file, offset)
     except (OSError, sqlite3.Error) as error:
         # No stamp and no offset: a lock or a permission may be gone by the next audit.
         log.problem, stamp, offset = getattr(error, "strerror", None) or str(error), "", 0

@@ -40,6 +40,7 @@ _UNNEEDED_PAYLOADS = (
     b'{"type":"user_message"',
     b'{"type":"task_started"',
     b'{"type":"exec_command_',
+    b'{"full":',  # the state of the world
 )
 
 
