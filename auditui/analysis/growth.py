@@ -13,11 +13,12 @@ from auditui.analysis.tokens import RATIOS, family
 from auditui.model.setup import Install
 from auditui.model.usage import Cut, Item, Part, Request, Session
 
-_CONVERSATION, _RESULTS, _UNEXPLAINED = int(Part.CONVERSATION), int(Part.TOOL_RESULTS), int(Part.UNEXPLAINED)
+_CONVERSATION, _RESULTS, _UNEXPLAINED = Part.CONVERSATION, Part.TOOL_RESULTS, Part.UNEXPLAINED
 _DENSEST = 2.5
 """Text is at most this many times larger than its estimate, give or take `_UNLOGGED` tokens."""
 _DENSEST_TALK = 1.5
-_UNLOGGED = 400
+_UNLOGGED = 400.0
+_UNLOGGED_TALK = 100.0
 _LARGE = 1500
 _NO_ITEMS: list[Item] = []
 
@@ -93,11 +94,11 @@ class _Walk:
             arrivals.setdefault(item.at, []).append(item)
         self.first, self.first_segment = len(trace.fixed), len(trace.start)
         self.last, self.live_from = self.first + len(requests), self.first_segment
-        previous, fitted, layout = requests[0], (-1, -1.0, 0), 0
+        previous, fitted, fitted_fixed, layout = requests[0], None, 0.0, 0
         for number, request in enumerate(requests):
             at, items = self.first + number, arrivals.get(number, _NO_ITEMS)
-            prompt, expected = request.fresh + request.read + request.write, self._expected(request, items)
-            thought = previous.reasoning or previous.thought
+            prompt, expected = float(request.fresh + request.read + request.write), self._expected(request, items)
+            thought = float(previous.reasoning or previous.thought)
             if not number:
                 thought = 0
                 self._open(at, prompt, expected)
@@ -116,8 +117,9 @@ class _Walk:
                     at, request, growth, expected, items, number < 3 or request.run != previous.run
                 )
             self._share(at, request.said * self.ratio, items, growth, expected)
-            if fitted != (fitting := (self.scenarios[request.run], self.fixed, id(self.measure))):
-                fitted, layout = fitting, trace.layouts.layout(fitting[0], self.measure, self.fixed)
+            if request.run != previous.run or self.fixed != fitted_fixed or self.measure is not fitted:
+                fitted, fitted_fixed = self.measure, self.fixed
+                layout = trace.layouts.layout(self.scenarios[request.run], fitted, fitted_fixed)
             trace.fixed.append(self.fixed)
             trace.scale.append(self.scale)
             trace.layout.append(layout)
@@ -141,15 +143,17 @@ class _Walk:
 
     def _share(self, at: int, said: float, items: list[Item], growth: float, expected: float) -> None:
         """What was appended since the last request shares the growth, in proportion to size."""
-        if growth <= 0:
+        if growth <= 0.0:
             return
         # Prose is estimated well, so a large surplus is the results': logs and numbers are far denser.
-        talk = min(growth * said / expected, said * _DENSEST_TALK + _UNLOGGED / 4) if items else growth
+        talk = growth * said / expected if items else growth
+        if items and talk > (most := said * _DENSEST_TALK + _UNLOGGED_TALK):
+            talk = most
         if talk:
             self._add(at, talk, _CONVERSATION, None, self.talk)
-        stretch = (growth - talk) / (expected - said) if expected > said else 0
+        stretch = (growth - talk) / (expected - said) if expected > said else 0.0
         for item in items:
-            queue = self.talk if item.part != _RESULTS else self.results
+            queue = self.talk if item.part is not _RESULTS else self.results
             self._add(at, (item.size or 1) * self.ratio * stretch, item.part, item, queue)
             if stretch > _DENSEST and item.size > _UNLOGGED:
                 self.overgrown.append(queue[-1])
@@ -169,8 +173,8 @@ class _Walk:
         else:
             resends = votes[model] + ("claude" in model) > 0
             resent = min(thought, growth * thought / (thought + expected)) if resends else 0
-        if resent < 1:
-            return 0
+        if resent < 1.0:
+            return 0.0
         self._add(at, resent, _CONVERSATION, None, self.thoughts)
         return resent
 
