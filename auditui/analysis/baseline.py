@@ -32,6 +32,9 @@ class Figures:
     def __init__(self, ledger: Ledger, calls: Calls, base: Replay, correction: re.Pattern[str]) -> None:
         self._ledger, self._calls, self._base = ledger, calls, base
         runs = ledger.runs
+        self._helpers: dict[Scenario | None, list[Scenario]] = {}
+        for scenario in ledger.ranked:
+            self._helpers.setdefault(scenario.parent, []).append(scenario)
         self._failed, self._interrupted = floats(runs, "failed"), floats(runs, "interrupted")
         self._corrects = ints(run.kind is Kind.INTERACTIVE and bool(correction.search(run.prompt)) for run in runs)
         again = (
@@ -49,7 +52,7 @@ class Figures:
         """`tasks` are the runs to divide by; `rows` may also hold their subagents and chores."""
         ledger, count = self._ledger, max(1, len(tasks))
         runs, spend = distinct(ledger.run[rows]), ledger.spend(rows)
-        completed = float(((self._failed + self._interrupted)[tasks] == 0).sum())
+        completed = float((self._failed[tasks] + self._interrupted[tasks] == 0).sum())
         return Baseline(
             runs=len(tasks),
             input_per_run=round(float(ledger.prompt[rows].sum()) / count, 1),
@@ -77,7 +80,7 @@ class Figures:
         ledger, rows = self._ledger, self._ledger.rows(scenario)
         runs, totals, weekly = distinct(ledger.run[rows]), ledger.totals(rows), self._base.weekly_spend(rows)
         efforts = {ledger.requests[row].effort for row in ledger.run_first[runs].tolist()}
-        helpers = [other for other in ledger.ranked if other.parent is scenario]
+        helpers = self._helpers.get(scenario, [])
         return ScenarioRow(
             id=scenario.id,
             agent=scenario.install.id,
@@ -107,7 +110,7 @@ class Figures:
             silent_share=round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
             tokens_per_run=round(tokens / len(runs), 1),
             monthly=weekly.per(7 / 30),
-            tools_called=sorted({one_line(call.name) for call in self._calls.of(scenario)}),
+            tools_called=sorted(set(map(one_line, {call.name for call in self._calls.of(scenario)}))),
         )
 
     def _tallies(self, rows: Ints, changes: list[float], *, by_run: bool) -> list[Tally]:

@@ -5,7 +5,6 @@ tokens of the session's first model; `scale` converts them after a switch to ano
 """
 
 from collections import Counter, deque
-from collections.abc import Sequence
 
 from auditui.analysis.layouts import Layouts, Measure
 from auditui.analysis.scenarios import Grouping
@@ -42,27 +41,51 @@ class Trace:
         self.usual: dict[int, float] = {}
         """A frame's size, from sessions that opened with next to no history."""
         self.traced: dict[tuple[str, str], _Walk] = {}
+        """The sessions that others continue."""
+        openings = [self._opening(install, session) for install, session in grouping.sessions]
         continued = {session.continues for _, session in grouping.sessions}
-        walks = deque(
-            [
-                _Walk(self, *pair, scenarios)
-                for pair, scenarios in zip(grouping.sessions, grouping.run_scenarios, strict=True)
-            ]
-        )
-        while walks:
-            walk = walks.popleft()
+        for (install, session), measure, scenarios in zip(
+            grouping.sessions, openings, grouping.run_scenarios, strict=True
+        ):
+            walk = _Walk(self, install, session, measure, scenarios)
             walk.follow()
-            if walk.session.id in continued:
-                self.traced[walk.install.id, walk.session.id] = walk
+            if session.id in continued:
+                self.traced[install.id, session.id] = walk
         self.traced.clear()  # each walk refers back to this, and nothing collects cycles during an audit
+
+    def measure(self, install: Install, session: Session, request: Request) -> Measure:
+        frame = session.frames[request.frame] if request.frame < len(session.frames) else ()
+        return self.layouts.measure(install, session.project, frame, family(request.model))
+
+    def _opening(self, install: Install, session: Session) -> Measure:
+        """Also notes its usual size, which an earlier session may need."""
+        first = session.requests[0]
+        measure = self.measure(install, session, first)
+        if id(measure) not in self.usual and not session.continues:
+            expected = _estimated(first, [item for item in session.items if not item.at]) * _ratio(first)
+            if expected < _LARGE:
+                self.usual[id(measure)] = first.prompt - expected
+        return measure
+
+
+def _estimated(request: Request, items: list[Item]) -> float:
+    """What was appended before a request, in o200k tokens."""
+    tokens = request.said
+    for item in items:
+        tokens += item.size or 1
+    return tokens
+
+
+def _ratio(request: Request) -> float:
+    return RATIOS[family(request.model)][3]
 
 
 class _Walk:
-    def __init__(self, trace: Trace, install: Install, session: Session, scenarios: list[int]) -> None:
+    def __init__(
+        self, trace: Trace, install: Install, session: Session, measure: Measure, scenarios: list[int]
+    ) -> None:
         self.trace, self.install, self.session, self.scenarios = trace, install, session, scenarios
-        opening = session.requests[0]
-        self.ratio = RATIOS[family(opening.model)][3]
-        self.measure = self._measure(opening)
+        self.measure, self.ratio = measure, _ratio(session.requests[0])
         self.fixed = self.history = self.raised = self.lowered = 0.0
         self.scale = 1.0
         self.sizes: dict[int, float] = {}
@@ -72,20 +95,6 @@ class _Walk:
         self.overgrown: deque[int] = deque()
         self.results: deque[int] = deque()
         self.talk: deque[int] = deque()
-        expected = self._expected(opening, [item for item in session.items if not item.at])
-        if expected < _LARGE and not session.continues:
-            trace.usual.setdefault(id(self.measure), opening.prompt - expected)
-
-    def _measure(self, request: Request) -> Measure:
-        frames = self.session.frames
-        frame = frames[request.frame] if request.frame < len(frames) else ()
-        return self.trace.layouts.measure(self.install, self.session.project, frame, family(request.model))
-
-    def _expected(self, request: Request, items: Sequence[Item]) -> float:
-        expected = request.said
-        for item in items:
-            expected += item.size or 1
-        return expected * self.ratio
 
     def follow(self) -> None:
         trace, requests = self.trace, self.session.requests
@@ -97,7 +106,10 @@ class _Walk:
         previous, fitted, fitted_fixed, layout = requests[0], None, 0.0, 0
         for number, request in enumerate(requests):
             at, items = self.first + number, arrivals.get(number, _NO_ITEMS)
-            prompt, expected = float(request.fresh + request.read + request.write), self._expected(request, items)
+            prompt, expected = (
+                float(request.fresh + request.read + request.write),
+                _estimated(request, items) * self.ratio,
+            )
             thought = float(previous.reasoning or previous.thought)
             if not number:
                 thought = 0
@@ -224,9 +236,9 @@ class _Walk:
 
     def _refit(self, at: int, request: Request, prompt: float, expected: float) -> None:
         """The model, the tools or the files changed, or the history was cut."""
-        before, measure = self.measure, self._measure(request)
+        before, measure = self.measure, self.trace.measure(self.install, self.session, request)
         self.sizes[id(before)] = self.fixed
-        self.measure, self.scale = measure, RATIOS[family(request.model)][3] / self.ratio
+        self.measure, self.scale = measure, _ratio(request) / self.ratio
         if request.cut is Cut.RESET:
             self._keep_share(at, 0)
         if measure is not before:

@@ -92,6 +92,7 @@ class Layouts:
     def __init__(self, counter: TokenCounter) -> None:
         self._counter = counter
         self._measures: dict[tuple[str, str, Frame, str], Measure] = {}
+        self._by_identity: dict[tuple[str, str, int, str], Measure] = {}
         self._pieces: dict[tuple[Piece, str], Sized] = {}
         self._fitted: dict[tuple[int, int], list[int]] = {}
         self._numbers: dict[Slot, int] = {}
@@ -102,6 +103,13 @@ class Layouts:
         """Slots sized from the billed remainder."""
 
     def measure(self, install: Install, project: str, frame: Frame, model_family: str) -> Measure:
+        """Sessions share their frames as objects, and hashing one with all its pieces is slow."""
+        key = (install.id, project, id(frame), model_family)
+        if (measure := self._by_identity.get(key)) is None:
+            measure = self._by_identity[key] = self._measure(install, project, frame, model_family)
+        return measure
+
+    def _measure(self, install: Install, project: str, frame: Frame, model_family: str) -> Measure:
         key = (install.id, project, frame, model_family)
         if (measure := self._measures.get(key)) is None:
             measure = self._measures[key] = Measure()

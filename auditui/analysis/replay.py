@@ -112,4 +112,4 @@ class Replay:
         return amount_of(*self._weekly_entries[:, entries].sum(axis=1).tolist())
 
     def weekly_spend(self, rows: Ints) -> Amount:
-        return self._ledger.amount((self.tokens * self._week)[rows], (self.value * self._week)[rows], rows)
+        return self._ledger.amount(self.tokens[rows] * self._week[rows], self.value[rows] * self._week[rows], rows)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, members, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, ints, joined, members, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
@@ -39,6 +39,10 @@ class Calls:
         return members(self.runs, len(self._ledger.runs))
 
     @cached_property
+    def _by_scenario(self) -> list[Ints]:
+        return members(self._ledger.scenario[self.rows], len(self._ledger.scenarios))
+
+    @cached_property
     def actions(self) -> Ints:
         return ints([item.action for item in self.items])
 
@@ -67,8 +71,8 @@ class Calls:
 
     def within(self, *scenarios: Scenario, doing: Action | None = None) -> Ints:
         """Positions of the calls of these scenarios."""
-        chosen = self._ledger.is_of(scenarios)[self.rows]
-        return np.flatnonzero(chosen if doing is None else chosen & (self.actions == doing))
+        positions = np.sort(joined(self._by_scenario[scenario.index] for scenario in scenarios))
+        return positions if doing is None else positions[self.actions[positions] == doing]
 
     def of(self, *scenarios: Scenario) -> list[Item]:
         return [self.items[position] for position in self.within(*scenarios).tolist()]

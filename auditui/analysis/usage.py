@@ -129,6 +129,17 @@ class Usage:
             spent, key=lambda scenario: (-round(value[scenario.index], 9), -tokens[scenario.index], scenario.id)
         )
 
+    def reach(self, column: Floats) -> Floats:
+        """For each scenario, the column's total over its helpers and the sessions that it ran in.
+
+        No change to a scenario can save more than that.
+        """
+        count, per_session = len(self.scenarios), sums(self.session, column, len(self.sessions))
+        sessions, scenarios = np.divmod(distinct(self.session * count + self.scenario), max(1, count))
+        own = sums(scenarios, per_session[sessions], count)
+        parents = ints(scenario.parent.index if scenario.parent else count for scenario in self.scenarios)
+        return own + sums(parents, own, count + 1)[:count]
+
     def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = slice(None)) -> Amount:
         """The total of per-row tokens and values, which are given for `rows` only."""
         priced = self.priced[rows]

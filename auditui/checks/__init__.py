@@ -24,7 +24,7 @@ def run_check(case: Case, rule: Rule) -> tuple[list[Found], CheckRow]:
 
     if rule.needs in ("usage", "jobs") and not case.scenarios:
         return ended(Outcome.MISSING_DATA, "no usage in the period")
-    if rule.needs == "jobs" and not case.jobs:
+    if rule.needs == "jobs" and not any(scenario.is_job for scenario in case.scenarios):
         if any(job.enabled and not job.scripted and not job.builtin for job in case.install.jobs.values()):
             return ended(Outcome.MISSING_DATA, "jobs are set up, and none has a logged run")
         return ended(Outcome.NOT_APPLICABLE, "no job woke a model")

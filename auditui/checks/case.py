@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from auditui.analysis.arrays import Ints
 from auditui.analysis.changes import Change
 from auditui.analysis.layouts import Slot
@@ -113,8 +115,18 @@ class Case:
         return days_seen(self.ledger, self.install)
 
     @cached_property
+    def notable(self) -> list[Scenario]:
+        """Those in which a finding could reach the floor. A fleet can have thousands of one-off jobs below it."""
+        ledger, floor = self.ledger, self.checklist.outline.floors.finding_share
+        is_large = np.zeros(len(ledger.scenarios), np.bool_)
+        for column in (ledger.tokens, ledger.value):
+            is_large |= ledger.reach(column) >= floor * column.sum()
+        return [scenario for scenario in self.scenarios if is_large[scenario.index]]
+
+    @cached_property
     def jobs(self) -> list[JobRuns]:
-        return [job_runs(self.ledger, self.calls, scenario) for scenario in self.scenarios if scenario.is_job]
+        """The notable ones."""
+        return [job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job]
 
     @cached_property
     def runs(self) -> list[int]:

@@ -10,7 +10,7 @@ from auditui.analysis.arrays import Floats, Ints, joined, ratio
 from auditui.analysis.changes import CapSegments, Change, CutOutput, Reprice
 from auditui.analysis.scenarios import AUTOMATED, Scenario
 from auditui.analysis.schedule import interval_minutes
-from auditui.analysis.tasks import JobRuns
+from auditui.analysis.tasks import JobRuns, job_runs
 from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
 from auditui.checks.checklist import Rule
 from auditui.checks.jobs import job_proposal, served_tools, standing_job
@@ -161,7 +161,7 @@ def verbose_output(case: Case, rule: Rule) -> Iterator[Found]:
     ledger = case.ledger
     words = np.minimum(ledger.words, ledger.output - ledger.thinking)
     is_last = np.append(ledger.run[1:] != ledger.run[:-1], True)
-    for scenario in case.scenarios:
+    for scenario in case.notable:
         rows = ledger.rows(scenario)
         replies, between = rows[is_last[rows]], rows[~is_last[rows]]
         if (
@@ -201,7 +201,8 @@ def _verbose(case: Case, rule: Rule, scenario: Scenario, wording: str, rows: Int
 def ignored_setting(case: Case, rule: Rule) -> Iterator[Found]:
     for setting, file in dict.fromkeys(case.install.ignored):
         yield Found(setting, rule("dead", setting=setting), [rule("where", file=file)])
-    for job in (job for job in case.jobs if not job.scenario.is_off):
+    for scenario in (scenario for scenario in case.scenarios if scenario.is_job and not scenario.is_off):
+        job = job_runs(case.ledger, case.calls, scenario)
         latest = case.ledger.runs[job.runs[-1]].time
         for setting, wanted, logged in _mismatches(case, rule, job) if standing_job(job).changed < latest else []:
             title = rule("job", name=job.scenario.name, setting=setting, wanted=wanted, logged=logged)

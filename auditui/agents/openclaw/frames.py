@@ -36,7 +36,7 @@ class Framer:
         """`allow_listed` are the jobs whose tool list also costs them the list of skills."""
         self._reading, self._workspace, self._allow_listed = reading, workspace, allow_listed
         self._reports = list(dict.fromkeys(workspace.reports or siblings))
-        self._frame, self._nearest = cache(self._build), cache(self._search)
+        self._frame, self._marked, self._nearest = cache(self._build), cache(self._mark), cache(self._search)
 
     def assign(self, transcript: Transcript, own: Report | None) -> None:
         session, announcements = transcript.session, set(transcript.announcements)
@@ -51,9 +51,7 @@ class Framer:
                 if not frames or request.cut is Cut.RESET:
                     choice, exact = self._nearest(kind, skills, own, _fixed_size(request))
                 frames[kind] = len(session.frames)
-                session.frames.append(
-                    self._frame(kind, skills, *choice, exact) + (_BACKGROUND,) * (kind is not Kind.INTERACTIVE)
-                )
+                session.frames.append(self._marked(kind, skills, *choice, exact))
             request.frame = frames[kind]
 
     def _search(
@@ -72,6 +70,9 @@ class Framer:
         if own and (best is None or misfit(best) > _NEAR):
             return (own, not own.files), False
         return best or (None, False), False
+
+    def _mark(self, kind: Kind, skills: bool, report: Report | None, light: bool, exact: bool) -> Frame:
+        return self._frame(kind, skills, report, light, exact) + (_BACKGROUND,) * (kind is not Kind.INTERACTIVE)
 
     def _size(self, frame: Frame) -> float:
         text = self._reading.scanner.cache.text

@@ -19,7 +19,7 @@ _ANY = msgspec.json.Decoder()
 _ERROR_CHARS = 160
 
 
-class Report(Struct, frozen=True):
+class Report(Struct, frozen=True, cache_hash=True):
     """What one run's prompt held, in characters."""
 
     system: int
