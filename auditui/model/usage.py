@@ -1,6 +1,7 @@
 """What the logs say happened. Sizes marked "estimated" are o200k tokens guessed from text length."""
 
 from enum import IntEnum, StrEnum
+from sys import intern
 
 from msgspec import Struct
 
@@ -150,6 +151,10 @@ class Run(Struct, array_like=True, gc=False):
     silent: bool = False
     failed: bool = False
     interrupted: bool = False
+
+    def __post_init__(self) -> None:
+        # Thousands of a job's runs can share one copy of these.
+        self.prompt, self.origin, self.name = intern(self.prompt), intern(self.origin), intern(self.name)
 
 
 class Session(Struct, array_like=True, gc=False):

@@ -5,10 +5,10 @@ It is always safe to delete. When it cannot be written, the audit goes on withou
 
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auditui.text.mask import mask
 from auditui.text.size import digest, text_key
@@ -19,8 +19,9 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
 """
 _WAIT_SECONDS = 2
+_LOGS_PER_QUERY = 100
 _LARGEST_BYTES = 2**30
-_MOST_PENDING_BYTES = 2**21
+_FIRST_WRITE_BYTES = 2e6
 
 
 class Entry(NamedTuple):
@@ -62,39 +63,42 @@ class Cache:
 
     def __init__(self, folder: Path | None) -> None:
         self._db: sqlite3.Connection | None = None
-        self._paths: set[str] = set()
         with suppress(OSError, sqlite3.Error):
-            self._db = db = _open(folder) if folder else None
-            self._paths = {row[0] for row in db.execute("SELECT path FROM logs")} if db else set()
+            self._db = _open(folder) if folder else None
+        self._paths: set[str] = {row[0] for row in self._rows("SELECT path FROM logs")}
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
         self._new_logs: list[Entry] = []
-        self._pending_bytes = 0
+        self._pending_bytes, self._write_from_bytes = 0, _FIRST_WRITE_BYTES
         self._new_facts: dict[str, bytes] = {}
         self._asked: set[str] = set()
 
     @property
     def is_empty(self) -> bool:
-        return not self._row("SELECT 1 FROM facts WHERE key LIKE ?", "tokens:%")
+        return not self._rows("SELECT 1 FROM facts WHERE key LIKE ? LIMIT 1", "tokens:%")
 
-    def _row(self, query: str, key: str) -> tuple[object, ...] | None:
+    def _rows(self, query: str, *keys: str) -> list[Any]:
         try:
-            return self._db.execute(query, (key,)).fetchone() if self._db else None
+            return self._db.execute(query, keys).fetchall() if self._db else []
         except (sqlite3.Error, UnicodeError):
-            return None
+            return []
 
-    def log(self, path: str) -> Entry | None:
-        self._asked.add(path)
-        row = path in self._paths and self._row("SELECT * FROM logs WHERE path = ?", path)
-        return Entry._make(row) if row else None
+    def logs(self, paths: list[str]) -> Iterator[Entry | None]:
+        self._asked.update(paths)
+        for start in range(0, len(paths), _LOGS_PER_QUERY):
+            some = paths[start : start + _LOGS_PER_QUERY]
+            known = self._paths.intersection(some)
+            query = f"SELECT * FROM logs WHERE path IN ({', '.join('?' * len(known))})"
+            yield from map({row[0]: Entry._make(row) for row in self._rows(query, *known)}.get, some)
 
     def store_log(self, entry: Entry, texts: dict[str, str]) -> None:
         self._new_logs.append(entry)
         self._texts |= texts
         self._new_texts |= texts.keys()
         self._pending_bytes += len(entry.state)
-        if self._pending_bytes > _MOST_PENDING_BYTES:  # an interrupted audit keeps what it has read
+        if self._pending_bytes > self._write_from_bytes:  # an interrupted audit keeps what it has read
             self._write()
+            self._write_from_bytes *= 1.3  # each write also rewrites an index that keeps growing
 
     def keep(self, text: str) -> str:
         """Holds a text from the disk for this audit, and returns its key."""
@@ -105,15 +109,15 @@ class Cache:
 
     def text(self, key: str) -> str:
         if key not in self._texts:
-            row = self._row("SELECT text FROM texts WHERE key = ?", key)
-            self._texts[key] = str(row[0]) if row else ""
+            rows = self._rows("SELECT text FROM texts WHERE key = ?", key)
+            self._texts[key] = str(rows[0][0]) if rows else ""
         return self._texts[key]
 
     def fact(self, key: str) -> bytes | None:
         if key in self._new_facts:
             return self._new_facts[key]
-        row = self._row("SELECT value FROM facts WHERE key = ?", key)
-        return row[0] if row and isinstance(row[0], bytes) else None
+        rows = self._rows("SELECT value FROM facts WHERE key = ?", key)
+        return rows[0][0] if rows and isinstance(rows[0][0], bytes) else None
 
     def store_fact(self, key: str, value: bytes) -> None:
         self._new_facts[key] = value

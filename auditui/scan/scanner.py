@@ -5,6 +5,7 @@ import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from auditui.model.errors import AuditError
@@ -70,37 +71,31 @@ class Scanner:
         """Parses logs for `read` to hand out. With all agents' logs in one go, no worker waits between two agents."""
         ready, tasks = self._ready, []
         for place in dict.fromkeys(wanted):
-            if place in ready and (ready[place] or not however_old):
-                continue
-            reader, path = place
-            try:
-                task = self._task(reader, path, however_old)
-            except OSError as error:
-                ready[place] = reader(path=path, problem=error.strerror or str(error))
-                continue
-            earlier = task and task.earlier and reader.unpack(task.earlier.state)
-            if task is None or (earlier and task.earlier and task.earlier.stamp == task.stamp):
-                ready[place] = earlier or None
-            else:
-                tasks.append(task if earlier else task._replace(earlier=None))
-        for task, (entry, texts) in self._run(tasks):
+            if place not in ready or (however_old and ready[place] is None):
+                reader, path = place
+                try:
+                    task = _task(reader, path, self.since)
+                    if however_old or task.modified >= self.since - _CLOCK_SLACK_SECONDS:
+                        tasks.append(task)
+                    else:
+                        ready[place] = None
+                except OSError as error:
+                    ready[place] = reader(path, problem=error.strerror or str(error))
+        # The analysis goes through sessions by time, and is far quicker when they lie in memory in that order.
+        tasks.sort(key=attrgetter("modified"))
+        for task, (entry, texts) in self._run(list(self._uncached(tasks))):
             self.cache.store_log(entry, texts)
             reader, path = task.reader, task.path
             ready[reader, path] = reader.unpack(entry.state) or reader(path, problem=_UNEXPECTED)
 
-    def _task(self, reader: type[Log], path: str, however_old: bool) -> Task | None:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError("not a regular file")
-        files, since = [status], 0.0
-        if issubclass(reader, StoreLog):
-            companions = (os.stat(other) for other in reader.companions(path) if os.path.isfile(other))
-            files += [other for other in companions if other.st_size]
-            since = self.since
-        if not however_old and max(file.st_mtime for file in files) < self.since - _CLOCK_SLACK_SECONDS:
-            return None
-        stamp = repr([since, *((file.st_size, file.st_mtime_ns, file.st_ino) for file in files)])
-        return Task(reader, path, stamp, since, sum(file.st_size for file in files), self.cache.log(path))
+    def _uncached(self, tasks: list[Task]) -> Iterator[Task]:
+        """Takes from the cache the logs that have not changed, and gives the others what it has of them."""
+        for task, entry in zip(tasks, self.cache.logs([task.path for task in tasks]), strict=True):
+            log = entry and task.reader.unpack(entry.state)
+            if entry and log and entry.stamp == task.stamp:
+                self._ready[task.reader, task.path] = log
+            else:
+                yield task._replace(earlier=entry) if log else task
 
     def _run(self, tasks: list[Task]) -> Iterator[tuple[Task, Result]]:
         size = sum(_unread(task) for task in tasks)
@@ -132,6 +127,23 @@ class Scanner:
             raise AuditError("A reading process was killed, perhaps for lack of memory. Try fewer --days.") from None
 
 
+def _task(reader: type[Log], path: str, since: float) -> Task:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError("not a regular file")
+    task = Task(reader, path, _stamp(status), status.st_size, status.st_mtime)
+    if not issubclass(reader, StoreLog):
+        return task
+    companions = (os.stat(other) for other in reader.companions(path) if os.path.isfile(other))
+    files = [status, *(other for other in companions if other.st_size)]
+    stamp, size = f"{since} {' '.join(map(_stamp, files))}", sum(file.st_size for file in files)
+    return Task(reader, path, stamp, size, max(file.st_mtime for file in files), since)
+
+
+def _stamp(file: os.stat_result) -> str:
+    return f"{file.st_size}:{file.st_mtime_ns}:{file.st_ino}"
+
+
 def _workers() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
 
@@ -145,7 +157,7 @@ def _batches(tasks: list[Task]) -> list[list[Task]]:
     """Large files and batches first and small ones last, so that workers seldom wait and all end together."""
     batches: list[list[Task]] = []
     room, left = 0, sum(map(_unread, tasks))
-    for task in sorted(tasks, key=_unread, reverse=True):
+    for task in sorted(tasks, key=lambda task: -(_unread(task) // _LEAST_BATCH_BYTES)):
         if room <= 0:
             batches.append([])
             room = min(max(left // (2 * _workers()), _LEAST_BATCH_BYTES), _MOST_BATCH_BYTES)

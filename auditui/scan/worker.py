@@ -20,9 +20,10 @@ class Task(NamedTuple):
     reader: type[Log]
     path: str
     stamp: str
-    since: float
     size: int
-    earlier: Entry | None
+    modified: float
+    since: float = 0
+    earlier: Entry | None = None
 
 
 Result = tuple[Entry, dict[str, str]]

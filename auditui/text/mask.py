@@ -1,7 +1,7 @@
 """Keeps secrets and terminal escapes out of everything that is stored or shown."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 MASK = "[masked]"
 ELLIPSIS = "…"
@@ -76,9 +76,12 @@ def mask(text: str) -> str:
     return text
 
 
+_mask_short = lru_cache(maxsize=128)(mask)  # a job says and runs the same on every tick
+
+
 def excerpt(text: str, limit: int) -> str:
     """The masked start of a text. Masking looks past the limit, so that a key is not cut into something harmless."""
-    text = mask(text[: limit + 120].strip())
+    text = _mask_short(text[: limit + 120].strip())
     return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
 
 

@@ -1,5 +1,6 @@
 """Reads an OpenClaw state folder, whichever storage eras it holds."""
 
+import os
 import posixpath
 import re
 from typing import Any
@@ -19,21 +20,17 @@ _SEARCH_TOOLS = frozenset(("tool_search", "tool_describe", "tool_call"))
 _ALWAYS_LOADED = frozenset(
     ["read", "write", "edit", "apply_patch", "exec", "process", "ls", "sessions_yield", "agents_wait"]
 )
-_NOT_TRANSCRIPTS = re.compile(r"\.trajectory|\.lock$|codex-home")
 _INCLUDE_DEPTH = 10
 
 
 def find_logs(reading: Reading) -> Logs:
+    """Archives, checkpoints and backups can each hold a request found nowhere else; copies are dropped later."""
     folders = reading.disk.children(f"{reading.root}/agents")
+    files = (path for folder in folders for path in reading.disk.walk(folder, "*.jsonl*", depth=3))
     return {
-        TranscriptFile: [path for folder in folders for path in _files(reading, folder)],
+        TranscriptFile: [p for p in files if not (".trajectory" in p or "codex-home" in p or p.endswith(".lock"))],
         AgentDatabase: [path for folder in folders for path in _database(reading, folder)],
     }
-
-
-def _files(reading: Reading, folder: str) -> list[str]:
-    """Archives, checkpoints and backups can each hold a request found nowhere else; copies are dropped later."""
-    return [path for path in reading.disk.walk(folder, "*.jsonl*", depth=3) if not _NOT_TRANSCRIPTS.search(path)]
 
 
 def _database(reading: Reading, folder: str) -> list[str]:
@@ -88,7 +85,9 @@ def _with_includes(reading: Reading, data: Any, file: str, depth: int) -> Any:
 
 def _read_agent(reading: Reading, workspace: Workspace) -> tuple[list[Transcript], dict[str, Entry], dict[str, Report]]:
     folder = f"{reading.root}/agents/{workspace.agent}"
-    transcripts = [own for log in reading.logs(TranscriptFile, _files(reading, folder)) for own in log.transcripts]
+    inside = f"{reading.disk.path(folder)}{os.sep}"
+    files = reading.logs(TranscriptFile, [path for path in reading.found[TranscriptFile] if path.startswith(inside)])
+    transcripts = [transcript for log in files for transcript in log.transcripts]
     indexes = reading.logs(Entries, reading.file(f"{folder}/sessions/sessions.json"), however_old=True)
     for database in reading.logs(AgentDatabase, _database(reading, folder)):
         transcripts += database.transcripts

@@ -15,9 +15,7 @@ CRON_WAKE = "cron wake"
 """The origin of a run that a `systemEvent` job set off; the transcript does not say which."""
 
 _CRON = re.compile(r"\[cron:(\S+) ?(.*?)\] ")
-_ENVELOPE = re.compile(
-    r"\A(?:[\w ]+\(untrusted[^\n]*\n```json\n.*?\n```\s*|\[[^\]\n]*\d\d:\d\d[^\]\n]*\] )+", re.DOTALL
-)
+_ENVELOPE = re.compile(r"(?:[\w ]+\(untrusted[^\n]*\n```json\n.*?\n```\s*|\[[^\]\n]*\d\d:\d\d[^\]\n]*\] )+", re.DOTALL)
 _HEARTBEATS = ("[OpenClaw heartbeat poll]", "Read HEARTBEAT.md if it exists")
 _ENVELOPE_CHARS = 4000
 
@@ -77,11 +75,11 @@ def read_event(line: bytes | str) -> Event:
 
 
 def _text(content: str | list[Block] | None) -> str:
-    return "".join(block.text for block in content) if isinstance(content, list) else content or ""
+    return "".join([block.text for block in content]) if isinstance(content, list) else content or ""
 
 
 def _images(content: str | list[Block] | None) -> float:
-    return IMAGE_TOKENS * sum(block.type == "image" for block in content) if isinstance(content, list) else 0
+    return IMAGE_TOKENS * [block.type for block in content].count("image") if isinstance(content, list) else 0
 
 
 class Transcript(Recorder):
@@ -118,7 +116,8 @@ class Transcript(Recorder):
         self.hear(text)
         self.said += _images(message.content)
         self.announcing = source == "subagent_announce" and self.current is not None
-        start = _ENVELOPE.sub("", text[:_ENVELOPE_CHARS])
+        envelope = _ENVELOPE.match(text, 0, _ENVELOPE_CHARS)
+        start = text[envelope.end() if envelope else 0 : _ENVELOPE_CHARS]
         if self.announcing:
             self.resume()
         elif job := _CRON.match(start):
@@ -135,7 +134,7 @@ class Transcript(Recorder):
     def _response(self, event: Event, message: Message) -> None:
         usage = message.usage or Usage()
         tokens = (usage.input or 0, usage.cache_read or 0, usage.cache_write or 0, usage.output or 0)
-        if string(message.own, "runId").startswith("announce:") and not self.announcing:
+        if message.own and string(message.own, "runId").startswith("announce:") and not self.announcing:
             self.announcing = True
             self.resume()
         if message.provider != "openclaw":
@@ -143,16 +142,24 @@ class Transcript(Recorder):
         if not any(tokens):
             return
         key = message.response_id or f"{event.id}@{event.timestamp}"
-        model = "/".join(filter(None, [message.provider, message.model or "unknown"]))
+        model = message.model or "unknown"
+        model = f"{message.provider}/{model}" if message.provider else model
         request = self.bill(Request(key, epoch(event.timestamp), model, *tokens, effort=self.effort))
         request.reasoning, request.write_1h = usage.reasoning_tokens or 0, usage.cache_write_1h or 0
-        self.announcements += [len(self.session.requests) - 1] * self.announcing
+        if self.announcing:
+            self.announcements.append(len(self.session.requests) - 1)
         self.said = request.words = self.reply(_text(message.content))
         blocks = message.content if isinstance(message.content, list) else []
-        for block in (block for block in blocks if block.type == "toolCall"):
-            name, arguments = block.name, block.arguments
-            if name == "tool_call" and string(arguments, "id"):  # a deferred tool
-                name, arguments = string(arguments, "id").rpartition(":")[2], dig(arguments, "args")
-            self.said += self.call(block.id, name, arguments, name.partition("__")[0] if "__" in name else "")
-        if any(block.type == "thinking" for block in blocks):
+        for block in blocks:
+            if block.type == "toolCall":
+                self._call(block)
+            elif block.type == "thinking":
+                request.thought = 1
+        if request.thought:
             request.thought = max(1, request.output - self.said)
+
+    def _call(self, block: Block) -> None:
+        name, arguments = block.name, block.arguments
+        if name == "tool_call" and string(arguments, "id"):  # a deferred tool
+            name, arguments = string(arguments, "id").rpartition(":")[2], dig(arguments, "args")
+        self.said += self.call(block.id, name, arguments, name.partition("__")[0] if "__" in name else "")
