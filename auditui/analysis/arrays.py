@@ -1,6 +1,6 @@
 """Array types and the few array idioms that the ledger and its replays share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -52,8 +52,17 @@ def running(values: Any) -> Floats:
     return np.concatenate(([0.0], np.cumsum(values)))
 
 
-def members(groups: Ints, size: int) -> list[Ints]:
-    """The positions of each group's members, in order."""
-    order = np.argsort(groups, kind="stable")
-    edges = np.searchsorted(groups[order], np.arange(size + 1)).tolist()
-    return [order[edges[group] : edges[group + 1]] for group in range(size)]
+class Members:
+    """The positions of each group's members in order, or the `labels` at those positions."""
+
+    def __init__(self, groups: Ints, size: int, labels: Ints | None = None) -> None:
+        order = np.argsort(groups, kind="stable")
+        self.counts: Ints = np.bincount(groups, minlength=size)
+        self._edges: list[int] = [0, *np.cumsum(self.counts).tolist()]
+        self._members = order if labels is None else labels[order]
+
+    def __getitem__(self, group: int) -> Ints:
+        return self._members[self._edges[group] : self._edges[group + 1]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return map(self.__getitem__, range(len(self.counts)))

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, members, ratio, running, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, ints, ratio, running, sums
 from auditui.analysis.growth import Trace
 from auditui.analysis.layouts import Layouts, Slot
 from auditui.analysis.prices import OUTPUT, READ, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
 from auditui.analysis.tokens import TokenCounter
-from auditui.analysis.usage import Usage
+from auditui.analysis.usage import Usage, amount_of
 from auditui.model.document import Amount
 from auditui.model.period import Period
 from auditui.model.usage import Part
@@ -73,6 +73,11 @@ class Ledger(Usage):
         return np.where(self.reasoning > 0, self.reasoning, np.minimum(self.thought, self.output))
 
     @cached_property
+    def thinking_per_request(self) -> Floats:
+        """The mean of each run."""
+        return ratio(sums(self.run, self.thinking * self.billed, len(self.runs)), self.run_rows.counts)
+
+    @cached_property
     def parts(self) -> tuple[Floats, Floats]:
         """Tokens and value by part and request."""
         tokens, value = np.zeros((len(Part), self.size)), np.zeros((len(Part), self.size))
@@ -118,8 +123,8 @@ class Ledger(Usage):
         )
 
     def slots_at(self, entries: Ints) -> dict[Slot, Ints]:
-        groups = members(self.entry_slot[entries], len(self.slots))
-        return {slot: entries[own] for slot, own in zip(self.slots, groups, strict=True) if len(own)}
+        groups = Members(self.entry_slot[entries], len(self.slots), entries)
+        return {self.slots[slot]: groups[slot] for slot in np.flatnonzero(groups.counts).tolist()}
 
     @cached_property
     def _segment_spend(self) -> Floats:
@@ -153,8 +158,3 @@ class Ledger(Usage):
         """How many times these segments were sent in all, and what that cost."""
         times, *spend = self._segment_spend[:, segments].sum(axis=1).tolist()
         return round(times), amount_of(*spend)
-
-
-def amount_of(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
-    is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0
-    return Amount(round(tokens), None if is_unknown else round(cost, 6), round(unpriced), round(value, 6))

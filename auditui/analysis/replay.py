@@ -18,7 +18,8 @@ from auditui.analysis.changes import (
     SkipRequests,
     StartFresh,
 )
-from auditui.analysis.ledger import Ledger, amount_of
+from auditui.analysis.ledger import Ledger
+from auditui.analysis.usage import amount_of
 from auditui.model.document import Amount
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, joined, members, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, ints, joined, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
@@ -35,12 +35,12 @@ class Calls:
         self.items: list[Item] = [item for n in self.segments.tolist() if (item := ledger.segment_item[n])]
 
     @cached_property
-    def _by_run(self) -> list[Ints]:
-        return members(self.runs, len(self._ledger.runs))
+    def _by_run(self) -> Members:
+        return Members(self.runs, len(self._ledger.runs))
 
     @cached_property
-    def _by_scenario(self) -> list[Ints]:
-        return members(self._ledger.scenario[self.rows], len(self._ledger.scenarios))
+    def _by_scenario(self) -> Members:
+        return Members(self._ledger.scenario[self.rows], len(self._ledger.scenarios))
 
     @cached_property
     def actions(self) -> Ints:
@@ -58,9 +58,9 @@ class Calls:
     def sum_by_run(self, values: Floats | Mask) -> Floats:
         return sums(self.runs, values, len(self._ledger.runs))
 
-    @cached_property
+    @property
     def count_by_run(self) -> Ints:
-        return np.bincount(self.runs, minlength=len(self._ledger.runs))
+        return self._by_run.counts
 
     def positions(self, run: int) -> list[int]:
         positions: list[int] = self._by_run[run].tolist()

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, columns, distinct, floats, ints, joined, members, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, columns, distinct, floats, ints, joined, ratio, sums
 from auditui.analysis.prices import FRESH, OUTPUT, READ, WRITE, WRITE_1H, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
 from auditui.model.document import Amount, Totals
@@ -51,7 +51,7 @@ class Usage:
         self.routes = list(routes)
         """Each model and service tier that was used."""
         self.rates = np.zeros((self.size, 5))
-        for (model, tier), rows in zip(self.routes, members(self.route, len(routes)), strict=True):
+        for (model, tier), rows in zip(self.routes, Members(self.route, len(routes)), strict=True):
             self.rates[rows] = self.rates_on(model, tier, rows)
         self.priced: Mask = ~np.isnan(self.rates[:, FRESH])
         everything = np.arange(self.size)
@@ -88,12 +88,12 @@ class Usage:
         return floats(self.runs, "time")
 
     @cached_property
-    def _by_scenario(self) -> list[Ints]:
-        return [self.live[rows] for rows in members(self.scenario[self.live], len(self.scenarios))]
+    def _by_scenario(self) -> Members:
+        return Members(self.scenario[self.live], len(self.scenarios), self.live)
 
     @cached_property
-    def run_rows(self) -> list[Ints]:
-        return [self.live[rows] for rows in members(self.run[self.live], len(self.runs))]
+    def run_rows(self) -> Members:
+        return Members(self.run[self.live], len(self.runs), self.live)
 
     @cached_property
     def run_first(self) -> Ints:
@@ -143,12 +143,10 @@ class Usage:
     def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = slice(None)) -> Amount:
         """The total of per-row tokens and values, which are given for `rows` only."""
         priced = self.priced[rows]
-        total, unpriced = float(tokens.sum()), 0.0 if priced.all() else float(tokens[~priced].sum())
-        cost = float(value.sum() if priced.all() else value[priced].sum())
-        is_unknown = round(unpriced) > 0 and round(total - unpriced) <= 0 and cost < 1e-9
-        return Amount(
-            round(total), None if is_unknown else round(cost, 6), round(unpriced), round(float(value.sum()), 6)
-        )
+        total, worth = float(tokens.sum()), float(value.sum())
+        if priced.all():
+            return amount_of(total, worth, 0, worth)
+        return amount_of(total, worth, float(tokens[~priced].sum()), float(value[priced].sum()))
 
     def spend(self, rows: Ints) -> Amount:
         return self.amount(self.tokens[rows], self.value[rows], rows)
@@ -190,4 +188,10 @@ class Usage:
         quarters, quarter = np.unique(times // _QUARTER_HOUR, return_inverse=True)
         ordinals = ints(date.fromtimestamp(start * _QUARTER_HOUR).toordinal() for start in quarters.tolist())
         days, day = np.unique(ordinals[quarter], return_inverse=True)
-        return {date.fromordinal(n): rows[own] for n, own in zip(days.tolist(), members(day, len(days)), strict=True)}
+        return dict(zip(map(date.fromordinal, days.tolist()), Members(day, len(days), rows), strict=True))
+
+
+def amount_of(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
+    """The cost is unknown when all of it is on models with no price."""
+    is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0 and cost < 1e-9
+    return Amount(round(tokens), None if is_unknown else round(cost, 6), round(unpriced), round(value, 6))

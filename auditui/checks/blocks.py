@@ -67,7 +67,7 @@ class Survey:
                 )
                 for block, twin in zip(own, shown if len(shown) == len(own) else own, strict=True)
             ]
-        tasks = [run for run in case.runs if ledger.runs[run].kind is not Kind.HOUSEKEEPING]
+        tasks = [run for own in case.scenarios if own.kind is not Kind.HOUSEKEEPING for run in ledger.runs_of(own)]
         self.sample = tasks[:: max(1, len(tasks) // _SAMPLED_RUNS)]
         self._run_terms: list[set[str]] | None = None
         self._find_duplicates()

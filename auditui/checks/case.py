@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints
+from auditui.analysis.arrays import Ints, ints
 from auditui.analysis.changes import Change
 from auditui.analysis.layouts import Slot
 from auditui.analysis.ledger import Ledger
@@ -129,8 +129,8 @@ class Case:
         return [job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job]
 
     @cached_property
-    def runs(self) -> list[int]:
-        return [run for scenario in self.scenarios for run in self.ledger.runs_of(scenario)]
+    def runs(self) -> Ints:
+        return ints(run for scenario in self.scenarios for run in self.ledger.runs_of(scenario))
 
     @cached_property
     def _slots(self) -> dict[Slot, Ints]:

@@ -82,10 +82,8 @@ def repeated_calls(case: Case, rule: Rule) -> Iterator[Found]:
             proposal,
         )
     rereads = _rereads(case, rule)
-    endless = sorted(
-        (run for run in case.runs if len(ledger.run_rows[run]) > rule["steps"]),
-        key=lambda run: -len(ledger.run_rows[run]),
-    )
+    steps = ledger.run_rows.counts
+    endless = sorted(case.runs[steps[case.runs] > rule["steps"]].tolist(), key=lambda run: -steps[run])
     if rereads or endless:
         evidence = [rule("rereads", label=label, times=len(positions)) for label, positions in rereads[:3]]
         for run in endless[:3]:

@@ -24,10 +24,10 @@ def _reply_size(case: Case, run: int) -> float:
 
 
 def _reasons_hard(case: Case, rule: Rule, run: int) -> bool:
-    ledger, rows = case.ledger, case.ledger.run_rows[run]
-    effort = ledger.requests[int(rows[0])].effort
+    ledger = case.ledger
+    effort = ledger.requests[ledger.run_first[run]].effort
     is_high = effort in case.checklist.models.high_efforts or not effort
-    return is_high and float(ledger.thinking[rows].mean()) >= rule["reasoning_per_request"]
+    return is_high and float(ledger.thinking_per_request[run]) >= rule["reasoning_per_request"]
 
 
 def _reasoning_evidence(case: Case, rule: Rule, runs: list[int]) -> list[str]:
@@ -60,11 +60,14 @@ def excess_reasoning(case: Case, rule: Rule) -> Iterator[Found]:
             )
             title = rule("title", name=job.scenario.name, runs=len(runs))
             yield Found(job.scenario.name, title, _reasoning_evidence(case, rule, runs), job.scenario, proposal)
+    suspect = (case.calls.count_by_run <= rule["calls"]) & (
+        ledger.thinking_per_request >= rule["reasoning_per_request"]
+    )
     small = [
         run
         for scenario in case.of_kind(Kind.INTERACTIVE)
         for run in ledger.runs_of(scenario)
-        if case.calls.count_by_run[run] <= rule["calls"]
+        if suspect[run]
         and 0 < len(ledger.runs[run].prompt) <= rule["prompt_chars"]
         and _reply_size(case, run) <= rule["reply_tokens"]
         and _reasons_hard(case, rule, run)

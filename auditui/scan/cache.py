@@ -71,7 +71,7 @@ class Cache:
         self._new_logs: list[Entry] = []
         self._pending_bytes, self._write_from_bytes = 0, _FIRST_WRITE_BYTES
         self._new_facts: dict[str, bytes] = {}
-        self._asked: set[str] = set()
+        self._unasked = self._paths.copy()
 
     @property
     def is_empty(self) -> bool:
@@ -84,7 +84,7 @@ class Cache:
             return []
 
     def logs(self, paths: list[str]) -> Iterator[Entry | None]:
-        self._asked.update(paths)
+        self._unasked.difference_update(paths)
         for start in range(0, len(paths), _LOGS_PER_QUERY):
             some = paths[start : start + _LOGS_PER_QUERY]
             known = self._paths.intersection(some)
@@ -124,7 +124,7 @@ class Cache:
 
     def save(self) -> None:
         """A log that its owner deleted must not live on here."""
-        unasked, self._asked = self._paths - self._asked, self._asked | self._paths
+        unasked, self._unasked = self._unasked, set()
         self._write([path for path in unasked if not os.path.exists(path)])
 
     def _write(self, vanished: Sequence[str] = ()) -> None:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import lru_cache
 from typing import Any
 
 from auditui.agents import context
@@ -97,6 +98,7 @@ def _read_agent(reading: Reading, workspace: Workspace) -> tuple[list[Transcript
     workspace.reports = [report for index in indexes for report in index.reports]
     entries = {entry.session: entry for index in indexes for entry in index.entries}
     own = {e.session: index.reports[e.report] for index in indexes for e in index.entries if e.report >= 0}
+    transcripts.sort(key=lambda transcript: transcript.session.started)  # as they lie in memory, which is quicker
     return [transcript for transcript in transcripts if transcript.session.requests], entries, own
 
 
@@ -113,9 +115,13 @@ def _name_runs(transcript: Transcript, workspace: Workspace, entries: dict[str, 
         elif run.kind is Kind.INTERACTIVE and chat.startswith("cron:"):  # a follow-up that the scheduler wrote
             run.kind, run.origin = Kind.CRON, chat.split(":")[1]
         elif run.kind is Kind.INTERACTIVE:
-            # A chat's key can end in a phone number.
-            shown = re.sub(r"\+?\d{3,}(\d{3})", r"…\1", chat.replace(":", " "))
-            run.origin, run.name = f"{workspace.agent}:{shown}", f"{shown} chat" + f" ({workspace.agent})" * several
+            run.origin, run.name = _chat_names(workspace.agent, chat, several)
+
+
+@lru_cache
+def _chat_names(agent: str, chat: str, several: bool) -> tuple[str, str]:
+    shown = re.sub(r"\+?\d{3,}(\d{3})", r"…\1", chat.replace(":", " "))  # a chat's key can end in a phone number
+    return f"{agent}:{shown}", f"{shown} chat" + f" ({agent})" * several
 
 
 def _find_parents(reading: Reading, entries: dict[str, Entry]) -> None:
