@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from auditui.model.document import Document
 
 _UNKNOWN_STATUS = 3
+_kept: list[object] = []
+"""Freeing an audit takes time, and the process is about to end."""
 _EXAMPLES = """\b
 Examples:
   auditui                          the wizard, on this machine's agents
@@ -76,9 +78,9 @@ def _audit(source: "Source", *, probe: bool = False) -> "Document":
     from auditui.run import run_audit
 
     with progress_line() as progress:
-        return run_audit(
-            source, store.load_progress(source).standing, progress, ask_to_probe if probe else None
-        ).document
+        audit = run_audit(source, store.load_progress(source).standing, progress, ask_to_probe if probe else None)
+    _kept[:] = [audit]
+    return audit.document
 
 
 @main.command(

@@ -14,7 +14,19 @@ from statistics import median
 from tests.benchmark import homes
 
 _REPEATS = 3
-_COLUMNS = ("Home", "MB", "Requests", "First report", "Repeat", "compare", "status", "Paint", "Slowest step", "Peak MB")
+_COLUMNS = (
+    "Home",
+    "MB",
+    "Requests",
+    "First report",
+    "Repeat",
+    "Next day",
+    "compare",
+    "status",
+    "Paint",
+    "Slowest step",
+    "Peak MB",
+)
 
 
 def _run(environment, *arguments):
@@ -43,6 +55,8 @@ def measure(home, scratch):
         return median(seconds for seconds, _ in runs)
 
     seconds = [timed("report", *source, cold=True), timed("report", *source)]
+    # Another period stands for a database that changed, since a home that was given to us must stay as it is.
+    seconds.append(median(_run(environment, "report", *source[:-1], 31 + n)[0] for n in range(_REPEATS)))
     _run(environment, "report", *source, "--format", "json", "-o", saved)
     seconds += [timed("compare", saved, *source), timed("status", "--home", home)]
     wizard = [sys.executable, "-m", "tests.benchmark.wizard", str(home), str(time.time())]

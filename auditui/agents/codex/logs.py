@@ -5,6 +5,7 @@ new ones add a `token_usage_record`. Cached tokens are inside `input_tokens`.
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -33,6 +34,7 @@ _EXIT_CODE = re.compile(r'xit(?:ed with code| code:|_code":) ?(\d+)')
 _TALK_TAGS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
 _BYTES_PER_LIMIT_TOKEN = 4
 _HEADER_CHARS = 300
+_TEXTS_REMEMBERED = 32  # every session opens with the same few
 _UNNEEDED_PAYLOADS = (
     b'{"type":"reasoning"',
     b'{"type":"agent_reasoning',
@@ -48,6 +50,12 @@ def _text(content: list[Text] | str | dict[str, Any] | None) -> str:
     return "".join(part.text for part in content) if isinstance(content, list) else str(content or "")
 
 
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
+def _without_plan_guidance(instructions: str) -> str:
+    return _PLAN_GUIDANCE.sub("", instructions)
+
+
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def _with_roots_inline(listing: str) -> str:
     """A folder's line is sent only while one of its skills is listed, so it is booked to the first of them."""
     for root in _SKILL_ROOT.finditer(listing):
@@ -121,7 +129,7 @@ class CodexLog(LineLog):
             self.kind = Kind.SCRIPTED
         base = meta.base_instructions
         if text := base.text if isinstance(base, Text) else base:
-            text = _PLAN_GUIDANCE.sub("", text) if version_of(session.version) >= (0, 170) else text
+            text = _without_plan_guidance(text) if version_of(session.version) >= (0, 170) else text
             self.opening["base"] = Piece(Part.SYSTEM, "system prompt", self.keep(text))
 
     def _event(self, record: Line, event: Payload) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 
 from auditui.agents.hermes.turns import Result, Step, Turn
 
@@ -54,7 +54,7 @@ class AgentLog:
         for line in lines:
             if record := _RECORD.match(line):
                 try:
-                    time = datetime.fromisoformat(record[1]).replace(tzinfo=UTC).timestamp() + int(record[2]) / 1000
+                    time = datetime.fromisoformat(record[1] + "Z").timestamp() + int(record[2]) / 1000
                     self._record(time, record[3] or "", record[4], record[5])
                 except ValueError:
                     self.skipped += 1
