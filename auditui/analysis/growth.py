@@ -4,6 +4,7 @@ For each request, `fixed + scale x (the segments alive in it)` equals its billed
 tokens of the session's first model; `scale` converts them after a switch to another tokenizer.
 """
 
+from array import array
 from collections import Counter, deque
 
 from auditui.analysis.layouts import Layouts, Measure
@@ -28,8 +29,8 @@ class Trace:
     def __init__(self, grouping: Grouping, layouts: Layouts) -> None:
         self.start: list[int] = []
         self.end: list[int] = []
-        self.tokens: list[float] = []
-        self.part: list[int] = []
+        self.tokens = array("d")
+        self.part = bytearray()
         self.item: list[Item | None] = []
         self.remnants: list[int] = []
         """Segments that are what is left of an earlier one, or a copy of another session's."""

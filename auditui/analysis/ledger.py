@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, ints, ratio, running, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, ratio, running, sums
 from auditui.analysis.growth import Trace
 from auditui.analysis.layouts import Layouts, Slot
 from auditui.analysis.prices import OUTPUT, READ, Prices
@@ -37,7 +37,7 @@ class Ledger(Usage):
         self.inferred = layouts.inferred
 
         self.segment_start, self.segment_end = ints(trace.start), ints(trace.end)
-        self.segment_tokens, self.segment_part = np.array(trace.tokens, np.float64), ints(trace.part)
+        self.segment_tokens, self.segment_part = np.array(trace.tokens), np.array(trace.part, np.int64)
         self.segment_item = trace.item
         self.segment_is_remnant: Mask = np.zeros(len(trace.start), np.bool_)
         self.segment_is_remnant[trace.remnants] = True
@@ -57,7 +57,7 @@ class Ledger(Usage):
         self.output_price = self.rates[:, OUTPUT] * self.billed
         self.uncached_rate = uncached_rate
 
-    def history(self, tokens: Floats, ends: Ints, chosen: Mask | slice = slice(None)) -> tuple[Floats, Floats]:
+    def history(self, tokens: Floats, ends: Ints, chosen: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
         """Tokens of the chosen segments that each request carries, and those that it is the first to carry."""
         born = sums(self.segment_start[chosen], tokens[chosen], self.size + 1)
         alive = np.maximum(np.cumsum(born - sums(ends[chosen], tokens[chosen], self.size + 1))[:-1], 0)
@@ -82,12 +82,12 @@ class Ledger(Usage):
         """Tokens and value by part and request."""
         tokens, value = np.zeros((len(Part), self.size)), np.zeros((len(Part), self.size))
         entry_part = ints(slot.part for slot in self.slots)[self.entry_slot]
-        for part in list(Part)[: Part.OUTPUT]:
+        for part in distinct(np.append(entry_part, self.segment_part)).tolist():
             own = entry_part == part
             fixed = (
                 sums(self.entry_layout[own], self.entry_tokens[own], len(self.layout_size))[self.layout] * self.stretch
             )
-            alive, new = self.history(self.segment_tokens, self.segment_end, self.segment_part == part)
+            alive, new = self.history(self.segment_tokens, self.segment_end, np.flatnonzero(self.segment_part == part))
             tokens[part] = (fixed + alive) * self.billed
             value[part] = fixed * self.fixed_price + (alive - new) * self.old_price + new * self.new_price
         for part, output in ((Part.OUTPUT, self.output - self.reasoning), (Part.REASONING, self.reasoning)):
