@@ -85,6 +85,24 @@ def load_yaml(path: Path, shape: type[T]) -> T:
         raise AuditError(f"{path}: {error}. Correct the file or move it away.") from None
 
 
+class _Header(Struct):
+    format: int
+
+
+def load_record(path: Path, shape: type[T], newest: int, what: str, advice: str = "It was left as it is.") -> T:
+    """One of our own JSON files, of any format up to `newest`."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        version = msgspec.json.decode(text, type=_Header).format
+        if version > newest:
+            raise AuditError(f"{path} has format {version}, and this auditui reads up to {newest}. Upgrade auditui.")
+        return msgspec.json.decode(text, type=shape)
+    except OSError as error:
+        raise AuditError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise AuditError(f"{path} is damaged or is not {what} ({error}). {advice}") from None
+
+
 def load_settings() -> Settings:
     return load_yaml(settings_file(), Settings) if settings_file().exists() else Settings()
 

@@ -12,6 +12,8 @@ from auditui.model.period import DAY
 from auditui.model.setup import Schedule
 from auditui.text.words import duration
 
+UNKNOWN_SCHEDULE = "no known schedule"
+"""Saved audits hold these words, and verdicts look for them."""
 _ALIASES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -76,5 +78,5 @@ def in_words(schedule: Schedule) -> str:
     if schedule.minutes:
         return f"every {duration(schedule.minutes * 60)}".replace("every 1 ", "every ")
     cron = _cron(schedule, _ANY_MONDAY)
-    words = cron.explain() if cron else schedule.cron or "no known schedule"
+    words = cron.explain() if cron else schedule.cron or UNKNOWN_SCHEDULE
     return words[0].lower() + words[1:] + f" ({schedule.zone})" * bool(schedule.zone and cron)

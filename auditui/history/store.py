@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count, pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -14,14 +13,8 @@ from auditui.model.answers import Answers, Fate
 from auditui.model.document import FORMAT, Document
 from auditui.model.errors import AuditError
 from auditui.model.period import Period
-from auditui.settings import data_folder, write_atomically
+from auditui.settings import data_folder, load_record, write_atomically
 from auditui.text.size import digest
-
-T = TypeVar("T")
-
-
-class _Header(Struct):
-    format: int
 
 
 class Progress(Struct):
@@ -44,20 +37,10 @@ class Progress(Struct):
 
 
 def as_json(record: Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
-
-
-def _read(path: Path, shape: type[T], what: str) -> T:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        version = msgspec.json.decode(text, type=_Header).format
-        if version > FORMAT:
-            raise AuditError(f"{path} has format {version}, and this auditui reads up to {FORMAT}. Upgrade auditui.")
-        return msgspec.json.decode(text, type=shape)
-    except OSError as error:
-        raise AuditError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, RecursionError) as error:
-        raise AuditError(f"{path} is damaged or is not {what} ({error}). It was left as it is.") from None
+        return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
+    except UnicodeEncodeError:
+        raise AuditError("A path that is not UTF-8 cannot be stored. Name a symlink to that folder instead.") from None
 
 
 def _write(path: Path, record: Struct) -> Path:
@@ -69,7 +52,7 @@ def _write(path: Path, record: Struct) -> Path:
 
 
 def load(path: Path) -> Document:
-    return _read(path, Document, "a saved audit")
+    return load_record(path, Document, FORMAT, "a saved audit")
 
 
 def save(document: Document, over: Path | None = None) -> Path:
@@ -122,7 +105,7 @@ def _progress_file(source: Source) -> Path:
 
 def load_progress(source: Source) -> Progress:
     path = _progress_file(source)
-    return _read(path, Progress, "a file of answers") if path.exists() else Progress()
+    return load_record(path, Progress, FORMAT, "a file of answers") if path.exists() else Progress()
 
 
 def save_progress(source: Source, progress: Progress) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from auditui.analysis.schedule import UNKNOWN_SCHEDULE
 from auditui.history.pairs import Pair, Pricer
 from auditui.history.store import created
 from auditui.model.comparison import FixResult, Verdict
@@ -107,7 +108,7 @@ class _Judge:
             result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "the later audit does not cover this agent"
         elif is_gone and source == JobSource.SESSION:
             result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "no runs; it fires only while its chat is open"
-        elif is_gone and (state == "off" or (old.kind == "cron" and old.job.schedule != "no known schedule")):
+        elif is_gone and (state == "off" or (old.kind == "cron" and old.job.schedule != UNKNOWN_SCHEDULE)):
             result.verdict, result.reason = (
                 Verdict.BROKE_THE_JOB,
                 "the job was switched off or deleted, and nothing replaced it",

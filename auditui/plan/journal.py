@@ -11,7 +11,7 @@ from auditui.agents.discovery import Site
 from auditui.model.errors import AuditError
 from auditui.model.steps import SetKey
 from auditui.scan.disk import Disk
-from auditui.settings import data_folder, write_atomically
+from auditui.settings import data_folder, load_record, write_atomically
 
 FORMAT = 1
 
@@ -49,10 +49,6 @@ class Record(Struct):
         write_atomically(self.path, msgspec.json.encode(self))
 
 
-class _Header(Struct):
-    format: int
-
-
 def folder() -> Path:
     return data_folder() / "applied"
 
@@ -70,19 +66,11 @@ def file_digest(disk: Disk, name: str) -> str:
     return content_digest(read_file(path)) if path and os.access(path, os.R_OK) else ""
 
 
-def _load(path: Path) -> Record:
-    try:
-        content = path.read_bytes()
-        if msgspec.json.decode(content, type=_Header).format > FORMAT:
-            raise AuditError(f"{path} was written by a newer auditui. Upgrade to use it.")
-        return msgspec.json.decode(content, type=Record)
-    except (OSError, msgspec.DecodeError) as error:
-        raise AuditError(f"The undo record {path} is damaged ({error}). Move it away to go on.") from None
-
-
 def records() -> list[Record]:
     """Oldest first."""
-    return sorted((_load(path) for path in folder().glob("*.json")), key=lambda record: record.time)
+    paths, advice = folder().glob("*.json"), "Move it away to go on."
+    found = (load_record(path, Record, FORMAT, "an undo record", advice) for path in paths)
+    return sorted(found, key=lambda record: record.time)
 
 
 def change_times(sites: list[Site]) -> dict[str, float]:

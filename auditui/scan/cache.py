@@ -14,7 +14,7 @@ from auditui.text.mask import mask
 from auditui.text.size import digest, text_key
 
 _SCHEMA = """
-    CREATE TABLE IF NOT EXISTS logs (path TEXT PRIMARY KEY, stamp TEXT, offset INTEGER, seal INTEGER, state BLOB);
+    CREATE TABLE IF NOT EXISTS logs (path BLOB PRIMARY KEY, stamp TEXT, offset INTEGER, seal INTEGER, state BLOB);
     CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT);
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
 """
@@ -25,7 +25,7 @@ _FIRST_WRITE_BYTES = 2e6
 
 
 class Entry(NamedTuple):
-    path: str
+    path: bytes
     stamp: str
     offset: int
     seal: int
@@ -65,7 +65,7 @@ class Cache:
         self._db: sqlite3.Connection | None = None
         with suppress(OSError, sqlite3.Error):
             self._db = _open(folder) if folder else None
-        self._paths: set[str] = {row[0] for row in self._rows("SELECT path FROM logs")}
+        self._paths: set[bytes] = {row[0] for row in self._rows("SELECT path FROM logs")}
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
         self._new_logs: list[Entry] = []
@@ -77,13 +77,13 @@ class Cache:
     def is_empty(self) -> bool:
         return not self._rows("SELECT 1 FROM facts WHERE key LIKE ? LIMIT 1", "tokens:%")
 
-    def _rows(self, query: str, *keys: str) -> list[Any]:
+    def _rows(self, query: str, *keys: str | bytes) -> list[Any]:
         try:
             return self._db.execute(query, keys).fetchall() if self._db else []
         except (sqlite3.Error, UnicodeError):
             return []
 
-    def logs(self, paths: list[str]) -> Iterator[Entry | None]:
+    def logs(self, paths: list[bytes]) -> Iterator[Entry | None]:
         self._unasked.difference_update(paths)
         for start in range(0, len(paths), _LOGS_PER_QUERY):
             some = paths[start : start + _LOGS_PER_QUERY]
@@ -127,7 +127,7 @@ class Cache:
         unasked, self._unasked = self._unasked, set()
         self._write([path for path in unasked if not os.path.exists(path)])
 
-    def _write(self, vanished: Sequence[str] = ()) -> None:
+    def _write(self, vanished: Sequence[bytes] = ()) -> None:
         logs, self._new_logs, self._pending_bytes = self._new_logs, [], 0
         if not self._db or not (logs or vanished or self._new_facts):
             return

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Self, cast
 
 from msgspec import DecodeError, Struct, msgpack
+from msgspec.structs import replace
 
 from auditui.model.usage import Session
 from auditui.text.size import text_key
@@ -31,14 +32,17 @@ class Log(Struct):
         return key
 
     def pack(self) -> bytes:
-        return msgpack.encode(self, enc_hook=operator.call)
+        """Without its path, which need not be valid Unicode."""
+        return msgpack.encode(replace(self, path=""), enc_hook=operator.call)
 
     @classmethod
-    def unpack(cls, state: bytes) -> Self | None:
+    def unpack(cls, state: bytes, path: str) -> Self | None:
         try:
-            return msgpack.decode(state, type=cls)
+            log = msgpack.decode(state, type=cls)
         except DecodeError:
             return None
+        log.path = path
+        return log
 
 
 class LineLog(Log):

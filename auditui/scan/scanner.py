@@ -86,12 +86,12 @@ class Scanner:
         for task, (entry, texts) in self._run(list(self._uncached(tasks))):
             self.cache.store_log(entry, texts)
             reader, path = task.reader, task.path
-            ready[reader, path] = reader.unpack(entry.state) or reader(path, problem=_UNEXPECTED)
+            ready[reader, path] = reader.unpack(entry.state, path) or reader(path, problem=_UNEXPECTED)
 
     def _uncached(self, tasks: list[Task]) -> Iterator[Task]:
         """Takes from the cache the logs that have not changed, and gives the others what it has of them."""
-        for task, entry in zip(tasks, self.cache.logs([task.path for task in tasks]), strict=True):
-            log = entry and task.reader.unpack(entry.state)
+        for task, entry in zip(tasks, self.cache.logs([os.fsencode(task.path) for task in tasks]), strict=True):
+            log = entry and task.reader.unpack(entry.state, task.path)
             if entry and log and entry.stamp == task.stamp:
                 self._ready[task.reader, task.path] = log
             else:

@@ -8,8 +8,6 @@ import sqlite3
 import threading
 from typing import NamedTuple
 
-import msgspec
-
 from auditui.scan.cache import Entry
 from auditui.scan.lines import seal, stream
 from auditui.scan.log import BAD_RECORD, LineLog, Log, StoreLog
@@ -40,7 +38,8 @@ def parse(task: Task, sent: set[str]) -> Result:
             with open(task.path, "rb", buffering=0) as file:
                 earlier = task.earlier
                 if earlier and 0 < earlier.offset < task.size and seal(file, earlier.offset) == earlier.seal:
-                    log, offset = msgspec.msgpack.decode(earlier.state, type=type(log)), earlier.offset
+                    resumed = log.unpack(earlier.state, task.path)
+                    log, offset = (resumed, earlier.offset) if resumed else (log, 0)
                 offset = stream(log, file, offset)
                 mark = seal(file, offset)
     except (OSError, sqlite3.Error) as error:
@@ -51,7 +50,7 @@ def parse(task: Task, sent: set[str]) -> Result:
     texts = {key: mask(text) for key, text in log.texts.items() if key not in sent}
     sent.update(texts)
     log.texts = {}
-    return Entry(task.path, stamp, offset, mark, log.pack()), texts
+    return Entry(os.fsencode(task.path), stamp, offset, mark, log.pack()), texts
 
 
 def parse_batch(tasks: list[Task]) -> list[Result]:

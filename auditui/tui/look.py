@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 from textual.theme import Theme
+from textual.widget import Widget
 
 from auditui.model.document import Amount, Fix
 from auditui.model.steps import Step
@@ -195,3 +196,8 @@ class Look:
             "",
             self.labelled((name, words) for name, words in notes if words),
         )
+
+
+def detail_width(screen: Widget) -> int:
+    """It leaves room for a scrollbar, which may appear only once the pane has been filled."""
+    return (screen.query_one(".detail").content_region.width or 72) - 3

@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 
+from auditui.analysis.replay import Replay
 from auditui.demo import texts
 from auditui.demo.formats import claude_code, codex, hermes, openclaw
 from auditui.demo.script import Step, iso, json_lines, put, size
@@ -89,3 +90,17 @@ def test_housekeeping_that_takes_a_real_share(tmp_path, tokens, is_found):
         usage = "INSERT INTO session_model_usage VALUES ('one', 'gpt-5.5', 'background_review', ?, ?, 1, ?, 0, 0, 0, 0)"
         db.execute(usage, (at(0, 11), at(0, 11), tokens))
     assert bool(findings(audit(tmp_path), "housekeeping-overhead")) is is_found
+
+
+def test_jobs_below_the_floor_are_listed_but_only_checked_for_ignored_settings(tmp_path, monkeypatch):
+    replays, after = [], Replay.after
+    monkeypatch.setattr(Replay, "after", lambda *arguments: replays.append(1) or after(*arguments))
+    large = job_runs("large", lambda n: [Step("shell", f"sh {n}.sh", lines(9000))] * 6 + [Step(say="NO_REPLY")])
+    small = [run for n in range(60) for run in job_runs(f"small{n}", lambda n: [Step(say="Stand up.")], 3)]
+    jobs = [openclaw.job("large", 60, "Run."), openclaw.job("small0", 60, "Run.", model="anthropic/claude-haiku-4-5")]
+    openclaw.write_databases(tmp_path, [*large, *small], jobs, {})
+    document = audit(tmp_path)
+    assert len(document.scenarios) == 61 and 0 < len(replays) < 30
+    assert [(one.check, one.subject) for one in document.findings if "small" in one.subject] == [
+        ("ignored-setting", "small0")
+    ]

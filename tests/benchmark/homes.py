@@ -25,7 +25,7 @@ def _turn(chance, start, filler):
     return Turn(start, _words(chance, 15), [*(call() for _ in range(_STEPS - 1)), Step(say=_words(chance, 60))])
 
 
-def _conversations(form, chats, turns, job_runs):
+def _conversations(form, chats, turns, job_runs, jobs=_JOBS):
     chance, now, model = random.Random(form), time.time(), MODELS[form]
     filler = _words(chance, 20_000)
     for number in range(chats):
@@ -33,7 +33,7 @@ def _conversations(form, chats, turns, job_runs):
         made = [_turn(chance, start + 80 * turn, filler) for turn in range(turns)]
         yield Conversation(f"chat-{number}", model, made, project=f"{HOME}/project-{number % 9}")
     for number in range(job_runs):
-        job = f"job-{number % _JOBS}"
+        job = f"job-{number % jobs}"
         steps = [Step("shell", f"sh {job}.sh", f"state {number // 200}"), Step(say="NO_REPLY")]
         turn = Turn(now - 28 * DAY + 27 * DAY * number / job_runs, f"Run {job}.", steps, job)
         yield Conversation(f"run-{number}", model, [turn])
@@ -48,6 +48,7 @@ def build(folder):
     shapes = [(form, "small", 10, 4, 0) for form in WRITERS]
     shapes += [(form, "large", 400, 5, 5000 * form.startswith(("openclaw", "hermes"))) for form in WRITERS]
     shapes += [("claude-code", "one session", 1, 2000, 0)]
+    shapes += [("openclaw-files", "fleet", 40, 5, 40_000, 1000)]
     for form, size, *shape in shapes:
         home = folder / f"{form}-{size}"
         if not home.exists():

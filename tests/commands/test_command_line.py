@@ -1,6 +1,8 @@
 """What the command line promises beyond the audit itself."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -59,3 +61,12 @@ def test_shell_completion():
 def test_no_color_is_honoured(no_color):
     output = run("apply", "--all", "--dry-run", "--demo", color=True, env={"NO_COLOR": no_color}).stdout
     assert ("\x1b[" in output) == (not no_color)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [("--version", 0, __version__), ("status --check", 3, "No agent"), ("report", 1, "No agent"), ("-x", 2, "-x")],
+)
+def test_the_process_ends_with_its_exit_code_and_all_its_output(arguments, code, words):
+    ended = subprocess.run([sys.executable, "-m", "auditui", *arguments.split()], capture_output=True, text=True)
+    assert ended.returncode == code and words in ended.stdout + ended.stderr

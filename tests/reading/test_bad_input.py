@@ -5,14 +5,18 @@ import json
 import os
 import random
 import re
+import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 
 from auditui.demo.formats import claude_code, codex
 from auditui.demo.script import put
+from auditui.scan import lines
 from auditui.scan.lines import LINE_LIMIT, zstd
+from auditui.settings import cache_folder
 from tests.support.audits import DATES, audit, bad_week, billed, chat, comparable, counted, run, write_settings
 from tests.support.formats import DATABASE_FORMATS, LINE_FORMATS, MODELS, WRITERS
 
@@ -83,6 +87,42 @@ def test_a_line_past_the_limit_is_refused_and_the_next_one_read(tmp_path):
     document = audit(tmp_path)
     assert counted(document) == billed(talk)
     assert "longer than the limit of 32 MB" in warnings(document)
+
+
+def test_a_line_that_never_ends_is_refused_until_it_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "LINE_LIMIT", 100_000)
+    talk, file = written(tmp_path, "codex")
+    *first, last = file.read_bytes().splitlines(keepends=True)
+    for end in (b"", b"\n" + last):
+        file.write_bytes(b"".join(first) + b"x" * 300_000 + end)
+        document = audit(tmp_path)
+        assert "longer than the limit" in warnings(document) and document.coverage[0].lines_skipped == 1
+    assert counted(document) == billed(talk)
+
+
+@pytest.mark.parametrize("form", LINE_FORMATS)
+def test_lines_are_the_same_wherever_a_chunk_ends(tmp_path, monkeypatch, form):
+    written(tmp_path, form)
+    whole = comparable(audit(tmp_path))
+    for size in (1, 7, 333):
+        shutil.rmtree(cache_folder())
+        monkeypatch.setattr(lines, "_CHUNK_BYTES", size)
+        assert comparable(audit(tmp_path)) == whole
+
+
+def test_a_log_with_bare_carriage_returns_is_named_with_the_cause(tmp_path):
+    _, file = written(tmp_path, "claude-code")
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r"))
+    assert f"{file.name}: its lines end in a carriage return alone" in warnings(audit(tmp_path))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_folder_name_that_is_not_utf8(tmp_path):
+    talk, file = written(tmp_path / "home", "claude-code")
+    file.parent.rename(file.parent.with_name(odd := os.fsdecode(b"caf\xe9")))
+    assert counted(audit(tmp_path / "home")) == counted(audit(tmp_path / "home")) == billed(talk)
+    result = run("report", "--home", (tmp_path / "home").rename(tmp_path / odd), *DATES, "--save")
+    assert result.exit_code == 1 and "not UTF-8" in result.output
 
 
 def test_a_cut_archive_is_named(tmp_path):

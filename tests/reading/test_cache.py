@@ -1,27 +1,36 @@
 """A cached audit equals an uncached one, whatever happened to the logs or the cache in between."""
 
-import multiprocessing
+import os
 import shutil
+import sqlite3
 import subprocess
 import sys
-import threading
+from contextlib import closing
 
 import pytest
 
 from auditui.demo.formats import claude_code
-from auditui.model.errors import Cancelled
+from auditui.demo.script import HOME
 from auditui.run import run_audit
-from auditui.scan import scanner
+from auditui.scan import cache, scanner
 from auditui.settings import cache_folder
-from tests.support.audits import DATES, at, audit, bad_week, billed, chat, comparable, counted, source, task
+from tests.support.audits import (
+    DATES,
+    SONNET,
+    assert_same_as_uncached,
+    at,
+    audit,
+    bad_week,
+    billed,
+    chat,
+    comparable,
+    contents,
+    counted,
+    lines,
+    source,
+    task,
+)
 from tests.support.formats import LINE_FORMATS, MODELS, WRITERS
-
-
-def assert_same_as_uncached(home):
-    cached = audit(home)
-    shutil.rmtree(cache_folder())
-    assert comparable(cached) == comparable(audit(home))
-    return cached
 
 
 @pytest.mark.parametrize("form", LINE_FORMATS)
@@ -57,35 +66,57 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
     assert comparable(audit(tmp_path)) == expected
 
 
-@pytest.fixture
-def with_workers(monkeypatch):
-    monkeypatch.setattr(scanner, "PARALLEL_FROM_BYTES", 0)
-    monkeypatch.setattr(scanner, "_LEAST_BATCH_BYTES", 100_000)
-    monkeypatch.setattr(threading, "active_count", lambda: 2)  # which rules out forking
-
-
-def test_spawned_workers_give_the_same_audit(tmp_path, request):
-    alone = comparable(audit(bad_week(tmp_path)))
-    shutil.rmtree(cache_folder())
-    request.getfixturevalue("with_workers")
-    assert comparable(audit(tmp_path)) == alone
-
-
-@pytest.mark.parametrize("interruption", [Cancelled, KeyboardInterrupt])
-def test_an_interrupted_audit_leaves_no_worker_and_a_sound_cache(tmp_path, with_workers, interruption):
-    def interrupt(done, total):
-        if multiprocessing.active_children():
-            raise interruption
-
-    with pytest.raises(interruption):
-        run_audit(source(bad_week(tmp_path)), progress=interrupt)
-    assert not multiprocessing.active_children()
-    assert_same_as_uncached(tmp_path)
-
-
 def test_two_audits_at_once(tmp_path):
     command = [sys.executable, "-m", "auditui", "report", "--home", bad_week(tmp_path), *DATES]
     both = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
     first, second = (process.communicate()[0] for process in both)
     assert first == second != b""
     assert_same_as_uncached(tmp_path)
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The paths that were read from the disk, with each log written to the cache as soon as it is read."""
+    paths, parse = [], scanner.parse
+    monkeypatch.setattr(scanner, "parse", lambda task, sent: paths.append(task.path) or parse(task, sent))
+    monkeypatch.setattr(scanner, "_MOST_BATCH_BYTES", 1)
+    monkeypatch.setattr(cache, "_FIRST_WRITE_BYTES", 0)
+    return paths
+
+
+def test_an_interrupted_audit_keeps_what_it_has_read(tmp_path, parsed):
+    def interrupt(done, total):
+        if len(parsed) == 2:
+            raise KeyboardInterrupt
+
+    for name in "abc":
+        claude_code.write(tmp_path, chat(name))
+    with pytest.raises(KeyboardInterrupt):
+        run_audit(source(tmp_path), progress=interrupt)
+    audit(tmp_path)
+    assert len(parsed) == len(set(parsed)) == 3
+
+
+def test_a_failed_write_does_not_leave_later_logs_without_their_texts(tmp_path, parsed, monkeypatch):
+    for name in "ab":
+        claude_code.write(tmp_path, chat(name, files={f"{HOME}/CLAUDE.md": lines(300)}))
+    monkeypatch.setattr(cache, "_WAIT_SECONDS", 0)
+    cache.Cache(cache_folder())
+    with closing(sqlite3.connect(next(cache_folder().glob("scan-*")))) as other_audit:
+        other_audit.execute("BEGIN IMMEDIATE")
+        run_audit(source(tmp_path), progress=lambda done, total: other_audit.rollback())
+    os.unlink(parsed[0])
+    audit(tmp_path)
+    assert len(parsed) == 2  # the second log came from the cache
+    assert_same_as_uncached(tmp_path)
+
+
+def test_a_deleted_log_leaves_the_cache(tmp_path):
+    claude_code.write(tmp_path, chat("kept"))
+    file = claude_code.write(tmp_path, chat("deleted", SONNET, task(at(), "Plan the surprise party")))
+    stored = []
+    for _ in range(2):
+        audit(tmp_path)
+        stored.append(b"surprise party" in b"".join(contents(cache_folder()).values()))
+        file.unlink(missing_ok=True)
+    assert stored == [True, False]

@@ -6,12 +6,14 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings, strategies
 
 from auditui.agents import AGENTS
 from auditui.demo import texts
 from auditui.demo.formats import claude_code, openclaw
 from auditui.demo.script import HOME, Step, put
 from auditui.report.audit import markdown
+from auditui.text import mask as masking
 from auditui.text.mask import mask
 from auditui.tui.app import Wizard
 from tests.screenshots import press, settle
@@ -141,6 +143,21 @@ def test_a_planted_key_reaches_no_screen(leaky):
 def test_shapes_of_secrets_are_masked(template):
     secret = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6"
     assert secret[:8] not in mask(template.format(secret))
+
+
+_PIECES = (
+    *("sk-", "ghp_", "hf_", "xoxb-", "AKIA", "AIza", "eyJ", "Bearer", "curl -u", "mysql -p"),
+    *("token", "PASSWORD", "_key", "sk-" + "a1" * 8),
+    *(" ", " ", " is ", "--", "=", ":", "://", "@", ".", "a1b2c3d4", "A1B2C3D4", "12345678"),
+)
+
+
+@settings(max_examples=1000, derandomize=True, database=None)
+@given(strategies.lists(strategies.sampled_from(_PIECES), max_size=12).map("".join))
+def test_the_quick_look_before_masking_misses_no_shape(text):
+    every_hint = masking._KEY_HINTS + masking._WORD_HINTS + masking._SIGN_HINTS
+    if any(shape.search(text) for shape in masking._shapes(every_hint)):
+        assert mask(text) != text
 
 
 def test_ordinary_text_is_not_masked():

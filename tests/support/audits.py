@@ -1,5 +1,6 @@
 """A fixed week, small conversations in it, and ways to audit them."""
 
+import shutil
 from datetime import UTC, date, datetime
 
 import msgspec
@@ -11,7 +12,7 @@ from auditui.demo.script import Conversation, Step, Turn, bill, put
 from auditui.demo.week import Week
 from auditui.model.period import Period
 from auditui.run import run_audit
-from auditui.settings import settings_file
+from auditui.settings import cache_folder, settings_file
 
 MONDAY, SUNDAY = date(2026, 6, 1), date(2026, 6, 7)
 DATES = ("--since", str(MONDAY), "--until", str(SUNDAY))
@@ -92,3 +93,10 @@ def contents(folder):
     """Every file's bytes, SQLite's own lock files aside."""
     files = (file for file in folder.rglob("*") if file.is_file() and not file.name.endswith(("-shm", "-wal")))
     return {file.relative_to(folder): file.read_bytes() for file in files}
+
+
+def assert_same_as_uncached(home):
+    cached = audit(home)
+    shutil.rmtree(cache_folder())
+    assert comparable(cached) == comparable(audit(home))
+    return cached

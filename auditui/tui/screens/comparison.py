@@ -21,6 +21,7 @@ from auditui.report import phrases
 from auditui.run import run_audit
 from auditui.text.mask import one_line
 from auditui.tui.host import host_of
+from auditui.tui.look import detail_width
 from auditui.tui.screens.dialogs import Ask, export
 from auditui.tui.table import Column, Rows
 
@@ -130,7 +131,7 @@ class ComparisonScreen(Screen[None]):
         parts += [
             "",
             look.heading("A week's spend at each audit"),
-            look.bars(trend, (self.detail.size.width or 70) - 1),
+            look.bars(trend, detail_width(self)),
             "",
             look.heading("Quality"),
             quality,

@@ -20,7 +20,7 @@ from auditui.report import phrases
 from auditui.settings import Question
 from auditui.tui import choices
 from auditui.tui.host import host_of
-from auditui.tui.look import Look
+from auditui.tui.look import Look, detail_width
 from auditui.tui.table import Cell, Column, Rows
 
 if TYPE_CHECKING:
@@ -82,8 +82,7 @@ class StepView(Vertical):
 
     @property
     def detail_width(self) -> int:
-        """It leaves room for a scrollbar, which may appear only once the pane has been filled."""
-        return (self.query_one(".detail").content_region.width or 72) - 3
+        return detail_width(self)
 
     def headline(self) -> str:
         raise NotImplementedError
