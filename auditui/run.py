@@ -44,7 +44,7 @@ def run_audit(
     settings, cache = load_settings(), Cache(cache_folder())
     with _without_collector():
         sites, crontab = discovery.read(source, cache, progress, partial(_prepare, cache))
-        cache.save()  # before the analysis, which needs the memory
+        cache.save()  # what was read is kept, whatever happens next
         if probe:
             _probe(sites, probe)
         from auditui.audit import Audit
@@ -58,10 +58,10 @@ def _prepare(cache: Cache) -> None:
     """Loads the analysis, and the vocabulary and price list that a first audit is sure to need."""
     import_module("auditui.audit")
     if cache.is_empty:
-        from auditui.analysis.tokens import count_o200k
+        from auditui.analysis.tokens import TokenCounter
 
         import_module("genai_prices.data")
-        count_o200k(" ")
+        TokenCounter(cache).count(" ")
 
 
 def _probe(sites: list[Site], consent: Consent) -> None:

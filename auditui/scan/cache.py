@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from auditui.model.errors import AuditError
 from auditui.text.mask import mask
 from auditui.text.size import digest, text_key
 
@@ -61,10 +62,11 @@ def _open(folder: Path) -> sqlite3.Connection:
 class Cache:
     """Writes are gathered into short transactions, so that two audits at once block each other only briefly."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._db: sqlite3.Connection | None = None
         with suppress(OSError, sqlite3.Error):
-            self._db = _open(folder) if folder else None
+            self._db = _open(folder)
         self._paths: set[bytes] = {row[0] for row in self._rows("SELECT path FROM logs")}
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
@@ -110,7 +112,9 @@ class Cache:
     def text(self, key: str) -> str:
         if key not in self._texts:
             rows = self._rows("SELECT text FROM texts WHERE key = ?", key)
-            self._texts[key] = str(rows[0][0]) if rows else ""
+            if not rows:  # going on would book its tokens to something else
+                raise AuditError(f"The cache is locked or damaged. Try again, or delete {self._folder}.")
+            self._texts[key] = str(rows[0][0])
         return self._texts[key]
 
     def fact(self, key: str) -> bytes | None:

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from auditui.demo.formats import claude_code
-from auditui.demo.script import HOME
+from auditui.demo.formats import claude_code, codex
+from auditui.model.errors import AuditError
 from auditui.run import run_audit
 from auditui.scan import cache, scanner
 from auditui.settings import cache_folder
@@ -26,7 +26,6 @@ from tests.support.audits import (
     comparable,
     contents,
     counted,
-    lines,
     source,
     task,
 )
@@ -99,7 +98,7 @@ def test_an_interrupted_audit_keeps_what_it_has_read(tmp_path, parsed):
 
 def test_a_failed_write_does_not_leave_later_logs_without_their_texts(tmp_path, parsed, monkeypatch):
     for name in "ab":
-        claude_code.write(tmp_path, chat(name, files={f"{HOME}/CLAUDE.md": lines(300)}))
+        codex.write(tmp_path, chat(name, MODELS["codex"]))
     monkeypatch.setattr(cache, "_WAIT_SECONDS", 0)
     cache.Cache(cache_folder())
     with closing(sqlite3.connect(next(cache_folder().glob("scan-*")))) as other_audit:
@@ -109,6 +108,15 @@ def test_a_failed_write_does_not_leave_later_logs_without_their_texts(tmp_path, 
     audit(tmp_path)
     assert len(parsed) == 2  # the second log came from the cache
     assert_same_as_uncached(tmp_path)
+
+
+def test_a_cache_that_lost_a_text_is_an_error_and_not_a_wrong_number(tmp_path):
+    codex.write(tmp_path, chat("one", MODELS["codex"]))
+    audit(tmp_path)
+    with closing(sqlite3.connect(next(cache_folder().glob("scan-*")))) as db, db:
+        db.execute("DELETE FROM texts")
+    with pytest.raises(AuditError, match="cache is locked or damaged"):
+        audit(tmp_path)
 
 
 def test_a_deleted_log_leaves_the_cache(tmp_path):
