@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from auditui.agents.discovery import Source
-from auditui.demo.formats import claude_code
+from auditui.demo.formats import claude_code, openclaw
 from auditui.demo.script import HOME, Step, put
 from auditui.history import store
 from auditui.report.audit import markdown
 from auditui.tui.app import Wizard
 from auditui.tui.screens.comparison import ComparisonScreen
 from tests.screenshots import press, settle
-from tests.support.audits import DATES, SONNET, at, audit, bad_week, chat, contents, lines, run, source, task
+from tests.support.audits import DATES, SONNET, at, audit, bad_week, chat, contents, job_runs, lines, run, source, task
 
 
 def drive(chosen, keys, size=(80, 24)):
@@ -116,3 +116,11 @@ def test_the_mouse_moves_between_steps(week):
             return app.progress.step
 
     assert asyncio.run(session()) == 1
+
+
+@pytest.mark.parametrize("step", "16")
+def test_a_fleet_is_cut_to_its_dearest_and_the_table_says_so(tmp_path, step):
+    runs = [run for n in range(120) for run in job_runs(f"job{n}", lambda _: [Step(say="Stand up.")], 1)]
+    openclaw.write_databases(tmp_path, runs, [], {})
+    app, _, picture = drive(source(tmp_path), step, (160, 50))
+    assert "100 of 120" in picture and len(app.audit.document.scenarios) == 120

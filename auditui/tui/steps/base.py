@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import DataTable, Static
 
 from auditui.audit import Audit
-from auditui.model.document import Finding, Fix, Outcome
+from auditui.model.document import Finding, Fix, Outcome, ScenarioRow
 from auditui.report import phrases
 from auditui.settings import Question
 from auditui.tui import choices
@@ -31,6 +31,7 @@ _NARROW_FIXES = 3
 _NEXT_ANSWER = {"": "yes", "yes": "no", "no": ""}
 
 
+_MOST_SCENARIOS = 100
 SAVING = Column("A week", 14, right=True)
 
 
@@ -86,6 +87,12 @@ class StepView(Vertical):
 
     def headline(self) -> str:
         raise NotImplementedError
+
+    def first_of(self, scenarios: list[ScenarioRow]) -> list[ScenarioRow]:
+        """A fleet can have thousands, and a table of them all makes every key wait."""
+        is_cut = len(scenarios) > _MOST_SCENARIOS
+        self.table.border_subtitle = f"{_MOST_SCENARIOS} of {len(scenarios):,}" if is_cut else None
+        return scenarios[:_MOST_SCENARIOS]
 
     def rows(self) -> list[Row]:
         raise NotImplementedError

@@ -86,7 +86,7 @@ The fixes below are the selected job's; Tab moves there to pick them one by one.
                     tokens(row.job.tokens_per_run) if row.cost is None else price(row.totals.per(row.runs)),
                 ),
             )
-            for row in sorted(self._jobs, key=lambda row: not self.in_focus(row.id))
+            for row in self.first_of(sorted(self._jobs, key=lambda row: not self.in_focus(row.id)))
             if row.job
         ]
 

@@ -18,7 +18,6 @@ from auditui.tui.steps.base import Row, StepView
 from auditui.tui.table import Column
 
 _BAR = 12
-_ROWS = 100
 _DAYS = 14
 _HEAVIEST = 10
 
@@ -91,7 +90,7 @@ focus and `a` takes everything; the plan covers all scenarios either way. Enter 
                     f"{row.runs:,}",
                 ),
             )
-            for row in document.scenarios[:_ROWS]
+            for row in self.first_of(document.scenarios)
         ]
 
     def describe(self, row: ScenarioRow) -> RenderableType:
