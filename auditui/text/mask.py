@@ -18,11 +18,11 @@ _KEYS = (
     ),
     ("aiza", r"\bAIza[\w-]{30,}"),
     ("akia asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("eyj", r"\beyJ[\w-]{16,}\.[\w-]{8,}(?:\.[\w-]*)?"),
     (":", r"(?P<keep>:)(?<=\d{8}:)[\w-]{30,}"),
 )
 """Each holds a word of 19 characters or more."""
-_AFTER_A_WORD = (
+_ANYWHERE = (
+    ("eyj", r"\beyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?"),
     ("hooks", r"(?P<keep>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]{16,}"),
     ("bearer zation:", r"(?P<keep>(?i:\b(?:bearer|authorization: *(?:basic|token)) +))[\w.~+/=-]{8,}"),
     ("mysql sshpass", r"(?P<keep>\b(?:mysql\w* [^\n]{0,200}?-p|sshpass -p ?))[^\s]{3,}"),
@@ -38,12 +38,12 @@ _AFTER_A_SIGN = (
     ),
 )
 """Each holds `:`, `=`, `--` or ` is `."""
-_SHAPES = (*_KEYS, *_AFTER_A_WORD, *_AFTER_A_SIGN)
-_KEY_HINTS, _WORD_HINTS, _SIGN_HINTS = (
+_SHAPES = (*_KEYS, *_ANYWHERE, *_AFTER_A_SIGN)
+_KEY_HINTS, _ANYWHERE_HINTS, _SIGN_HINTS = (
     tuple(sorted({hint for hints, _ in shapes for hint in hints.split()}))
-    for shapes in (_KEYS, _AFTER_A_WORD, _AFTER_A_SIGN)
+    for shapes in (_KEYS, _ANYWHERE, _AFTER_A_SIGN)
 )
-_WORDS_AS_W = re.sub(rb"[\w-]", b"w", bytes(range(256)))
+_WORDS_AS_W = re.sub(rb"[\w?-]", b"w", bytes(range(256)))  # `?` stands for whatever is not ASCII
 _LONG_WORD = b"w" * 19
 _SHORTEST_SECRET = len("_key=abcd")
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)")
@@ -65,7 +65,7 @@ def mask(text: str) -> str:
     """The text with anything shaped like a key, token or password replaced."""
     if len(text) < _SHORTEST_SECRET:
         return text
-    lower, hints = text.lower(), _WORD_HINTS
+    lower, hints = text.lower(), _ANYWHERE_HINTS
     if _LONG_WORD in text.encode("ascii", "replace").translate(_WORDS_AS_W):
         hints += _KEY_HINTS
     if ":" in text or "=" in text or "--" in text or " is " in lower:

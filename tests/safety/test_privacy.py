@@ -133,6 +133,8 @@ def test_a_planted_key_reaches_no_screen(leaky):
         "请用Bearer {}",
         "id AKIAIOSFODNN7EXAMPLE, secret={}",
         "jwt eyJhbGciOiJub25lIn0.{}",
+        "jwt eyJhbGciOiJ.{:.8}",
+        "sk-ключ{:.12}",
         "sshpass -p {} ssh host",
         "hf_{}",
         "bot 123456789:{}",
@@ -148,14 +150,14 @@ def test_shapes_of_secrets_are_masked(template):
 _PIECES = (
     *("sk-", "ghp_", "hf_", "xoxb-", "AKIA", "AIza", "eyJ", "Bearer", "curl -u", "mysql -p"),
     *("token", "PASSWORD", "_key", "sk-" + "a1" * 8),
-    *(" ", " ", " is ", "--", "=", ":", "://", "@", ".", "a1b2c3d4", "A1B2C3D4", "12345678"),
+    *(" ", " ", " is ", "--", "=", ":", "://", "@", ".", "a1b2c3d4", "A1B2C3D4", "12345678", "ключ", "中"),
 )
 
 
 @settings(max_examples=1000, derandomize=True, database=None)
 @given(strategies.lists(strategies.sampled_from(_PIECES), max_size=12).map("".join))
 def test_the_quick_look_before_masking_misses_no_shape(text):
-    every_hint = masking._KEY_HINTS + masking._WORD_HINTS + masking._SIGN_HINTS
+    every_hint = masking._KEY_HINTS + masking._ANYWHERE_HINTS + masking._SIGN_HINTS
     if any(shape.search(text) for shape in masking._shapes(every_hint)):
         assert mask(text) != text
 

@@ -30,7 +30,7 @@ _TAG = re.compile(r"\s*<([a-zA-Z_ ]+)>")
 _SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(r"^Automation ID: (\S+)|<automation_id>(.*?)</automation_id>", re.MULTILINE)
-_EXIT_CODE = re.compile(r'xit(?:ed with code| code:|_code":) ?(\d+)')
+_EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
 _TALK_TAGS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
 _BYTES_PER_LIMIT_TOKEN = 4
 _HEADER_CHARS = 300
