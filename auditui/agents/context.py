@@ -142,10 +142,10 @@ def spot_savers(reading: Reading, where: str, *settings: object) -> None:
 
 def adopt(reading: Reading, sessions: Iterable[Session], complete: Callable[[Frame, str], Frame]) -> None:
     """Takes parsed sessions into the install. `complete` adds what the log of a project leaves out of a frame."""
-    complete, name = cache(complete), cache(reading.disk.name)
+    complete = cache(complete)
     for session in sessions:
         if session.requests:
-            session.project = name(session.project)
+            session.project = reading.disk.name(session.project)
             session.frames = [complete(frame, session.project) for frame in session.frames or [()]]
             reading.install.sessions.append(session)
     latest = max(reading.install.sessions, key=lambda s: (bool(s.version), s.requests[-1].time), default=None)

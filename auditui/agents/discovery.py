@@ -105,10 +105,13 @@ def _crontab(source: Source) -> str:
         return ""
 
 
-def _complete(install: Install, disk: Disk) -> None:
+def _note_folders(install: Install, disk: Disk) -> None:
     own_home = "" if disk.confined else disk.folder.as_posix()
     install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
     install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
+
+
+def _tell_jobs_apart(install: Install) -> None:
     names = Counter(job.name for job in install.jobs.values())
     for job in (job for job in install.jobs.values() if names[job.name] > 1):
         job.name = f"{job.name[:50]} {job.id[:4]}"
@@ -143,5 +146,6 @@ def read(
         for reading in readings:
             with _going_on_after(partial(reading.disk.complain, reading.root)):
                 AGENTS[reading.install.agent].read(reading)
-            _complete(reading.install, reading.disk)
+            _note_folders(reading.install, reading.disk)
+            _tell_jobs_apart(reading.install)
     return sites, crontab

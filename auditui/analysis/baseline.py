@@ -106,7 +106,7 @@ class Figures:
         job = scenario.job
         return JobFacts(
             schedule=one_line(in_words(job.schedule if job else Schedule())),
-            state="removed" if job is None else "script" if job.scripted else "on" if job.enabled else "off",
+            state=job.state if job else "removed",
             silent_share=round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
             tokens_per_run=round(tokens / len(runs), 1),
             monthly=weekly.per(7 / 30),

@@ -18,7 +18,7 @@ _DENSEST = 2.5
 """Text is at most this many times larger than its estimate, give or take `_UNLOGGED` tokens."""
 _DENSEST_TALK = 1.5
 _UNLOGGED = 400.0
-_UNLOGGED_TALK = 100.0
+_UNLOGGED_TALK = _UNLOGGED / 4
 _LARGE = 1500
 _NO_ITEMS: list[Item] = []
 

@@ -131,18 +131,15 @@ class Ledger(Usage):
         """Times sent, then tokens, value, unpriced tokens and cost over each segment's life."""
         start, end = self.segment_start, self.segment_end
         sent, old, new = self.scale * self.billed, self.scale * self.old_price, self.scale * self.new_price
-        spend = np.empty((5, len(start)))
-        for life, (first, later) in zip(
-            spend,
-            (
-                (self.billed,) * 2,
-                (sent, sent),
-                (new, old),
-                (sent * ~self.priced,) * 2,
-                (new * self.priced, old * self.priced),
-            ),
-            strict=True,
-        ):
+        first_and_later = (
+            (self.billed,) * 2,
+            (sent, sent),
+            (new, old),
+            (sent * ~self.priced,) * 2,
+            (new * self.priced, old * self.priced),
+        )
+        spend = np.empty((len(first_and_later), len(start)))
+        for life, (first, later) in zip(spend, first_and_later, strict=True):
             total = running(later)
             np.subtract(total.take(end), (total[:-1] - first + later).take(start), out=life)
         spend[:, end <= start] = 0

@@ -12,7 +12,7 @@ from auditui.text.mask import one_line
 
 AUTOMATED = (Kind.CRON, Kind.HEARTBEAT, Kind.SCRIPTED)
 _HELPERS = (Kind.SUBAGENT, Kind.HOUSEKEEPING)
-_NAME_CHARS = 60
+NAME_CHARS = 60
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Scenario:
         """A job that is disabled, removed or now a script spends nothing from here on."""
         if self.parent:
             return self.parent.is_off
-        return self.is_job and (self.job is None or not self.job.enabled or self.job.scripted)
+        return self.is_job and (self.job is None or self.job.state != "on")
 
 
 @dataclass
@@ -86,7 +86,7 @@ class _Grouper:
         key = (install.id, run.kind, origin)
         if key not in self.scenarios:
             job = install.jobs.get(run.origin) if run.kind in AUTOMATED else None
-            name = one_line(_name(self._projects[session.project], run, job, parent), _NAME_CHARS)
+            name = one_line(_name(self._projects[session.project], run, job, parent), NAME_CHARS)
             identity = one_line(":".join(key), 300)
             self.scenarios[key] = Scenario(len(self.scenarios), identity, install, run.kind, name, job, parent)
         return self.scenarios[key]

@@ -210,7 +210,7 @@ def background_in_chat(case: Case, rule: Rule) -> Iterator[Found]:
     ledger = case.ledger
     for job in case.jobs:
         spans = [ledger.run_rows[run] for run in job.runs]
-        firsts = np.array([rows[0] for rows in spans])
+        firsts = ledger.run_first[job.runs]
         carried = ledger.old[firsts]
         if carried.mean() < rule["tokens"]:
             continue

@@ -25,9 +25,10 @@ def _reply_size(case: Case, run: int) -> float:
 
 def _reasons_hard(case: Case, rule: Rule, run: int) -> bool:
     ledger = case.ledger
+    if ledger.thinking_per_request[run] < rule["reasoning_per_request"]:
+        return False
     effort = ledger.requests[ledger.run_first[run]].effort
-    is_high = effort in case.checklist.models.high_efforts or not effort
-    return is_high and float(ledger.thinking_per_request[run]) >= rule["reasoning_per_request"]
+    return effort in case.checklist.models.high_efforts or not effort
 
 
 def _reasoning_evidence(case: Case, rule: Rule, runs: list[int]) -> list[str]:
@@ -60,17 +61,14 @@ def excess_reasoning(case: Case, rule: Rule) -> Iterator[Found]:
             )
             title = rule("title", name=job.scenario.name, runs=len(runs))
             yield Found(job.scenario.name, title, _reasoning_evidence(case, rule, runs), job.scenario, proposal)
-    suspect = (case.calls.count_by_run <= rule["calls"]) & (
-        ledger.thinking_per_request >= rule["reasoning_per_request"]
-    )
     small = [
         run
         for scenario in case.of_kind(Kind.INTERACTIVE)
         for run in ledger.runs_of(scenario)
-        if suspect[run]
+        if case.calls.count_by_run[run] <= rule["calls"]
+        and _reasons_hard(case, rule, run)
         and 0 < len(ledger.runs[run].prompt) <= rule["prompt_chars"]
         and _reply_size(case, run) <= rule["reply_tokens"]
-        and _reasons_hard(case, rule, run)
     ]
     if small:
         rows = joined(ledger.run_rows[run] for run in small)
@@ -204,8 +202,9 @@ def _verbose(case: Case, rule: Rule, scenario: Scenario, wording: str, rows: Int
 def ignored_setting(case: Case, rule: Rule) -> Iterator[Found]:
     for setting, file in dict.fromkeys(case.install.ignored):
         yield Found(setting, rule("dead", setting=setting), [rule("where", file=file)])
+    notable = {job.scenario: job for job in case.jobs}
     for scenario in (scenario for scenario in case.scenarios if scenario.is_job and not scenario.is_off):
-        job = job_runs(case.ledger, case.calls, scenario)
+        job = notable.get(scenario) or job_runs(case.ledger, case.calls, scenario)
         latest = case.ledger.runs[job.runs[-1]].time
         for setting, wanted, logged in _mismatches(case, rule, job) if standing_job(job).changed < latest else []:
             title = rule("job", name=job.scenario.name, setting=setting, wanted=wanted, logged=logged)
@@ -214,7 +213,7 @@ def ignored_setting(case: Case, rule: Rule) -> Iterator[Found]:
 
 def _mismatches(case: Case, rule: Rule, runs: JobRuns) -> Iterator[tuple[str, str, str]]:
     ledger, job = case.ledger, standing_job(runs)
-    row = int(ledger.run_rows[runs.runs[-1]][0])
+    row = int(ledger.run_first[runs.runs[-1]])
     request = ledger.requests[row]
     wanted, logged = job.model.rpartition("/")[2], request.model.rpartition("/")[2]
     if any(character.isdigit() for character in wanted) and wanted.partition("[")[0] not in logged:  # else an alias

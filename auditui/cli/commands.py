@@ -93,7 +93,7 @@ def _audit(source: "Source", *, probe: bool = False) -> "Document":
 @probe_option
 def report(source: "Source", form: str, output: Path | None, save: bool, probe_mcp: bool) -> None:
     """Run the whole audit with no questions, and write the fix plan."""
-    document = _audit(source, probe=probe_mcp)
+    document = _audit(source, probe=probe_mcp)  # first, so that reading does not wait for these imports
     from auditui.history import store
     from auditui.report.audit import markdown
 

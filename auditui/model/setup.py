@@ -109,6 +109,10 @@ class Job(Struct):
     wrapper: str = ""
     raw: dict[str, Any] = {}
 
+    @property
+    def state(self) -> str:
+        return "script" if self.scripted else "on" if self.enabled else "off"
+
 
 class Deferral(Struct, frozen=True):
     """What switching schema deferral on would leave in each request."""

@@ -79,7 +79,7 @@ CONFIGURED_SERVERS = Piece(Part.TOOL_SCHEMAS, "configured servers", elastic=True
 """Stands for the schemas of all MCP servers in the set-up, where they are sent and not logged."""
 
 
-class Request(Struct, array_like=True, omit_defaults=True, gc=False):
+class Request(Struct, array_like=True, gc=False):
     """One billed model call. The three input classes are disjoint, and `output` includes `reasoning`."""
 
     key: str
@@ -115,7 +115,7 @@ class Request(Struct, array_like=True, omit_defaults=True, gc=False):
         return self.fresh + self.read + self.write
 
 
-class Item(Struct, array_like=True, omit_defaults=True, gc=False):
+class Item(Struct, array_like=True, gc=False):
     """Something appended to the history: a tool's result, a skill's body, a schema loaded late."""
 
     at: int

@@ -2,12 +2,12 @@
 
 from auditui.agents.crontab import entries
 from auditui.agents.discovery import Site
+from auditui.analysis.scenarios import NAME_CHARS
 from auditui.analysis.schedule import in_words
 from auditui.model.setup import Job, JobSource, Schedule
 from auditui.text.mask import one_line
 from auditui.text.size import digest
 
-_NAME_CHARS = 60
 CRONTAB = "crontab|"
 """Followed by a schedule in words, the number of crontab lines with it that call no agent."""
 
@@ -40,8 +40,8 @@ def fingerprint(sites: list[Site], crontab: str) -> tuple[dict[str, str], dict[s
             own[f"setting|{name}"] = digest(value)[:8], disk.modified(install.config_file)
         own["config"] = "", disk.modified(install.config_file)
         for job in install.jobs.values():
-            key = f"job|{one_line(job.name or job.id, _NAME_CHARS)}"
-            own[f"{key}|state"] = "script" if job.scripted else "on" if job.enabled else "off", job.changed
+            key = f"job|{one_line(job.name or job.id, NAME_CHARS)}"
+            own[f"{key}|state"] = job.state, job.changed
             own[f"{key}|failing"], own[f"{key}|source"] = (str(job.is_failing), 0), (job.source.value, 0)
             own |= {
                 f"{key}|{field}": (digest(repr(value))[:8], job.changed) for field, value in _job_fields(job).items()

@@ -67,13 +67,12 @@ class Cache:
         self._db: sqlite3.Connection | None = None
         with suppress(OSError, sqlite3.Error):
             self._db = _open(folder)
-        self._paths: set[bytes] = {row[0] for row in self._rows("SELECT path FROM logs")}
         self._texts: dict[str, str] = {}
         self._new_texts: set[str] = set()
         self._new_logs: list[Entry] = []
         self._pending_bytes, self._write_from_bytes = 0, _FIRST_WRITE_BYTES
         self._new_facts: dict[str, bytes] = {}
-        self._unasked = self._paths.copy()
+        self._unasked: set[bytes] = {row[0] for row in self._rows("SELECT path FROM logs")}
 
     @property
     def is_empty(self) -> bool:
@@ -89,9 +88,8 @@ class Cache:
         self._unasked.difference_update(paths)
         for start in range(0, len(paths), _LOGS_PER_QUERY):
             some = paths[start : start + _LOGS_PER_QUERY]
-            known = self._paths.intersection(some)
-            query = f"SELECT * FROM logs WHERE path IN ({', '.join('?' * len(known))})"
-            yield from map({row[0]: Entry._make(row) for row in self._rows(query, *known)}.get, some)
+            query = f"SELECT * FROM logs WHERE path IN ({', '.join('?' * len(some))})"
+            yield from map({row[0]: Entry._make(row) for row in self._rows(query, *some)}.get, some)
 
     def store_log(self, entry: Entry, texts: dict[str, str]) -> None:
         self._new_logs.append(entry)

@@ -1,7 +1,6 @@
 """Parses one log. Runs in a worker process when there is much to read, and in the main one otherwise."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sqlite3
@@ -59,6 +58,8 @@ def parse_batch(tasks: list[Task]) -> list[Result]:
 
 def start_worker() -> None:
     """Leaves Ctrl-C to the parent, and ends with it however it ends."""
+    import multiprocessing  # a worker has it already, and a command without workers is spared it
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # readers build large lists and no cycles
 

@@ -3,7 +3,7 @@
 import re
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PAIRS = re.compile(f"[{_CJK}](?=[{_CJK}](?<=(..)))")
+_PAIRS = re.compile(f"[{_CJK}](?=[{_CJK}](?<=(..)))")  # overlapping; a leading class makes the search quick
 _UNITS = re.compile(rf"[{_CJK}]|[^\W{_CJK}]+")
 _STEM = 6
 _LETTER = "[a-z\u00df-\u1fff]"

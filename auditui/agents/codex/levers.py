@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from auditui.agents.base import array
+from auditui.agents.codex.logs import BYTES_PER_LIMIT_TOKEN
 from auditui.agents.levers import CrontabLevers
 from auditui.model import remedies as r
 from auditui.model.setup import Job, JobSource
 from auditui.model.steps import Manual, Recipe, SetKey
 from auditui.text.words import code
 
-_BYTES_PER_LIMIT_TOKEN = 4
 _NEW_THREADS = "It applies to threads that start afterwards."
 
 
@@ -55,7 +55,7 @@ class CodexLevers(CrontabLevers):
         )
 
     def cap_results(self, remedy: r.CapResults) -> Recipe | None:
-        return self._set("tool_output_token_limit", remedy.chars // _BYTES_PER_LIMIT_TOKEN)
+        return self._set("tool_output_token_limit", remedy.chars // BYTES_PER_LIMIT_TOKEN)
 
     def lower_effort(self, remedy: r.LowerEffort) -> Recipe | None:
         return self._set("model_reasoning_effort", remedy.effort)

@@ -32,7 +32,7 @@ _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(r"^Automation ID: (\S+)|<automation_id>(.*?)</automation_id>", re.MULTILINE)
 _EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
 _TALK_TAGS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
-_BYTES_PER_LIMIT_TOKEN = 4
+BYTES_PER_LIMIT_TOKEN = 4
 _HEADER_CHARS = 300
 _TEXTS_REMEMBERED = 32  # every session opens with the same few
 _UNNEEDED_PAYLOADS = (
@@ -224,7 +224,7 @@ class CodexLog(LineLog):
         if isinstance(item.output, list):
             images = sum("image" in part.type for part in item.output)
             if record.metadata and record.metadata.fallback_token_limit_override:
-                text = text[: _BYTES_PER_LIMIT_TOKEN * record.metadata.fallback_token_limit_override]
+                text = text[: BYTES_PER_LIMIT_TOKEN * record.metadata.fallback_token_limit_override]
         body = text.find("Output:\n", 0, _HEADER_CHARS)
         status = _EXIT_CODE.search(text, 0, body if body >= 0 else _HEADER_CHARS)
         call = recorder.open_calls.get(call_id)

@@ -31,7 +31,7 @@ def find_logs(reading: Reading) -> Logs:
         for path in reading.disk.walk(f"{reading.root}/{folder}", "rollout-*.jsonl*")
         if path.endswith((".jsonl", ".jsonl.zst"))
     }
-    return {CodexLog: [path for path in sorted(found) if not (path.endswith(".zst") and path[:-4] in found)]}
+    return {CodexLog: [path for path in found if not (path.endswith(".zst") and path[:-4] in found)]}
 
 
 def read(reading: Reading) -> None:

@@ -1,6 +1,5 @@
 """Reads a Hermes root or profile."""
 
-from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -60,7 +59,10 @@ def read(reading: Reading) -> None:
     _jobs(reading)
     for name in (SOUL, MEMORY, USER):
         context.load_file(reading, f"{root}/{name}", memory=name != SOUL)
-    complete = cache(lambda frame, project: tuple(_locate(reading, piece, project) for piece in frame))
+
+    def complete(frame: Frame, project: str) -> Frame:
+        return tuple(_locate(reading, piece, project) for piece in frame)
+
     for store in stores:
         for name, server in install.servers.items():
             server.tool_count = store.tool_counts.get(name, 0)
