@@ -24,8 +24,10 @@ from auditui.checks import run_check
 from auditui.checks.blocks import survey
 from auditui.checks.case import Case
 from auditui.checks.checklist import Rule, load_checklist
+from auditui.model.amounts import Amount
 from auditui.model.answers import Answers
-from auditui.model.document import FORMAT, Amount, CheckRow, Document, Outcome, Plan, RuleRow
+from auditui.model.document import FORMAT, CheckRow, Document, Outcome, RuleRow
+from auditui.model.fixes import Plan
 from auditui.plan import journal
 from auditui.plan.candidates import Candidate, Judged, judge
 from auditui.plan.fingerprint import fingerprint

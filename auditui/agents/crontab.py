@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from auditui.agents.base import Reading
-from auditui.model.setup import Job, JobSource, Schedule
+from auditui.model.job import Job, JobSource, Schedule
 from auditui.model.usage import Kind, Run
 from auditui.text.mask import ELLIPSIS, mask, one_line
 from auditui.text.size import digest

@@ -8,7 +8,8 @@ from typing import Any
 
 from auditui.agents import scripts
 from auditui.model import remedies as r
-from auditui.model.setup import Install, Job, JobSource
+from auditui.model.job import Job, JobSource
+from auditui.model.setup import Install
 from auditui.model.steps import (
     DeleteText,
     EditCrontab,

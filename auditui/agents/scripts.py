@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from auditui.model.setup import Job
+from auditui.model.job import Job
 from auditui.text.size import digest
 from auditui.text.words import shell_path
 

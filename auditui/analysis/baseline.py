@@ -13,8 +13,10 @@ from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.schedule import in_words
 from auditui.analysis.tasks import Calls
-from auditui.model.document import Amount, Baseline, Heavy, JobFacts, ScenarioRow, Tally
-from auditui.model.setup import Schedule
+from auditui.model.amounts import Amount
+from auditui.model.document import Heavy
+from auditui.model.job import Schedule
+from auditui.model.scenarios import Baseline, JobFacts, ScenarioRow, Tally
 from auditui.model.usage import Kind, Part
 from auditui.text.mask import one_line
 

@@ -8,7 +8,7 @@ from auditui.analysis.arrays import distinct, ints, joined, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tasks import Calls
-from auditui.model.document import Amount
+from auditui.model.amounts import Amount
 from auditui.model.usage import Part, Run
 
 _JUMP_TOKENS, _JUMP_SHARE = 1000, 0.03

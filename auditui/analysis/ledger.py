@@ -12,7 +12,7 @@ from auditui.analysis.prices import OUTPUT, READ, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
 from auditui.analysis.tokens import TokenCounter
 from auditui.analysis.usage import Usage, amount_of
-from auditui.model.document import Amount
+from auditui.model.amounts import Amount
 from auditui.model.period import Period
 from auditui.model.usage import Part
 

@@ -8,8 +8,9 @@ from auditui.analysis.arrays import Floats
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.schedule import interval_minutes, runs_per_week, ticks_between
+from auditui.model.job import JobSource
 from auditui.model.period import DAY, midnight
-from auditui.model.setup import Install, JobSource
+from auditui.model.setup import Install
 
 _SAME_SHAPE = 0.25
 _SETTLED_RUNS = 3

@@ -20,7 +20,7 @@ from auditui.analysis.changes import (
 )
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.usage import amount_of
-from auditui.model.document import Amount
+from auditui.model.amounts import Amount
 
 
 def _lowered(values: Any, where: Ints, to: Any) -> Any:

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
+from auditui.model.job import Job
 from auditui.model.period import Period
-from auditui.model.setup import Install, Job
+from auditui.model.setup import Install
 from auditui.model.usage import Kind, Request, Run, Session
 from auditui.text.mask import one_line
 

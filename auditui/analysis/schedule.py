@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
+from auditui.model.job import Schedule
 from auditui.model.period import DAY
-from auditui.model.setup import Schedule
 from auditui.text.words import duration
 
 UNKNOWN_SCHEDULE = "no known schedule"

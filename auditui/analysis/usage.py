@@ -9,7 +9,7 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, Mask, Members, columns, distinct, floats, ints, joined, ratio, sums
 from auditui.analysis.prices import FRESH, OUTPUT, READ, WRITE, WRITE_1H, Prices
 from auditui.analysis.scenarios import Grouping, Scenario
-from auditui.model.document import Amount, Totals
+from auditui.model.amounts import Amount, Totals
 from auditui.model.period import Period
 from auditui.text.mask import one_line
 

@@ -16,8 +16,8 @@ from auditui.analysis.outlook import days_seen
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tasks import Calls, JobRuns, job_runs
 from auditui.checks.checklist import Checklist, Rule
+from auditui.model.amounts import Amount
 from auditui.model.answers import Answers
-from auditui.model.document import Amount
 from auditui.model.remedies import Remedy
 from auditui.model.setup import Install
 from auditui.model.usage import Kind, Part

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from auditui.model.document import Basis
 from auditui.model.errors import AuditError
+from auditui.model.fixes import Basis
 from auditui.settings import Settings, load_yaml, settings_file
 from auditui.text.words import fill
 

@@ -4,8 +4,8 @@ from auditui.analysis.changes import Change
 from auditui.analysis.schedule import in_words
 from auditui.analysis.tasks import JobRuns
 from auditui.checks.case import Case, Proposal
+from auditui.model.job import Job
 from auditui.model.remedies import Remedy
-from auditui.model.setup import Job
 from auditui.text.words import fill
 
 

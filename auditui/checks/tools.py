@@ -10,7 +10,7 @@ from auditui.analysis.layouts import Slot
 from auditui.checks.case import Case, Found, NotApplicable, Proposal
 from auditui.checks.checklist import Rule
 from auditui.model import remedies
-from auditui.model.document import Amount
+from auditui.model.amounts import Amount
 from auditui.model.usage import Part
 
 

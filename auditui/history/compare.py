@@ -3,7 +3,8 @@
 from auditui.history.pairs import Pair, Pricer, match
 from auditui.history.verdicts import verdicts
 from auditui.model.comparison import Comparison, ScenarioChange, Side, Span, Split
-from auditui.model.document import FORMAT, Baseline, Document, ScenarioRow
+from auditui.model.document import FORMAT, Document
+from auditui.model.scenarios import Baseline, ScenarioRow
 from auditui.text.mask import one_line
 from auditui.text.words import code, percent
 

@@ -1,6 +1,8 @@
 """Finds the same scenario in two audits, and prices both alike."""
 
-from auditui.model.document import Document, ScenarioRow, Totals
+from auditui.model.amounts import Totals
+from auditui.model.document import Document
+from auditui.model.scenarios import ScenarioRow
 
 Pair = tuple[ScenarioRow | None, ScenarioRow | None]
 

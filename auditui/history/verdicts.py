@@ -6,9 +6,11 @@ from auditui.analysis.schedule import UNKNOWN_SCHEDULE
 from auditui.history.pairs import Pair, Pricer
 from auditui.history.store import created
 from auditui.model.comparison import FixResult, Verdict
-from auditui.model.document import Document, Fix, ScenarioRow, Tally
+from auditui.model.document import Document
+from auditui.model.fixes import Fix
+from auditui.model.job import JobSource
 from auditui.model.period import DAY
-from auditui.model.setup import JobSource
+from auditui.model.scenarios import ScenarioRow, Tally
 from auditui.model.usage import PART_BY_KEY
 from auditui.plan.fingerprint import CRONTAB, fingerprint_key
 from auditui.plan.wording import measure_name

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from auditui.model.document import Baseline
+from auditui.model.scenarios import Baseline
 from auditui.model.usage import Kind
 
 

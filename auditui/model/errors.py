@@ -7,3 +7,7 @@ class AuditError(Exception):
 
 class Cancelled(Exception):
     """The user stopped a scan."""
+
+
+class Refused(Exception):
+    """A fix cannot be made exactly here. Its message is the reason, for the user."""

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from auditui.model.setup import ContextFile, Job, Skill
+from auditui.model.job import Job
+from auditui.model.setup import ContextFile, Skill
 from auditui.model.steps import Passage
 
 

@@ -1,11 +1,11 @@
 """How an agent is set up. Paths are written as their owner sees them, such as `~/shop/CLAUDE.md`."""
 
-from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct, field
 
-from auditui.model.usage import Action, Kind, Session
+from auditui.model.job import Job
+from auditui.model.usage import Action, Kind, LimitReading, Session
 
 
 class ContextFile(Struct):
@@ -21,6 +21,10 @@ class ContextFile(Struct):
     imported_by: str = ""
     imported_as: str = ""
     """How its importer names it."""
+    readers: frozenset[Kind] = frozenset(Kind)
+    """The kinds of run that the agent sends it to."""
+    project: str = ""
+    """The folder in and below which it is loaded; empty for a file that every session gets."""
 
     @property
     def sent(self) -> str:
@@ -39,10 +43,29 @@ class Skill(Struct):
     description: str = ""
 
 
+class Layer(Struct):
+    """One settings file. It can hold keys, so it never leaves the process."""
+
+    file: str
+    data: dict[str, Any]
+    project: str = ""
+    """The one project that it holds for; empty for all."""
+    managed: bool = False
+    """An administrator's, which the user cannot change."""
+
+
+class Hook(Struct):
+    event: str
+    command: str
+    file: str
+    plugin: str = ""
+
+
 class Server(Struct):
     """An MCP server that is switched on."""
 
     name: str
+    """As the logs spell it."""
     config: str
     scope: str = ""
     command: list[str] = []
@@ -52,66 +75,10 @@ class Server(Struct):
     tool_count: int = 0
     schemas: dict[str, str] = {}
     """Each tool's schema, once the server has been asked for them."""
-
-
-class Schedule(Struct, frozen=True):
-    """A fixed interval, a cron expression, or neither when it is unknown or fires once."""
-
-    minutes: float = 0
-    cron: str = ""
-    zone: str = ""
-
-
-class JobSource(StrEnum):
-    AGENT = "agent"
-    CRONTAB = "crontab"
-    SESSION = "session"
-    """Fires only while a chat is open."""
-    UNKNOWN = "unknown"
-    """The same headless prompt keeps coming, and no schedule that we can see names it."""
-
-
-class Job(Struct):
-    """Something that wakes the agent on a schedule."""
-
-    id: str
-    name: str
-    schedule: Schedule = Schedule()
-    kind: Kind = Kind.CRON
-    source: JobSource = JobSource.AGENT
-    enabled: bool = True
-    prompt: str = ""
-    cwd: str = ""
-    model: str = ""
-    effort: str = ""
-    tools: list[str] | None = None
-    """Its allow-list; None means every tool."""
-    light: bool = False
-    """Set to run without the context files."""
-    gated: bool = False
-    """A pre-check decides whether the model is woken."""
-    scripted: bool = False
-    """Runs without a model."""
-    isolated: bool = True
-    builtin: bool = False
-    changed: float = 0
-    """When it was last edited, if the agent records that."""
-    error: str = ""
-    """Its latest error, from the agent's own history."""
-    is_failing: bool = False
-    """Its latest run failed, whether or not that woke a model."""
-    woken_by: "Job | None" = None
-    """For a heartbeat, the job whose events also set it off."""
-    line: str = ""
-    """Its crontab line."""
-    call: str = ""
-    """The agent's command as it is written in that line or in its wrapper script."""
-    wrapper: str = ""
-    raw: dict[str, Any] = {}
-
-    @property
-    def state(self) -> str:
-        return "script" if self.scripted else "on" if self.enabled else "off"
+    key: str = ""
+    """Its name as the settings spell it."""
+    files: dict[str, str] = {}
+    """The file that defines it for each project that has it on. The empty project stands for all."""
 
 
 class Deferral(Struct, frozen=True):
@@ -176,6 +143,13 @@ class Install(Struct):
     """The raw settings, for levers. It can hold keys, so it never leaves the process."""
     raw: dict[str, Any] = {}
     """Other settings files that a lever edits, by name."""
+    layers: list[Layer] = []
+    """Every settings file that exists, weakest first, for the user and for each known project."""
+    hooks: list[Hook] = []
+    limits: list[LimitReading] = []
+    subscription: str = ""
+    """The plan that the logs or settings name; empty for an API key, or when unknown."""
+    on_windows: bool = False
     quota: list[str] = []
     """What the logs say about a subscription's limits."""
     problems: list[str] = []

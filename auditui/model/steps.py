@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from auditui.model.job import JobEdit
+
 
 class _Step(Struct, tag_field="do", omit_defaults=True):
     pass
@@ -18,7 +20,11 @@ class SetKey(_Step, tag="set"):
     extend: bool = False
     """Add the values to the list that is there."""
     via: list[str] = []
-    """The agent's own command for this edit, where it has one."""
+    """Only in audits of format 1: the agent's own command for this edit."""
+    remove: bool = False
+    """Take the values out of the list that is there."""
+    old: Any = None
+    """The value that it replaces; None where there is none, and for a list that is added to or taken from."""
 
 
 class Passage(Struct):
@@ -54,7 +60,10 @@ class WriteScript(_Step, tag="script"):
     """Create an executable file."""
 
     file: str
-    text: str
+    text: str = ""
+    """It can hold a job's command, so the document leaves it out."""
+    memory: str = ""
+    """The folder in which it keeps what it has seen. A file in `pending` there is news that no model has had yet."""
 
 
 class RunCommand(_Step, tag="run"):
@@ -62,6 +71,9 @@ class RunCommand(_Step, tag="run"):
 
     argv: list[str]
     undo: list[str]
+    job: str = ""
+    key: list[str] = []
+    """The job's id, and the field of its record that changes. Undo leaves that field if it was edited since."""
 
 
 class EditCrontab(_Step, tag="crontab"):
@@ -74,6 +86,15 @@ class EditCrontab(_Step, tag="crontab"):
     wrapper: str = ""
 
 
+class EditJob(_Step, tag="system-job"):
+    """Change a job of the system's scheduler. Its new text is made when it is shown, and the user puts it in place."""
+
+    job: str
+    edit: JobEdit
+    summary: str
+    """The change in a sentence that quotes nothing of the job."""
+
+
 class Manual(_Step, tag="manual"):
     """A habit or an action that only the owner can take."""
 
@@ -81,7 +102,7 @@ class Manual(_Step, tag="manual"):
     command: str = ""
 
 
-Step = SetKey | MoveText | DeleteText | ReplaceText | WriteScript | RunCommand | EditCrontab | Manual
+Step = SetKey | MoveText | DeleteText | ReplaceText | WriteScript | RunCommand | EditCrontab | EditJob | Manual
 
 
 class Recipe(Struct):
@@ -93,3 +114,5 @@ class Recipe(Struct):
     validator: list[str] = []
     done: bool = False
     """The set-up already says so."""
+    question: str = ""
+    """What this agent's lever adds to the fix's own question. A fix that has one is never `safe`."""

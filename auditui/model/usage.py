@@ -38,6 +38,31 @@ class Kind(StrEnum):
     HOUSEKEEPING = "housekeeping"
 
 
+class Starter(IntEnum):
+    """What began a run, where that was neither a person nor a schedule."""
+
+    USUAL = 0
+    HOOK = 1
+    """A hook would not let the agent stop."""
+    GOAL = 2
+    AGENT = 3
+    """Another agent's message."""
+    REVIEWER = 4
+    """The agent's own review of a step, such as an approval."""
+
+
+class Talk(IntEnum):
+    """What the conversation in a prompt is made of."""
+
+    PROMPTS = 0
+    THINKING = 1
+    TOOL_INPUTS = 2
+    REPLIES = 3
+    INJECTED = 4
+    """Text that hooks, plugins and reminders added."""
+    SUMMARIES = 5
+
+
 class Action(IntEnum):
     """What a tool call does, whatever the agent names the tool."""
 
@@ -116,7 +141,11 @@ class Request(Struct, array_like=True, gc=False):
 
 
 class Item(Struct, array_like=True, gc=False):
-    """Something appended to the history: a tool's result, a skill's body, a schema loaded late."""
+    """Something appended to the history: a tool's result, a skill's body, a schema loaded late.
+
+    One whose part is the conversation is injected text: `name` is its hook's event or the kind of reminder, and
+    `label` is the hook's command.
+    """
 
     at: int
     """The first request of the session that carried it."""
@@ -134,6 +163,7 @@ class Item(Struct, array_like=True, gc=False):
     failed: bool = False
     server: str = ""
     skill: str = ""
+    images: int = 0
 
 
 class Run(Struct, array_like=True, gc=False):
@@ -151,6 +181,11 @@ class Run(Struct, array_like=True, gc=False):
     silent: bool = False
     failed: bool = False
     interrupted: bool = False
+    undelivered: bool = False
+    """It did its work, and its answer could not be delivered."""
+    starter: Starter = Starter.USUAL
+    started_by: str = ""
+    """The hook's command or the other agent's name, masked."""
 
     def __post_init__(self) -> None:
         # Thousands of a job's runs can share one copy of these.
@@ -175,3 +210,15 @@ class Session(Struct, array_like=True, gc=False):
     frames: list[Frame] = []
     savers: set[str] = set()
     """Token savers seen at work."""
+    role: str = ""
+    """The agent's name for this kind of subagent."""
+
+
+class LimitReading(Struct, array_like=True, gc=False):
+    """What a log said about a subscription's limit at one moment. What it does not say is None."""
+
+    time: float
+    window_minutes: int | None
+    resets_at: float | None
+    percent: float | None
+    reached: bool

@@ -14,6 +14,7 @@ from auditui.model.errors import AuditError
 from auditui.model.steps import (
     DeleteText,
     EditCrontab,
+    EditJob,
     Manual,
     MoveText,
     ReplaceText,
@@ -43,12 +44,12 @@ class Ease(Enum):
 
 def by_hand(steps: list[Step]) -> list[Step]:
     """Habits, add-ons and crontab lines are shown, and never applied."""
-    return [step for step in steps if isinstance(step, Manual | EditCrontab)]
+    return [step for step in steps if isinstance(step, Manual | EditCrontab | EditJob)]
 
 
 def ease(candidate: Candidate, disk: Disk) -> Ease:
     """A copied home's commands would act on this machine's agent, so they are never run."""
-    own = [step for step in candidate.steps if not isinstance(step, Manual | EditCrontab)]
+    own = [step for step in candidate.steps if not isinstance(step, Manual | EditCrontab | EditJob)]
     is_out_of_reach = any(
         disk.confined if isinstance(step, RunCommand) else disk.path(step.file) is None for step in own
     )
@@ -114,7 +115,7 @@ class Change:
             self.commands.append(self._localised(step.argv))
             self.undo.insert(0, self._localised(step.undo))
             return
-        if isinstance(step, Manual | EditCrontab):
+        if isinstance(step, Manual | EditCrontab | EditJob):
             return
         draft = self._draft(step.file)
         rewrite = partial(edits.rewrite, step.file, draft.after)

@@ -13,8 +13,10 @@ from auditui.analysis.replay import Replay
 from auditui.checks.case import Case, Found, Proposal
 from auditui.checks.checklist import Rule
 from auditui.model import remedies
-from auditui.model.document import Amount, Basis, Experiment, Finding, Fix, Target
+from auditui.model.amounts import Amount
+from auditui.model.fixes import Basis, Experiment, Finding, Fix
 from auditui.model.steps import Manual, Recipe, RunCommand, Step
+from auditui.model.targets import Target
 from auditui.model.usage import PART_BY_KEY, Part
 from auditui.plan.fingerprint import fingerprint_key
 from auditui.plan.wording import how_to_undo, how_to_validate

@@ -4,7 +4,7 @@ from auditui.agents.crontab import entries
 from auditui.agents.discovery import Site
 from auditui.analysis.scenarios import NAME_CHARS
 from auditui.analysis.schedule import in_words
-from auditui.model.setup import Job, JobSource, Schedule
+from auditui.model.job import Job, JobSource, Schedule
 from auditui.text.mask import one_line
 from auditui.text.size import digest
 

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from auditui.analysis.replay import Replay
 from auditui.checks.checklist import Floors
+from auditui.model.amounts import Amount
 from auditui.model.answers import Answers
-from auditui.model.document import Amount, Fix, Plan
+from auditui.model.fixes import Fix, Plan
 from auditui.model.steps import EditCrontab
 from auditui.plan.candidates import Candidate
 

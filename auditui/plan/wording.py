@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
-from auditui.model.document import Target
 from auditui.model.steps import (
     DeleteText,
     EditCrontab,
+    EditJob,
     Manual,
     MoveText,
     Passage,
@@ -16,6 +16,7 @@ from auditui.model.steps import (
     Step,
     WriteScript,
 )
+from auditui.model.targets import Target
 from auditui.text.mask import is_verbatim
 from auditui.text.words import code, percent, series, shell_line
 
@@ -104,6 +105,8 @@ def _instruction(step: Step) -> Instruction:
                 else "With `crontab -e`, change the job's line to:"
             )
             return Instruction(where, step.line, "sh")
+        case EditJob():
+            return Instruction(step.summary)
         case Manual():
             return Instruction(step.text, step.command, "sh")
 

@@ -2,7 +2,8 @@
 
 from datetime import date, timedelta
 
-from auditui.model.document import Document, Outcome, ScenarioRow
+from auditui.model.document import Document, Outcome
+from auditui.model.scenarios import ScenarioRow
 from auditui.report import phrases
 from auditui.report.markup import bar, fenced, table, text
 from auditui.report.phrases import KIND_NAMES, PART_NAMES, share

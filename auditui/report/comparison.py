@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from auditui.model.comparison import Comparison, FixResult, ScenarioChange, Side, Verdict
-from auditui.model.document import Baseline
+from auditui.model.scenarios import Baseline
 from auditui.report.markup import table, text
 from auditui.report.phrases import DEMO_NOTICE, KIND_NAMES
 from auditui.text.words import code, count, duration, money, percent, series, tokens

@@ -1,6 +1,9 @@
 """Sentences about a document that the report and the wizard share."""
 
-from auditui.model.document import Amount, Document, Experiment, Fix, ScenarioRow
+from auditui.model.amounts import Amount
+from auditui.model.document import Document
+from auditui.model.fixes import Experiment, Fix
+from auditui.model.scenarios import ScenarioRow
 from auditui.model.usage import Kind
 from auditui.text.words import code, count, money, percent, price, series, tokens
 

@@ -1,6 +1,7 @@
 """The plan as a task list that a person, or their agent, can follow from the top."""
 
-from auditui.model.document import Document, Fix
+from auditui.model.document import Document
+from auditui.model.fixes import Fix
 from auditui.model.steps import Step
 from auditui.plan.candidates import SHARED_GROUPS
 from auditui.plan.wording import instructions

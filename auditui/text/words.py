@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from auditui.model.document import Amount
+from auditui.model.amounts import Amount
 from auditui.text.mask import one_line
 
 _LISTED = 6

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from auditui.audit import Audit
 from auditui.model.answers import Answers
-from auditui.model.document import Fix
+from auditui.model.fixes import Fix
 from auditui.model.usage import Kind
 from auditui.plan.ranking import conflict
 

@@ -9,7 +9,8 @@ from rich.text import Text
 from textual.theme import Theme
 from textual.widget import Widget
 
-from auditui.model.document import Amount, Fix
+from auditui.model.amounts import Amount
+from auditui.model.fixes import Fix
 from auditui.model.steps import Step
 from auditui.model.usage import Part
 from auditui.plan.wording import instructions

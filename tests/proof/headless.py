@@ -5,7 +5,7 @@ import subprocess
 
 from auditui.agents.crontab import entries
 from auditui.analysis.schedule import interval_minutes
-from auditui.model.setup import Schedule
+from auditui.model.job import Schedule
 from tests.proof.bench import HOME, MCP_BIN, MODEL_URL, Bench, put, ticks
 
 PROJECT = HOME / "atlas"

@@ -9,7 +9,7 @@ from pathlib import Path
 from auditui.agents.discovery import Source
 from auditui.history.compare import compare
 from auditui.model.answers import Answers
-from auditui.model.document import Basis
+from auditui.model.fixes import Basis
 from auditui.model.steps import EditCrontab, Manual
 from auditui.plan import journal
 from auditui.plan.apply import Applier, Ease

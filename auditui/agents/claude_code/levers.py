@@ -7,7 +7,7 @@ from typing import Any
 from auditui.agents.context import version_of
 from auditui.agents.levers import CrontabLevers
 from auditui.model import remedies as r
-from auditui.model.setup import JobSource
+from auditui.model.job import JobSource
 from auditui.model.steps import Manual, Recipe, SetKey
 from auditui.text.words import code
 

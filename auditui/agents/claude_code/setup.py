@@ -9,22 +9,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from auditui.agents import context, crontab
-from auditui.agents.base import Logs, Reading, array, dig, merged, string, strings, table
+from auditui.agents import context
+from auditui.agents.base import Logs, Reading, dig, merged, string, strings, table
+from auditui.agents.claude_code.jobs import read_jobs
 from auditui.agents.claude_code.levers import CAP_VARIABLES
 from auditui.agents.claude_code.logs import DEFERRED_LISTING, ClaudeLog
 from auditui.agents.claude_code.side_usage import side_sessions
-from auditui.model.setup import ContextFile, Deferral, Job, JobSource, Schedule, Traits
+from auditui.model.setup import ContextFile, Deferral, Traits
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece
 
-COMMAND = crontab.Command(
-    "claude",
-    valued_flags=(
-        *("--model", "--effort", "--tools", "--allowedTools", "--allowed-tools", "--disallowedTools", "--max-turns"),
-        *("--output-format", "--permission-mode", "--settings", "--mcp-config", "--add-dir", "--agent", "--resume"),
-        *("--system-prompt", "--append-system-prompt", "--max-budget-usd", "--session-id"),
-    ),
-)
 _ALWAYS_LOADED = frozenset(
     [
         "Bash",
@@ -74,7 +67,7 @@ def read(reading: Reading) -> None:
         project_files(project)
     context.load_skills(reading, f"{reading.root}/skills", *(f"{project}/.claude/skills" for project in projects))
     _servers(reading, state, projects)
-    _jobs(reading, logs, projects)
+    read_jobs(reading, logs, projects)
     _settings(reading)
     install.sessions += side_sessions(logs)
 
@@ -149,26 +142,6 @@ def _servers(reading: Reading, state: dict[str, Any], projects: list[str]) -> No
     latest = max(install.sessions, key=lambda session: session.requests[-1].time, default=None)
     sent = {piece.server for frame in (latest.frames if latest else []) for piece in frame}
     add({name: {} for name in sorted(sent) if name.startswith(("plugin_", "claude_ai_"))}, "", "", set())
-
-
-def _jobs(reading: Reading, logs: list[ClaudeLog], projects: list[str]) -> None:
-    install = reading.install
-    schedules = {task: cron for log in logs for task, cron in log.schedules.items()}
-    for project in projects:
-        for task in array(reading.disk.config(f"{project}/.claude/scheduled_tasks.json"), "tasks"):
-            schedules[string(task, "id")] = string(task, "cron")
-    for session in install.sessions:
-        for run in (run for run in session.runs if run.kind is Kind.CRON):
-            schedule = Schedule(cron=schedules.get(run.origin, ""))
-            job = Job(run.origin, crontab.job_name(run.prompt), schedule, source=JobSource.SESSION, prompt=run.prompt)
-            job.cwd, job.isolated = session.project, False
-            install.jobs[job.id] = job
-    crontab.claim_runs(reading, COMMAND)
-    for job in (job for job in install.jobs.values() if job.source is JobSource.CRONTAB):
-        tools = crontab.flag_value(job.call, "--tools")
-        job.tools = None if tools is None else [tool for tool in re.split(r"[ ,]+", tools) if tool]
-        job.effort = crontab.flag_value(job.call, "--effort") or ""
-        job.light = bool(re.search(r"--bare\b|--safe-mode\b|CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", job.line + job.call))
 
 
 def _settings(reading: Reading) -> None:

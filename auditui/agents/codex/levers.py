@@ -7,7 +7,7 @@ from auditui.agents.base import array
 from auditui.agents.codex.logs import BYTES_PER_LIMIT_TOKEN
 from auditui.agents.levers import CrontabLevers
 from auditui.model import remedies as r
-from auditui.model.setup import Job, JobSource
+from auditui.model.job import Job, JobSource
 from auditui.model.steps import Manual, Recipe, SetKey
 from auditui.text.words import code
 

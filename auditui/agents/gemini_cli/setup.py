@@ -4,19 +4,15 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from auditui.agents import context, crontab
+from auditui.agents import context
 from auditui.agents.base import Logs, Reading, dig, number, string, strings, table
+from auditui.agents.gemini_cli.jobs import read_jobs
 from auditui.agents.gemini_cli.logs import GeminiDocument, GeminiJournal
 from auditui.agents.recorder import PROMPT_CHARS
-from auditui.model.setup import ContextFile, JobSource, Traits
+from auditui.model.setup import ContextFile, Traits
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Session
 from auditui.text.mask import excerpt
 
-COMMAND = crontab.Command(
-    "gemini",
-    valued_flags=("-m", "--model", "--approval-mode", "-o", "--output-format", "--allowed-mcp-server-names", "-e"),
-    prompt_flags=("-p", "--prompt"),
-)
 # Sizes in 0.72; the billed remainder scales them.
 _BUILT_IN = (
     Piece(Part.SYSTEM, "system prompt", tokens=6500, elastic=True),
@@ -55,9 +51,7 @@ def read(reading: Reading) -> None:
             _project_files(reading, project)
             _unlogged(reading, "", project)
     context.name_servers(reading, lambda server: f"mcp_{server}_")
-    crontab.claim_runs(reading, COMMAND)
-    for job in (job for job in install.jobs.values() if job.source is JobSource.CRONTAB):
-        job.tools = [] if "--allowed-mcp-server-names" in job.call else None
+    read_jobs(reading)
     levels = repr(dig(config, "modelConfigs"))
     install.traits = Traits(caps={Action.SHELL: "shell"}, job_keeps_builtins=True)
     install.settings = {

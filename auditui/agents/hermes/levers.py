@@ -7,7 +7,7 @@ from auditui.agents.base import string
 from auditui.agents.hermes.logs import REVIEW
 from auditui.agents.levers import Levers
 from auditui.model import remedies as r
-from auditui.model.setup import Job
+from auditui.model.job import Job
 from auditui.model.steps import Recipe, RunCommand, SetKey, Step, WriteScript
 
 _RESTART = "Restart the gateway, then type `/new` in each chat."

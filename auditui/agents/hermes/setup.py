@@ -1,15 +1,14 @@
 """Reads a Hermes root or profile."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from auditui.agents import context
-from auditui.agents.base import Logs, Reading, array, dig, number, string, strings, table
+from auditui.agents.base import Logs, Reading, dig, string, strings, table
+from auditui.agents.hermes.jobs import read_jobs
 from auditui.agents.hermes.logs import HermesStore
 from auditui.agents.hermes.prompt import MEMORY, SOUL, USER
-from auditui.model.setup import Deferral, Job, Schedule, Traits
-from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Session
+from auditui.model.setup import Deferral, Traits
+from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Part, Piece, Session
 
 # Hermes stores no schemas. These are their sizes in 0.19; the billed remainder scales them.
 _TOOLSET_TOKENS = {
@@ -56,7 +55,7 @@ def read(reading: Reading) -> None:
     config = reading.settings(f"{root}/config.yaml")
     stores = reading.logs(HermesStore, reading.found[HermesStore])
     context.add_servers(reading, table(config, "mcp_servers"), install.config_file)
-    _jobs(reading)
+    read_jobs(reading)
     for name in (SOUL, MEMORY, USER):
         context.load_file(reading, f"{root}/{name}", memory=name != SOUL)
 
@@ -104,37 +103,6 @@ def _add_tools(reading: Reading, session: Session, platform: str) -> None:
     if unstored := _UNSTORED_TOKENS.get(platform, _GATEWAY_TOKENS):
         frame += (Piece(Part.SYSTEM, "system prompt", tokens=unstored),)
     session.frames = [(*frame, CONFIGURED_SERVERS)]
-
-
-def _jobs(reading: Reading) -> None:
-    install, file = reading.install, f"{reading.root}/cron/jobs.json"
-    install.jobs_file = file
-    shared = strings(install.config, "platform_toolsets", "cron")
-    for data in array(reading.disk.config(file), "jobs"):
-        if string(data, "id"):
-            install.jobs[data["id"]] = job = _job(data, shared)
-            job.cwd = reading.disk.name(string(data, "workdir") or string(install.config, "terminal", "cwd"))
-            install.ignored += [(f"lightContext on the job {job.name}", file)] * ("lightContext" in data)
-
-
-def _job(data: dict[str, Any], shared_toolsets: list[str]) -> Job:
-    fields = string(data, "schedule", "expr").split()
-    cron = " ".join(fields[:5])  # croniter puts seconds last
-    return Job(
-        data["id"],
-        string(data, "name") or data["id"],
-        Schedule(number(data, "schedule", "minutes"), cron),
-        Kind.CRON,
-        enabled=data.get("enabled") is not False and data.get("state") not in ("paused", "completed"),
-        prompt=string(data, "prompt"),
-        model=string(data, "model"),
-        tools=strings(data, "enabled_toolsets") or shared_toolsets or None,
-        gated=bool(data.get("script") or data.get("monitor_script") or data.get("monitor_url")),
-        scripted=bool(data.get("no_agent")),
-        error=string(data, "last_error"),
-        is_failing=data.get("last_status") == "error",
-        raw=data,
-    )
 
 
 def _settings(reading: Reading, *, current: bool) -> None:

@@ -2,23 +2,17 @@
 
 import re
 import sqlite3
-from bisect import bisect_right
-from collections import defaultdict
 from typing import Any
 
-from auditui.agents import context
 from auditui.agents.base import Reading, array, dig, merged, number, string, strings, table
-from auditui.agents.openclaw.logs import HistoryFile, StateDatabase, Tick
-from auditui.agents.openclaw.transcript import CRON_WAKE
 from auditui.agents.openclaw.workspaces import Workspace
-from auditui.agents.recorder import chore, epoch
-from auditui.model.setup import Job, Schedule
-from auditui.model.usage import Kind, Request
+from auditui.agents.recorder import epoch
+from auditui.model.job import Job, Schedule
+from auditui.model.usage import Kind
 from auditui.scan.database import columns, open_database
 from auditui.text import json
 
 _UNIT_MINUTES = {"ms": 1 / 60_000, "s": 1 / 60, "m": 1, "": 1, "h": 60, "d": 1440}
-_TICK_SLACK_SECONDS = 5
 
 
 def heartbeat_id(agent: str) -> str:
@@ -33,8 +27,8 @@ def read_jobs(reading: Reading, workspaces: dict[str, Workspace]) -> None:
             install.jobs[data["id"]] = _job(data, workspaces.get(string(data, "agentId"), default).folder)
 
 
-def read_history(reading: Reading, workspaces: dict[str, Workspace]) -> None:
-    """Adds what only the runs and the state database show: heartbeats, failures and skill reviews."""
+def read_heartbeats(reading: Reading, workspaces: dict[str, Workspace]) -> None:
+    """A heartbeat is a job once its runs are seen."""
     install, default = reading.install, next(iter(workspaces.values()))
     beating = {run.origin for session in install.sessions for run in session.runs if run.kind is Kind.HEARTBEAT}
     for agent, workspace in workspaces.items():
@@ -47,20 +41,6 @@ def read_history(reading: Reading, workspaces: dict[str, Workspace]) -> None:
                 if other.enabled and other.raw.get("wakeMode") == "now" and not other.isolated
             )
             job.woken_by = next((other for other in wakers if other.cwd == job.cwd and other.schedule.minutes), None)
-    states = reading.logs(StateDatabase, reading.file(f"{reading.root}/state/openclaw.sqlite"))
-    files = reading.logs(HistoryFile, reading.disk.walk(f"{reading.root}/cron/runs", "*.jsonl"))
-    _join_history(
-        reading,
-        sorted([t for log in states for t in log.ticks] + [t for f in files for t in f.ticks], key=lambda t: t.start),
-    )
-    for key, time, prompt, cached, output in (review for state in states for review in state.reviews):
-        # The summary names no model. A review replays a chat, so it takes that chat's.
-        chats = [(r.time, s.id, r.model) for s in install.sessions for r in s.requests if r.calls and r.time <= time]
-        _, parent, model = max(chats, default=(0, "", "unknown"))
-        request = Request(f"review:{key}@{time}", time, model, prompt - cached, cached, 0, output, calls=0)
-        install.sessions += [chore(request.key, parent, "skill review", [request], context.UNKNOWN_FRAME)] * bool(
-            prompt
-        )
 
 
 def _stored_jobs(reading: Reading) -> list[Any]:
@@ -123,23 +103,3 @@ def _last_touched(config: dict[str, Any]) -> float:
         return epoch(string(config, "meta", "lastTouchedAt"))
     except ValueError:
         return 0
-
-
-def _join_history(reading: Reading, ticks: list[Tick]) -> None:
-    """History knows failures that the transcript does not, such as a timeout, and which job woke the main session."""
-    jobs = reading.install.jobs
-    by_job = defaultdict(list)
-    for tick in ticks:
-        job = jobs.get(tick.job)
-        by_job[tick.job].append(tick)
-        if job and dig(job.raw, "payload", "kind") == "systemEvent":
-            by_job[CRON_WAKE].append(tick)
-        if job:
-            job.error, job.is_failing = tick.error or job.error, tick.failed
-    for run in (run for session in reading.install.sessions for run in session.runs if run.kind is Kind.CRON):
-        own = by_job[run.origin]
-        if position := bisect_right(own, run.time + _TICK_SLACK_SECONDS, key=lambda tick: tick.start):
-            tick = own[position - 1]
-            if run.origin == CRON_WAKE:
-                run.origin = tick.job
-            run.failed |= tick.failed and run.time <= tick.end

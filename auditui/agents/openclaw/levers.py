@@ -10,7 +10,7 @@ from auditui.agents.base import dig, number, string, strings, table
 from auditui.agents.context import version_of
 from auditui.agents.levers import Levers
 from auditui.model import remedies as r
-from auditui.model.setup import Job
+from auditui.model.job import Job
 from auditui.model.steps import Manual, Recipe, RunCommand, SetKey, Step, WriteScript
 from auditui.model.usage import Kind
 from auditui.text.words import shell_path

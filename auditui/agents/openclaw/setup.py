@@ -9,8 +9,9 @@ from typing import Any
 from auditui.agents import context
 from auditui.agents.base import Logs, Reading, dig, merged, string, table
 from auditui.agents.openclaw.frames import Framer
-from auditui.agents.openclaw.jobs import heartbeat_id, read_history, read_jobs
+from auditui.agents.openclaw.jobs import heartbeat_id, read_heartbeats, read_jobs
 from auditui.agents.openclaw.logs import AgentDatabase, Entries, Entry, Report, TranscriptFile
+from auditui.agents.openclaw.run_history import read_history
 from auditui.agents.openclaw.transcript import Transcript
 from auditui.agents.openclaw.workspaces import Workspace, find_workspaces, load_files
 from auditui.model.setup import Deferral, Traits
@@ -62,7 +63,8 @@ def read(reading: Reading) -> None:
             framer.assign(transcript, own.get(transcript.session.id))
         install.sessions += [transcript.session for transcript in transcripts]
     _find_parents(reading, {session: entry for _, entries, _ in found.values() for session, entry in entries.items()})
-    read_history(reading, workspaces)
+    read_heartbeats(reading, workspaces)
+    read_history(reading)
     context.load_skills(reading, f"{root}/skills", "~/.agents/skills")
     for name in [name for name in install.skills if dig(install.config, "skills", "entries", name, "enabled") is False]:
         del install.skills[name]

@@ -6,18 +6,13 @@ import re
 from functools import cache
 from typing import Any
 
-from auditui.agents import context, crontab
+from auditui.agents import context
 from auditui.agents.base import Logs, Reading, dig, merged, number, string, strings, table
+from auditui.agents.opencode.jobs import read_jobs
 from auditui.agents.opencode.logs import OpenCodeStore
-from auditui.model.setup import ContextFile, JobSource, Skill, Traits
+from auditui.model.setup import ContextFile, Skill, Traits
 from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Part, Piece
 
-COMMAND = crontab.Command(
-    "opencode",
-    subcommands=("run",),
-    valued_flags=("-m", "--model", "--agent", "--variant", "--title", "-s", "--session", "-f", "--file", "--format"),
-    folder_flags=("--dir",),
-)
 # Sizes in 1.19; the billed remainder scales them.
 _TOOL_TOKENS = {
     "bash": 1145,
@@ -62,14 +57,7 @@ def read(reading: Reading) -> None:
     if not install.sessions:
         project_frame("")
     context.name_servers(reading, lambda server: re.sub(r"[^\w-]", "_", server) + "_")
-    crontab.claim_runs(reading, COMMAND)
-    for job in (job for job in install.jobs.values() if job.source is JobSource.CRONTAB):
-        permission = table(install.config, "agent", crontab.flag_value(job.call, "--agent") or "", "permission")
-        job.tools = (
-            [tool for tool, rule in permission.items() if rule == "allow"] if permission.get("*") == "deny" else None
-        )
-        job.effort = crontab.flag_value(job.call, "--variant") or ""
-        job.light = "OPENCODE_DISABLE_PROJECT_CONFIG=1" in job.line
+    read_jobs(reading)
     install.traits = Traits(
         caps={Action.SHELL: "shell"}, job_tools_drop_skills=True, light_job_keeps=f"{folder}/AGENTS.md"
     )

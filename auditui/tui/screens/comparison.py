@@ -14,8 +14,9 @@ from textual.widgets import DataTable, Footer, Static
 
 from auditui.history import store
 from auditui.history.compare import compare
+from auditui.model.amounts import Amount
 from auditui.model.comparison import Comparison, FixResult, Side, Verdict
-from auditui.model.document import Amount, Document
+from auditui.model.document import Document
 from auditui.report import comparison as words
 from auditui.report import phrases
 from auditui.run import run_audit

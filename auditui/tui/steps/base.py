@@ -15,7 +15,9 @@ from textual.widget import Widget
 from textual.widgets import DataTable, Static
 
 from auditui.audit import Audit
-from auditui.model.document import Finding, Fix, Outcome, ScenarioRow
+from auditui.model.document import Outcome
+from auditui.model.fixes import Finding, Fix
+from auditui.model.scenarios import ScenarioRow
 from auditui.report import phrases
 from auditui.settings import Question
 from auditui.tui import choices

@@ -4,7 +4,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.binding import Binding
 
-from auditui.model.document import Finding, Fix, ScenarioRow
+from auditui.model.fixes import Finding, Fix
+from auditui.model.scenarios import ScenarioRow
 from auditui.report import phrases
 from auditui.text.words import code, count, percent, price, series, tokens
 from auditui.tui import choices

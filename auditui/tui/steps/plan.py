@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import work
 from textual.binding import Binding
 
-from auditui.model.document import Experiment, Fix
+from auditui.model.fixes import Experiment, Fix
 from auditui.plan import journal
 from auditui.plan.apply import Applier, Change, Ease, by_hand
 from auditui.plan.undo import recover, undo

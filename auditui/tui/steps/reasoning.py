@@ -5,7 +5,8 @@ from rich.text import Text
 from textual.binding import Binding
 
 from auditui.analysis.closeups import dearest_runs
-from auditui.model.document import Fix, ScenarioRow
+from auditui.model.fixes import Fix
+from auditui.model.scenarios import ScenarioRow
 from auditui.model.usage import Kind
 from auditui.text.words import code, count, percent, tokens
 from auditui.tui import choices

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Static
 
-from auditui.model.document import ScenarioRow
+from auditui.model.scenarios import ScenarioRow
 from auditui.model.usage import PART_BY_KEY
 from auditui.report import phrases
 from auditui.text.mask import one_line

@@ -1,0 +1,38 @@
+"""Tokens and what they cost."""
+
+from msgspec import Struct
+
+
+class Amount(Struct):
+    tokens: int = 0
+    cost: float | None = 0.0
+    """API-equivalent dollars for the priced tokens; None when none of them is priced."""
+    unpriced_tokens: int = 0
+    weight: float = 0.0
+    """What it is ranked by: its cost, with unpriced tokens at the mean price of the others."""
+
+    @property
+    def is_partly_priced(self) -> bool:
+        return self.cost is not None and self.unpriced_tokens > 0.005 * self.tokens
+
+    def per(self, count: float) -> "Amount":
+        return Amount(
+            round(self.tokens / count),
+            self.cost and self.cost / count,
+            round(self.unpriced_tokens / count),
+            self.weight / count,
+        )
+
+
+class Totals(Amount):
+    requests: int = 0
+    fresh_input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+    reasoning: int = 0
+    cache_write_1h: int = 0
+
+    @property
+    def input(self) -> int:
+        return self.fresh_input + self.cache_read + self.cache_write
