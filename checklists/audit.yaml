@@ -1,31 +1,34 @@
-# The audit's steps, the rules that it answers, and how large something must be to be worth the user's time.
+# How large something must be to be worth the user's time. Each check's own limits are in checks/.
 
-steps:
-  - {title: Scenarios, minutes: 4, asks: "Where did the tokens go?"}
-  - {title: Reasoning, minutes: 3, asks: "Does the work need that much thought?"}
-  - {title: Context, minutes: 6, asks: "What does every request carry?"}
-  - {title: Tools, minutes: 4, asks: "Which tools are sent and never called?"}
-  - {title: Tool output, minutes: 4, asks: "What is sent again and again?"}
-  - {title: Cron, minutes: 5, asks: "What runs while nobody is there?"}
-  - {title: Plan, minutes: 4, asks: "What do you change, and what will it save?"}
-
-rules:
-  - Measure before cutting
-  - Keep the flagship for hard work
-  - Lower the default reasoning
-  - No model for work with a known answer
-  - Trim always-loaded context
-  - Load skills in layers
-  - Send only the tools a task needs
-  - Filter tool results
-  - Limit the agent's loop
-  - Start a new session for a new task
-  - Split memory by purpose
-  - Wake a job only when something changed
-  - Ask for short output
-  - Hold the saving with budgets
+rule_count: 14
 
 floors:
   finding_share: 0.002  # of the period's tokens or cost
   fix_share: 0.01       # of the cost
   fix_dollars_a_week: 0.10
+  job_runs: 20          # a job with fewer runs gets findings, and no fix that could weaken it
+  driver_share: 0.05    # a part of the bill from this size is listed with its ending
+
+# The share of an agent's cost up to which a cause with no fix on offer is the price of the work.
+usual_shares:
+  scripts: 0.2
+  self-driven: 0.05
+  housekeeping: 0.15
+  tier: 0.05
+  cold-resumes: 0.25
+  cache-misses: 0.05
+  long-context: 0.25
+  built-in: 0.85
+  subagent-starts: 0.3
+  servers: 0.25
+  context-files: 0.25
+  skills: 0.2
+  reading: 1
+  commands: 0.45
+  tool: 0.2
+  images: 0.05
+  thinking: 0.4
+  writing: 0.6
+  prompts: 0.15
+  injected: 0.05
+  unexplained: 0.05

@@ -5,7 +5,6 @@ caveman:
   standing_tokens: 2650
   low: 0
   high: 0.085  # of the output that is not reasoning
-  suits: Replies average {per_request:tokens} tokens a request, and it shortens prose.
 
 ponytail:
   title: Ponytail
@@ -13,14 +12,12 @@ ponytail:
   low: 0
   high: 0.10  # of coding sessions; one test made an OpenAI reasoning model 39% dearer
   models: claude
-  suits: Runs that edit code cost {share:percent} of the total, and it makes the agent write less code.
 
 rtk:
   title: RTK
   standing_tokens: 230
   low: 0
   high: 1
-  suits: The output of commands that it filters, such as {examples:codes}, costs {share:percent} of the total.
   commands:  # the share of each command's output that it removes
     'git (status|log|push|pull|branch|fetch|stash)': 0.46
     'git (diff|show)': 0.2
@@ -36,4 +33,3 @@ context-mode:
   standing_tokens: 8000
   low: 0
   high: 0.2  # of sessions that are full of large results
-  suits: Sessions that are full of large tool results cost {share:percent} of the total, and it keeps those out.

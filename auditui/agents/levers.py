@@ -1,180 +1,210 @@
-"""Turns a remedy into exact steps. The levers here suit any agent; each agent's subclass adds its own."""
+"""The settings that can be changed on an agent. Each agent's subclass gives the exact steps of those that it has."""
 
-import posixpath
-import re
-import shlex
-from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
-from auditui.agents import scripts
-from auditui.model import remedies as r
-from auditui.model.job import Job, JobSource
-from auditui.model.setup import Install
-from auditui.model.steps import (
-    DeleteText,
-    EditCrontab,
-    Manual,
-    MoveText,
-    Recipe,
-    ReplaceText,
-    SetKey,
-    Step,
-    WriteScript,
-)
-from auditui.text.mask import one_line
-from auditui.text.words import code, series, shell_path
+from auditui.agents.nested import dig
+from auditui.agents.text_levers import TextLevers
+from auditui.model.compaction import Compaction
+from auditui.model.errors import Refused
+from auditui.model.setup import Hook, Layer, Server
+from auditui.model.steps import Manual, Recipe, SetKey, Step
+from auditui.model.usage import Action
+from auditui.text.words import shell_line
+from auditui.wording import say
 
-_POINTER_TOPIC_CHARS = 50
+Key = tuple[str, ...]
+Projects = list[str]
+"""The folders whose sessions a change must reach."""
+
+_MAKERS = ("anthropic", "openai", "openai-codex", "google", "gemini", "claude-cli")
+_ROUTES_WITH_DOTS = ("openrouter", "github-copilot", "copilot")
 
 
-class Levers:
-    """A remedy is answered by the method of the same name. No method, or None, means that there is no lever."""
+class Levers(TextLevers):
+    """A lever raises `Refused`, with the reason, when it cannot make its change exactly."""
 
     new_session = "/new"
-    after_file_edit = "Start a new session: a running one keeps the old text."
-    saver_commands: dict[str, str] = {}
+    switch_model = "/model"
+    rare_day_tools: tuple[str, ...] = ()
+    """A job keeps these whether or not it called them: they are how it raises an alarm and makes a repair."""
+    skill_tools: tuple[str, ...] = ()
+    saver_commands: ClassVar[dict[str, str]] = {}
+    best_compaction = Compaction(summary=6000, restart=50_000, reread=15_000, steps=4)
+    worst_compaction = Compaction(summary=10_000, restart=60_000, reread=40_000, steps=12)
+    """Both were replayed on real logs of coding sessions."""
 
-    def __init__(self, install: Install) -> None:
-        self.install = install
+    def no_lever(self) -> Refused:
+        return Refused(say("refused.no-setting", agent=self.install.title))
 
-    def recipe(self, remedy: r.Remedy) -> Recipe | None:
-        name = re.sub(r"(?<!^)(?=[A-Z])", "_", type(remedy).__name__).lower()
-        lever: Callable[[r.Remedy], Recipe | None] | None = getattr(self, name, None)
-        return lever(remedy) if lever else None
+    # Finding the layer that wins
 
-    def configure(self, values: dict[tuple[str, ...], Any], then: str = "") -> Recipe:
-        """Sets keys of the agent's main settings, leaving out those that already have the value."""
-        steps: list[Step] = []
-        for key, value in values.items():
-            current: Any = self.install.config
-            for part in key:
-                current = current.get(part) if isinstance(current, dict) else None
-            if current != value:
-                steps.append(SetKey(self.install.config_file, list(key), value))
-        return Recipe(steps, then, done=not steps)
+    def winner(self, key: Key, project: str) -> Layer | None:
+        """The strongest file that sets this key for sessions in this project."""
+        layers = (layer for layer in reversed(self.install.layers) if layer.project in ("", project))
+        return next((layer for layer in layers if dig(layer.data, *key) is not None), None)
 
-    def reference_folder(self, file: str) -> str:
-        """Where moved text goes: a place that the agent does not load by itself."""
-        return posixpath.dirname(file) + "/references"
+    def in_force(self, key: Key, project: str = "") -> Any:
+        layer = self.winner(key, project)
+        return dig(layer.data, *key) if layer else None
 
-    def trim_file(self, remedy: r.TrimFile) -> Recipe | None:
-        file = remedy.file.path
-        stem = posixpath.splitext(posixpath.basename(file))[0].lower()
-        target = f"{self.reference_folder(file)}/{stem}-{'journal' if remedy.journal else 'details'}.md"
-        beside = posixpath.dirname(file) + "/"
-        shown = target if remedy.file.memory or "/." in beside else target.removeprefix(beside)
-        topics = series(dict.fromkeys(one_line(passage.title, _POINTER_TOPIC_CHARS) for passage in remedy.move))
-        pointer = f"Read {shown} only when a task needs: {topics}."
-        if remedy.journal:
-            pointer = (
-                f"The dated journal is in {shown}. Add new entries there, and read it only when asked about the past."
-            )
-        steps: list[Step] = [MoveText(file, remedy.move, target, pointer)] if remedy.move else []
-        return Recipe(steps + ([DeleteText(file, remedy.delete)] if remedy.delete else []), self.after_file_edit)
+    def file_to_edit(self, layer: Layer | None) -> str:
+        """Where a value beats this layer's."""
+        if layer and layer.managed:
+            raise Refused(say("refused.managed", file=layer.file))
+        return layer.file if layer else self.install.config_file
 
-    def drop_duplicates(self, remedy: r.DropDuplicates) -> Recipe | None:
-        return Recipe([DeleteText(file, passages) for file, passages in remedy.copies.items()], self.after_file_edit)
+    def set_in(self, file: str, key: Key, value: Any) -> SetKey:
+        old = next((dig(layer.data, *key) for layer in self.install.layers if layer.file == file), None)
+        return SetKey(file, list(key), value, old=old)
 
-    def drop_import(self, remedy: r.DropImport) -> Recipe | None:
-        written = remedy.file.imported_as
-        step = ReplaceText(remedy.file.imported_by, f"@{written}", f"{written} (read it only when a task needs it)")
-        return Recipe([step], self.after_file_edit)
+    def set_for(self, project: str, key: Key, value: Any) -> list[SetKey]:
+        if self.in_force(key, project) == value:
+            return []
+        return [self.set_in(self.file_to_edit(self.winner(key, project)), key, value)]
 
-    def split_skill(self, remedy: r.SplitSkill) -> Recipe | None:
-        folder = posixpath.dirname(remedy.skill.path)
-        steps: list[Step] = []
-        for number, section in enumerate(remedy.sections, 1):
-            slug = re.sub(r"\W+", "-", one_line(section.title, 40).lower()).strip("-")
-            name = f"references/{number}-{slug}.md"
-            pointer = f"- {one_line(section.title, _POINTER_TOPIC_CHARS)}: read {name} when the task needs it."
-            steps.append(MoveText(remedy.skill.path, [section], f"{folder}/{name}", pointer))
-        return Recipe(steps) if steps else None
+    def recipe(self, steps: list[SetKey]) -> Recipe:
+        """No steps mean that the set-up already says so."""
+        unique: list[Step] = []
+        for step in steps:
+            if step not in unique:
+                is_new = step.file != self.install.config_file and not self.disk.exists(step.file)
+                guards = self.keep_out_of_git(step.file) if is_new else []
+                unique += [guard for guard in guards if guard not in unique]
+                unique.append(step)
+        return Recipe(unique, self.after_setting(), self.validator(), done=not steps)
 
-    def fresh_sessions(self, _: r.FreshSessions) -> Recipe | None:
-        return Recipe(
-            [Manual(f"Type `{self.new_session}` whenever you turn to another task or come back after hours.")]
-        )
+    def configure(self, values: dict[Key, Any], projects: Projects | None = None) -> Recipe:
+        steps = []
+        for project in projects or [""]:
+            for key, value in values.items():
+                steps += self.set_for(project, key, value)
+        return self.recipe(steps)
 
-    def status_file(self, _: r.StatusFile) -> Recipe | None:
-        folder = f"{self.install.root}/token-status"
-        command = f"auditui status --agent {self.install.agent} --out {shell_path(folder)}"
-        rule = f"For questions about token usage, read {folder}/latest.md and nothing else."
-        return Recipe(
-            [
-                Manual("Add this model-free job with `crontab -e`:", f"*/15 * * * * {command}"),
-                Manual(f"Add one line to the agent's instructions: {code(rule)}"),
-            ]
-        )
+    def after_setting(self) -> str:
+        return say("then.restart", agent=self.install.title)
 
-    def install_saver(self, remedy: r.InstallSaver) -> Recipe | None:
-        command = self.saver_commands.get(remedy.name)
-        return Recipe([Manual("Install it, and change nothing else for a week:", command)]) if command else None
+    def validator(self) -> list[str]:
+        """The agent's own command that fails on settings which it cannot start with."""
+        return []
 
+    def watched_settings(self) -> dict[str, Key]:
+        """The keys that levers change, by the names under which a later audit looks for a change."""
+        return {}
 
-class CrontabLevers(Levers):
-    """For agents whose jobs are lines in the system crontab."""
+    def watched_values(self) -> dict[str, str]:
+        values = {}
+        for name, key in self.watched_settings().items():
+            found = [dig(layer.data, *key) for layer in self.install.layers]
+            values[name] = repr(sorted({repr(value) for value in found if value is not None}))
+        return values
 
-    headless = ""
-    """The start of a headless call, after which flags can be added."""
+    # Models
 
-    def in_folder(self, job: Job) -> str:
-        return f"cd {shell_path(job.cwd)} && " if job.cwd else ""
+    def route_name(self, model: str, sibling: str) -> str:
+        """The sibling as the route of this logged model spells it; empty where that is not known."""
+        provider, _, name = model.partition("/")
+        if not name:
+            return sibling if self.is_direct() and model.startswith(sibling.partition("-")[0]) else ""
+        if provider in _MAKERS:
+            return f"{provider}/{sibling}"
+        if provider in _ROUTES_WITH_DOTS:
+            family, _, last = sibling.rpartition("-")
+            dotted = f"{family}.{last}" if family[-1:].isdigit() and last.isdigit() else sibling
+            return f"{model.rpartition('/')[0]}/{dotted}"
+        return ""
 
-    def add_flags(self, job: Job, *flags: str) -> Recipe | None:
-        if job.source not in (JobSource.CRONTAB, JobSource.UNKNOWN):
-            return None
-        words = shlex.join(flags)
-        if job.source is JobSource.UNKNOWN:
-            return Recipe([Manual(f"Add these flags where the job calls `{self.headless}`:", words)])
-        call = job.call
-        for flag in (flag for flag in flags if flag in ("--model", "--effort", "--variant", "--tools", "--agent")):
-            names = "--model|-m" if flag == "--model" else flag
-            call = re.sub(rf"""\s(?:{names})[ =]("[^"]*"|'[^']*'|\S+)""", "", call)
-        return self._edit(job, job.call, f"{call} {words}")
+    def is_direct(self) -> bool:
+        """Whether a model with no provider in its name is reached at its maker's, and not through a gateway."""
+        return True
 
-    def add_variable(self, job: Job, assignment: str) -> Recipe | None:
-        if job.source is JobSource.CRONTAB:
-            return self._edit(job, job.call, f"env {assignment} {job.call}")
-        return Recipe([Manual("Set this for the job:", assignment)]) if job.source is JobSource.UNKNOWN else None
+    def allows_model(self, model: str) -> bool:
+        return True
 
-    def _edit(self, job: Job, old: str, new: str, script: WriteScript | None = None) -> Recipe:
-        wrapper = job.wrapper if old == job.call else ""
-        edit = EditCrontab(old, new, job.call if wrapper else job.line, wrapper)
-        return Recipe([script, edit] if script else [edit])
+    def use_model(self, model: str) -> Recipe:
+        name = model.partition("/")[2] or model
+        return Recipe([Manual(say("step.switch-model", command=self.switch_model, model=name))])
 
-    def _with_script(self, job: Job, purpose: str, text: str, *, keep_call: bool) -> Recipe | None:
-        script = WriteScript(f"~/.local/bin/{scripts.script_name(job, purpose)}", text)
-        call = shell_path(script.file)
-        if job.source is JobSource.CRONTAB:
-            return self._edit(job, job.call, f"{call} && {job.call}" if keep_call else call, script)
-        if job.source is JobSource.UNKNOWN:
-            how = "Put this in front of" if keep_call else "Run this instead of"
-            return Recipe([script, Manual(f"{how} the job's call of `{self.headless}`:", call + " &&" * keep_call)])
-        if keep_call:
-            return None
-        line = f"{job.schedule.cron or '0 * * * *'} {call}"
-        return Recipe([script, Manual(f"Delete the task {code(job.name)}, and add this with `crontab -e`:", line)])
+    def subagent_model(self, model: str, roles: list[str], projects: Projects) -> Recipe:
+        raise self.no_lever()
 
-    def job_text(self, remedy: r.JobText) -> Recipe | None:
-        return self._with_script(remedy.job, "say", scripts.say(remedy.text), keep_call=False)
+    def lower_effort(self, model: str, effort: str, projects: Projects) -> Recipe:
+        raise self.no_lever()
 
-    def job_script(self, remedy: r.JobScript) -> Recipe | None:
-        text = scripts.report_changes(remedy.command, remedy.job.cwd)
-        return self._with_script(remedy.job, "watch", text, keep_call=False)
+    def standard_tier(self, projects: Projects) -> Recipe:
+        raise self.no_lever()
 
-    def job_precheck(self, remedy: r.JobPrecheck) -> Recipe | None:
-        return self._with_script(remedy.job, "changed", scripts.guard(remedy.command, remedy.job.cwd), keep_call=True)
+    # What every request carries
 
-    def job_interval(self, remedy: r.JobInterval) -> Recipe | None:
-        job = remedy.job
-        schedule = scripts.slower_cron(job.schedule.cron, remedy.minutes)
-        if job.source is not JobSource.CRONTAB:
-            return Recipe([Manual(f"Schedule the task {code(job.name)} every {remedy.minutes} minutes instead.")])
-        return self._edit(job, job.line.split()[0] + " ", schedule.split()[0] + " ") if schedule else None
+    def drop_servers(self, servers: dict[str, Projects]) -> Recipe:
+        """Each server's name, with the projects in which it idled."""
+        raise self.no_lever()
 
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        return self.add_flags(remedy.job, "--model", remedy.model)
+    def filter_server(self, server: Server, tools: list[str]) -> Recipe:
+        """`tools` are spelt as in the logs."""
+        raise self.no_lever()
 
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        minute = remedy.job.line.partition(" ")[0]
-        return self._edit(remedy.job, minute, f"# {minute}") if remedy.job.source is JobSource.CRONTAB else None
+    def defer_schemas(self, projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def hide_skills(self, names: list[str]) -> Recipe:
+        raise self.no_lever()
+
+    # Sessions
+
+    def cap_results(self, action: Action, chars: int, projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def stop_loops(self, longest: int) -> Recipe:
+        """`longest` is the most identical failures that were seen in a row."""
+        raise self.no_lever()
+
+    def limit_context(self, tokens: int, models: list[str], fixed: float, projects: Projects) -> Recipe:
+        """Compact when a prompt reaches about `tokens`. `fixed` is the size of the part that every prompt has."""
+        raise self.no_lever()
+
+    def longer_cache(self, projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def use_the_cache(self, model: str) -> Recipe:
+        return Recipe([Manual(say("step.route-with-cache", model=model))])
+
+    def fresh_sessions(self) -> Recipe:
+        return Recipe([Manual(say("step.new-session", command=self.new_session))])
+
+    # Spend that nobody asked for
+
+    def lean_subagents(self, roles: list[str], tools: list[str], projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def limit_nesting(self, roles: list[str], projects: Projects) -> Recipe:
+        return self.add_instruction(say("instruction.no-nesting"), projects)
+
+    def stop_chore(self, name: str) -> Recipe:
+        raise self.no_lever()
+
+    def limit_stop_hook(self, blocks: int, projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def bound_goals(self, tokens: int, projects: Projects) -> Recipe:
+        """`tokens` count uncached input and output."""
+        raise self.no_lever()
+
+    def stop_reviews(self, projects: Projects) -> Recipe:
+        raise self.no_lever()
+
+    def stop_echoes(self, projects: Projects) -> Recipe:
+        return self.add_instruction(say("instruction.no-echo"), projects)
+
+    def disable_plugin(self, hook: Hook) -> Recipe:
+        return Recipe([Manual(say("step.remove-hook", event=hook.event, file=hook.file))])
+
+    # Habits and add-ons
+
+    def answer_from_status(self, projects: Projects) -> Recipe:
+        command = shell_line(["auditui", "status", "--agent", self.install.agent])
+        return self.add_instruction(say("instruction.status", command=command), projects)
+
+    def install_saver(self, name: str) -> Recipe:
+        if name not in self.saver_commands or (self.install.on_windows and "brew" in self.saver_commands[name]):
+            raise self.no_lever()
+        return Recipe([Manual(say("step.install-saver"), self.saver_commands[name])])

@@ -1,137 +1,137 @@
-"""Figures for looking closer than the document does: single runs, requests and results."""
-
-from typing import NamedTuple
+"""Figures for looking closer: the most expensive sessions and results, a scenario's runs, a run's requests."""
 
 import numpy as np
 
-from auditui.analysis.arrays import distinct, ints, joined, sums
+from auditui.analysis.arrays import distinct, ints, ratio, sums
+from auditui.analysis.calls import Calls, public_name
 from auditui.analysis.ledger import Ledger
+from auditui.analysis.limits import session_name
+from auditui.analysis.places import place_of_row, place_of_run, place_of_segment
 from auditui.analysis.scenarios import Scenario
-from auditui.analysis.tasks import Calls
-from auditui.model.amounts import Amount
-from auditui.model.usage import Part, Run
+from auditui.model.tables import RequestRow, ResultRow, RunRow, SessionRow
+from auditui.model.usage import Part
+from auditui.wording import say
 
-_JUMP_TOKENS, _JUMP_SHARE = 1000, 0.03
+_JUMP_TOKENS = 1000
+_JUMP_SHARE = 0.03
 _RESULTS_LOOKED_AT = 2000
+_GROWTH_STEPS = 60
+_INPUT_PARTS = [part for part in Part if part < Part.OUTPUT]
 
 
-class RunLine(NamedTuple):
-    number: int
-    run: Run
-    requests: int
-    calls: int
-    reasoning: int
-    spend: Amount
-
-
-class RequestLine(NamedTuple):
-    number: int
-    parts: dict[Part, float]
-    prompt: int
-    jump: int
-    cause: str
-    """What explains a large change in the prompt; empty for a small one."""
-
-
-class ResultLine(NamedTuple):
-    label: str
-    scenario: Scenario
-    results: int
-    size: int
-    times_sent: int
-    spend: Amount
-
-
-def dearest_runs(
-    ledger: Ledger, calls: Calls, scenario: Scenario, most: int, *, by_reasoning: bool = False
-) -> list[RunLine]:
-    own = ledger.rows(scenario)
-    weight = sums(
-        ledger.run[own],
-        (ledger.thinking if by_reasoning else ledger.value + ledger.tokens * 1e-12)[own],
-        len(ledger.runs),
-    )
-    runs = distinct(ledger.run[own])
-    lines = []
-    for run in runs[np.argsort(-np.round(weight[runs], 9), kind="stable")[:most]].tolist():
-        rows = ledger.run_rows[run]
-        lines.append(
-            RunLine(
-                number=run,
-                run=ledger.runs[run],
-                requests=len(rows),
-                calls=int(calls.count_by_run[run]),
-                reasoning=int(ledger.thinking[rows].sum()),
-                spend=ledger.spend(rows),
-            )
+def top_sessions(ledger: Ledger, most: int) -> list[SessionRow]:
+    """Most expensive first."""
+    value = sums(ledger.session, ledger.value, len(ledger.sessions))
+    tokens = sums(ledger.session, ledger.tokens, len(ledger.sessions))
+    listed = []
+    for session in np.lexsort((-tokens, -np.round(value, 9)))[:most].tolist():
+        rows = np.arange(*np.searchsorted(ledger.session, [session, session + 1]))
+        rows = rows[ledger.billed[rows] > 0]
+        first = int(rows[0])
+        steps = np.array_split(ledger.prompt[rows], min(len(rows), _GROWTH_STEPS))
+        row = SessionRow(
+            scenario=ledger.scenarios[int(ledger.scenario[first])].id,
+            name=session_name(ledger, first),
+            started=float(ledger.time[first]),
+            requests=int(ledger.calls[rows].sum()),
+            largest_prompt=int(ratio(ledger.prompt[rows], ledger.calls[rows]).max()),
+            compactions=int(np.count_nonzero(ledger.cut[rows[1:]])),
+            spend=ledger.spend(rows),
+            share=round(float(ratio(value[session], value.sum())), 4),
+            place=place_of_row(ledger, first),
+            growth=[int(step.max()) for step in steps],
         )
-    return lines
+        listed.append(row)
+    return listed
 
 
-def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestLine]:
-    """A longer run is thinned to its largest jumps."""
+def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
+    """Most expensive first. Results of the same command or file in one scenario count together."""
+    value = ledger.segment_value
+    results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (value > 0))
+    groups: dict[tuple[str, int], list[int]] = {}
+    for segment in results[np.argsort(-value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
+        item = ledger.segment_item[segment]
+        if item:
+            scenario = int(ledger.scenario[ledger.segment_start[segment]])
+            groups.setdefault((item.label or item.name, scenario), []).append(segment)
+    ranked = sorted(groups.values(), key=lambda segments: -value[segments].sum())
+    return [result_row(ledger, segments) for segments in ranked[:most]]
+
+
+def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
+    segments = ints(group)
+    largest = int(segments[ledger.segment_tokens[segments].argmax()])
+    item = ledger.segment_item[largest]
+    times_sent, spend = ledger.resent(segments)
+    return ResultRow(
+        name=public_name(item) if item else "",
+        scenario=ledger.scenarios[int(ledger.scenario[ledger.segment_start[largest]])].id,
+        results=max(1, int((~ledger.segment_is_remnant[segments]).sum())),
+        size=round(ledger.segment_tokens[largest]),
+        times_sent=times_sent,
+        spend=spend,
+        place=place_of_segment(ledger, largest),
+    )
+
+
+def top_runs(ledger: Ledger, calls: Calls, scenario: Scenario, most: int) -> list[RunRow]:
+    """Most expensive first."""
+    own = ledger.rows(scenario)
+    runs = distinct(ledger.run[own])
+    value = sums(ledger.run[own], ledger.value[own], len(ledger.runs))[runs]
+    tokens = sums(ledger.run[own], ledger.tokens[own], len(ledger.runs))[runs]
+    listed = []
+    for run in runs[np.lexsort((-tokens, -np.round(value, 9)))[:most]].tolist():
+        rows = ledger.run_rows[run]
+        row = RunRow(
+            time=ledger.runs[run].time,
+            requests=len(rows),
+            calls=int(calls.count_by_run[run]),
+            reasoning=int(ledger.thinking[rows].sum()),
+            silent=ledger.runs[run].silent,
+            failed=ledger.runs[run].failed,
+            spend=ledger.spend(rows),
+            place=place_of_run(ledger, run),
+        )
+        listed.append(row)
+    return listed
+
+
+def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestRow]:
+    """A run with more than `most` requests is thinned to its first, its last and its largest jumps."""
     rows = ledger.run_rows[run]
     follows = (rows > 0) & (ledger.session[rows - 1] == ledger.session[rows])
     jumps = np.where(follows, ledger.prompt[rows] - ledger.prompt[rows - 1], 0)
-    shown = distinct(np.concatenate([[0, len(rows) - 1], np.argsort(-np.abs(jumps), kind="stable")[:most]]))
-    lines = []
-    for position in shown.tolist():
-        row, jump = int(rows[position]), int(jumps[position])
-        is_large = abs(jump) >= max(_JUMP_TOKENS, _JUMP_SHARE * ledger.prompt[row])
-        parts = {part: float(ledger.parts[0][part, row]) for part in list(Part)[: Part.OUTPUT]}
-        lines.append(
-            RequestLine(
-                position + 1, parts, int(ledger.prompt[row]), jump, _cause(ledger, row, jump) if is_large else ""
-            )
-        )
-    return lines
+    largest = np.argsort(-np.abs(jumps), kind="stable")[:most]
+    tokens, _ = ledger.parts
+    listed = []
+    for position in distinct(np.concatenate([[0, len(rows) - 1], largest])).tolist():
+        row = int(rows[position])
+        parts = {part.key: round(tokens[part, row]) for part in _INPUT_PARTS}
+        request = RequestRow(position + 1, int(ledger.prompt[row]), parts, int(jumps[position]), "")
+        if abs(request.jump) >= max(_JUMP_TOKENS, _JUMP_SHARE * request.prompt):
+            _explain_jump(ledger, row, request)
+        listed.append(request)
+    return listed
 
 
-def _cause(ledger: Ledger, row: int, jump: int) -> str:
-    if ledger.requests[row].cut:
-        return "compaction"
-    if abs(ledger.fixed[row] - ledger.fixed[row - 1]) > abs(jump) / 2:
-        return "other tools or files"
+def _explain_jump(ledger: Ledger, row: int, request: RequestRow) -> None:
     new = np.arange(*np.searchsorted(ledger.segment_start, [row, row + 1]))
-    if jump < 0 or not len(new):
-        return "history dropped"
-    largest = int(new[ledger.segment_tokens[new].argmax()])
-    if item := ledger.segment_item[largest]:
-        return item.label or item.name
-    return "not logged" if ledger.segment_part[largest] == Part.UNEXPLAINED else "conversation"
-
-
-def dearest_results(ledger: Ledger, most: int) -> list[ResultLine]:
-    """Results of the same command or file in one scenario count together."""
-    results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (ledger.segment_value > 0))
-    groups: dict[tuple[str, int], list[int]] = {}
-    for segment in results[np.argsort(-ledger.segment_value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
-        if item := ledger.segment_item[segment]:
-            groups.setdefault(
-                (item.label or item.name, int(ledger.scenario[ledger.segment_start[segment]])), []
-            ).append(segment)
-    value = ledger.segment_value
-    lines = []
-    for (label, scenario), found in sorted(groups.items(), key=lambda group: -sum(value[n] for n in group[1]))[:most]:
-        own = ints(found)
-        made = max(1, int((~ledger.segment_is_remnant[own]).sum()))
-        lines.append(
-            ResultLine(
-                label, ledger.scenarios[scenario], made, round(ledger.segment_tokens[own].max()), *ledger.resent(own)
-            )
-        )
-    return lines
-
-
-def schemas_sent(ledger: Ledger, calls: Calls, scenario: Scenario) -> dict[str, tuple[int, int]]:
-    """Tokens a request and calls, by server. The built-in tools have the empty name."""
-    slots = ledger.slots_at(ledger.entries([scenario]))
-    servers = dict.fromkeys(slot.server for slot in slots if slot.part is Part.TOOL_SCHEMAS)
-    made = [call.server for call in calls.of(scenario)]
-    sent = {
-        name: ledger.sent(
-            joined(own for slot, own in slots.items() if slot.part is Part.TOOL_SCHEMAS and slot.server == name)
-        )
-        for name in servers
-    }
-    return {name: (round(spend.tokens / requests), made.count(name)) for name, (requests, spend) in sent.items()}
+    if ledger.cut[row]:
+        request.cause = say("jump.compaction")
+    elif abs(ledger.fixed[row] - ledger.fixed[row - 1]) > abs(request.jump) / 2:
+        request.cause = say("jump.fixed-part")
+    elif request.jump < 0 or not len(new):
+        request.cause = say("jump.dropped")
+    else:
+        largest = int(new[ledger.segment_tokens[new].argmax()])
+        item = ledger.segment_item[largest]
+        request.place = place_of_segment(ledger, largest)
+        request.times_sent, _ = ledger.resent(ints([largest]))
+        if item:
+            request.cause = public_name(item)
+        elif ledger.segment_part[largest] == Part.UNEXPLAINED:
+            request.cause = say("jump.not-logged")
+        else:
+            request.cause = say("jump.conversation")

@@ -1,116 +1,152 @@
-"""Prices the period again with changes applied. Changes commute, so no token is ever claimed twice."""
+"""Prices the period again with a fix made. Each fix acts on what the others left, so no token is claimed twice."""
 
 from collections.abc import Iterable
 from copy import copy
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, running, sums
-from auditui.analysis.changes import (
-    CapSegments,
-    Change,
-    CutOutput,
-    CutSlots,
+from auditui.analysis.arrays import Floats, Ints, Members, distinct, joined, sums
+from auditui.analysis.effects import (
+    AddCost,
+    CutEntries,
+    CutHistory,
+    CutSegments,
+    CutThinking,
+    CutWords,
+    Effect,
     EndSegments,
     Reprice,
     SkipRequests,
-    StartFresh,
 )
 from auditui.analysis.ledger import Ledger
-from auditui.analysis.usage import amount_of
 from auditui.model.amounts import Amount
 
+_NO_CHANGE = 1e-6
 
-def _lowered(values: Any, where: Ints, to: Any) -> Any:
-    values = values.copy()
-    values[where] = np.minimum(values[where], to)
-    return values
+
+class Saving(NamedTuple):
+    """Net of what the fix adds, so it can be below zero."""
+
+    period: Amount
+    weekly: Amount
+    rows: Ints
+    """The paid requests that the fix touches."""
+    after: "Replay"
+
+
+def _at_most(values: Any, where: Ints, most: Any) -> Any:
+    lowered = values.copy()
+    lowered[where] = np.minimum(values[where], most)
+    return lowered
+
+
+def _times(values: Floats, where: Ints, factor: Floats | float) -> Floats:
+    scaled = values.copy()
+    scaled[where] *= factor
+    return scaled
 
 
 class Replay:
-    """The ledger under some changes. `after` makes a new one, and works out again only the layers that changed."""
+    """The ledger with some fixes made. Replays share their arrays, so none is ever changed in place."""
 
     def __init__(self, ledger: Ledger, week: Floats) -> None:
-        """`week` is how many times each request is expected to recur in the coming week."""
-        self._ledger, self._week = ledger, week
-        self._entries, self._segments, self._ends = ledger.entry_tokens, ledger.segment_tokens, ledger.segment_end
-        self._fresh_starts: tuple[StartFresh, ...] = ()
-        self._kept = np.ones(ledger.size)
-        self._thinking, self._words = ledger.thinking, ledger.output - ledger.thinking
-        self._shares: dict[str, Floats] = {}
-        self._fixed, self._old, self._new = ledger.fixed, ledger.old, ledger.new
-        self._total()
+        """`week` is how many times each request is expected to come again in a week."""
+        self._ledger = ledger
+        self._week = week
+        self._rows_by_layout = Members(ledger.layout, len(ledger.layout_size))
+        self._entry_tokens = ledger.entry_tokens
+        self._segment_tokens = ledger.segment_tokens
+        self._segment_end = ledger.segment_end
+        self._cut_from_layout = np.zeros(len(ledger.layout_size))
+        self._old = ledger.old
+        self._new = ledger.new
+        whole = np.ones(ledger.size)
+        self._history_kept = self._requests_kept = self._thinking_kept = self._words_kept = self._price_share = whole
+        self._added_tokens = self._added_value = np.zeros(ledger.size)
+        self.tokens = ledger.tokens
+        self.value = ledger.value
 
-    def after(self, changes: Iterable[Change]) -> "Replay":
-        replay, kinds = copy(self), set()
-        for change in changes:
-            replay._apply(change)
-            kinds.add(type(change))
+    def with_fix(self, effects: Iterable[Effect]) -> Saving:
         ledger = self._ledger
-        if CutSlots in kinds:
-            cut = sums(ledger.entry_layout, ledger.entry_tokens - replay._entries, len(ledger.layout_size))
-            replay._fixed = np.maximum(ledger.fixed - cut[ledger.layout] * ledger.stretch, 0)
-        if kinds & {CapSegments, EndSegments, StartFresh}:
-            replay._resend()
-        replay._total()
-        return replay
-
-    def _apply(self, change: Change) -> None:
-        ledger = self._ledger
-        match change:
-            case CutSlots(entries, keep):
-                self._entries = _lowered(self._entries, entries, ledger.entry_tokens[entries] * keep)
-            case CapSegments(segments, tokens):
-                self._segments = _lowered(self._segments, segments, tokens)
-            case EndSegments(segments, at):
-                self._ends = _lowered(self._ends, segments, at)
-            case SkipRequests(rows, keep):
-                self._kept = _lowered(self._kept, rows, keep)
-            case StartFresh():
-                self._fresh_starts += (change,)
-            case CutOutput(rows, keep, reasoning=True):
-                self._thinking = _lowered(self._thinking, rows, ledger.thinking[rows] * keep)
-            case CutOutput(rows, keep):
-                self._words = _lowered(self._words, rows, (ledger.output - ledger.thinking)[rows] * keep)
-            case Reprice(lever, rows, share):
-                self._shares = self._shares | {
-                    lever: _lowered(self._shares.get(lever, np.ones(ledger.size)), rows, share)
-                }
-
-    def _resend(self) -> None:
-        ledger = self._ledger
-        history, self._new = ledger.history(self._segments, self._ends)
-        sent = history.copy()
-        if self._fresh_starts:
-            born = running(sums(ledger.segment_start, self._segments, ledger.size))
-            for start in self._fresh_starts:
-                rows = start.rows
-                recent = np.minimum(history[rows], (born[rows + 1] - born[start.since]) * ledger.scale[rows])
-                sent[rows] = np.minimum(sent[rows], history[rows] - start.share * (history[rows] - recent))
-        self._old = np.maximum(sent - self._new, 0)
-
-    def _total(self) -> None:
-        ledger, output = self._ledger, self._thinking + self._words
-        self.tokens = (self._fixed + self._old + self._new + output) * ledger.billed * self._kept
-        value = self._fixed * ledger.fixed_price + self._old * ledger.old_price + self._new * ledger.new_price
-        self.value = (value + output * ledger.output_price) * self._kept
-        for share in self._shares.values():
-            self.value *= share
-
-    def saving_over(self, before: "Replay") -> tuple[Amount, Amount]:
-        """What the period would have cost less, and what the coming week should."""
-        tokens, value = np.maximum(before.tokens - self.tokens, 0), np.maximum(before.value - self.value, 0)
-        return self._ledger.amount(tokens, value), self._ledger.amount(tokens * self._week, value * self._week)
-
-    @cached_property
-    def _weekly_entries(self) -> Floats:
-        return self._ledger.entry_spend(self._week)[1:]
-
-    def weekly_entry_spend(self, entries: Ints) -> Amount:
-        """What these entries of the fixed prompt will cost in a week, with no change made."""
-        return amount_of(*self._weekly_entries[:, entries].sum(axis=1).tolist())
+        after = copy(self)
+        rows = distinct(joined([after._apply(effect) for effect in effects]))
+        rows = rows[ledger.billed[rows] > 0]
+        after._price(rows)
+        tokens = self.tokens[rows] - after.tokens[rows]
+        value = self.value[rows] - after.value[rows]
+        week = self._week[rows]
+        return Saving(ledger.amount(tokens, value, rows), ledger.amount(tokens * week, value * week, rows), rows, after)
 
     def weekly_spend(self, rows: Ints) -> Amount:
-        return self._ledger.amount(self.tokens[rows] * self._week[rows], self.value[rows] * self._week[rows], rows)
+        week = self._week[rows]
+        return self._ledger.amount(self.tokens[rows] * week, self.value[rows] * week, rows)
+
+    def output(self, rows: Ints) -> Floats:
+        thinking = self._ledger.thinking[rows]
+        words = self._ledger.output[rows] - thinking
+        return thinking * self._thinking_kept[rows] + words * self._words_kept[rows]
+
+    def _apply(self, effect: Effect) -> Ints:
+        """Returns the rows that have to be priced again."""
+        match effect:
+            case CutEntries(entries, keep):
+                return self._cut_entries(entries, keep)
+            case CutSegments(segments, keep):
+                tokens = _at_most(self._segment_tokens, segments, self._ledger.segment_tokens[segments] * keep)
+                return self._change_segments(segments, tokens, self._segment_end)
+            case EndSegments(segments, at):
+                return self._change_segments(segments, self._segment_tokens, _at_most(self._segment_end, segments, at))
+            case CutHistory(rows, keep):
+                self._history_kept = _at_most(self._history_kept, rows, keep)
+            case SkipRequests(rows, keep):
+                self._requests_kept = _at_most(self._requests_kept, rows, keep)
+            case CutThinking(rows, keep):
+                self._thinking_kept = _at_most(self._thinking_kept, rows, keep)
+            case CutWords(rows, keep):
+                self._words_kept = _at_most(self._words_kept, rows, keep)
+            case Reprice(rows, share):
+                self._price_share = _times(self._price_share, rows, share)
+            case AddCost(rows, tokens, value):
+                self._added_tokens = self._added_tokens + sums(rows, tokens, self._ledger.size)
+                self._added_value = self._added_value + sums(rows, value, self._ledger.size)
+        return effect.rows
+
+    def _cut_entries(self, entries: Ints, keep: float) -> Ints:
+        ledger = self._ledger
+        before = self._entry_tokens[entries]
+        self._entry_tokens = _at_most(self._entry_tokens, entries, ledger.entry_tokens[entries] * keep)
+        layouts = ledger.entry_layout[entries]
+        cut = sums(layouts, before - self._entry_tokens[entries], len(ledger.layout_size))
+        self._cut_from_layout = self._cut_from_layout + cut
+        return joined(self._rows_by_layout[layout] for layout in distinct(layouts).tolist())
+
+    def _change_segments(self, segments: Ints, tokens: Floats, ends: Ints) -> Ints:
+        history_before, new_before = self._ledger.history(self._segment_tokens, self._segment_end, segments)
+        history_after, new_after = self._ledger.history(tokens, ends, segments)
+        self._segment_tokens = tokens
+        self._segment_end = ends
+        cut = history_before - history_after
+        cut_from_new = new_before - new_after
+        self._new = np.maximum(self._new - cut_from_new, 0)
+        self._old = np.maximum(self._old - (cut - cut_from_new), 0)
+        return np.flatnonzero(cut > _NO_CHANGE)
+
+    def _price(self, rows: Ints) -> None:
+        ledger = self._ledger
+        from_fixed = np.minimum(self._cut_from_layout[ledger.layout[rows]] * ledger.stretch[rows], ledger.fixed[rows])
+        from_old = ledger.old[rows] - self._old[rows] * self._history_kept[rows]
+        from_new = ledger.new[rows] - self._new[rows]
+        from_output = ledger.output[rows] - self.output(rows)
+        saved = (
+            from_fixed * ledger.fixed_price[rows]
+            + from_old * ledger.old_price[rows]
+            + from_new * ledger.new_price[rows]
+            + from_output * ledger.output_price[rows]
+        )
+        tokens = ledger.tokens[rows] - from_fixed - from_old - from_new - from_output + self._added_tokens[rows]
+        value = (ledger.value[rows] - saved + self._added_value[rows]) * self._price_share[rows]
+        self.tokens = self.tokens.copy()
+        self.value = self.value.copy()
+        self.tokens[rows] = tokens * self._requests_kept[rows]
+        self.value[rows] = value * self._requests_kept[rows]

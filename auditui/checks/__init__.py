@@ -1,40 +1,94 @@
-"""Pure functions from evidence to findings, a module per audit step. Each is named after its check's id."""
+"""Functions from evidence to findings and proposals. Their limits are in `checklists/`."""
 
-from collections.abc import Iterable
-
-from auditui.checks import budget, cache, context, cron, loops, reasoning, results, savers, sessions, skills, tools
-from auditui.checks.case import Case, Check, Found, NotApplicable
-from auditui.checks.checklist import Rule
+from auditui.checks import (
+    budget,
+    cache,
+    ceiling,
+    context,
+    effort,
+    injected,
+    job_health,
+    job_load,
+    job_wakes,
+    loops,
+    models,
+    results,
+    savers,
+    self_driven,
+    sessions,
+    skills,
+    subagents,
+    tools,
+)
+from auditui.checks.checklist import Entry
+from auditui.checks.proposal import Proposal
+from auditui.checks.scope import Check, NotApplicable, Scope
 from auditui.model.document import CheckRow, Outcome
+from auditui.model.fixes import Finding
+from auditui.wording import say
 
-_MODULES = (budget, reasoning, context, skills, tools, results, loops, sessions, cache, cron, savers)
+CHECKS: dict[str, Check] = {
+    "daily-budget": budget.daily_budget,
+    "usage-limit": budget.usage_limit,
+    "excess-reasoning": effort.excess_reasoning,
+    "flagship-on-routine": models.flagship_on_routine,
+    "smaller-model": models.smaller_model,
+    "premium-tier": models.premium_tier,
+    "verbose-output": effort.verbose_output,
+    "ignored-setting": job_health.ignored_setting,
+    "long-context": ceiling.long_context,
+    "oversized-context": context.oversized_context,
+    "duplicate-context": context.duplicate_context,
+    "truncated-context": context.truncated_context,
+    "memory-as-log": context.memory_as_log,
+    "injected-text": injected.injected_text,
+    "fat-skill": skills.fat_skill,
+    "unused-skills": skills.unused_skills,
+    "unused-tools": tools.unused_tools,
+    "schemas-not-deferred": tools.schemas_not_deferred,
+    "large-tool-results": results.large_tool_results,
+    "repeated-calls": loops.repeated_calls,
+    "stale-session": sessions.stale_session,
+    "cache-loss": cache.cache_loss,
+    "costly-subagents": subagents.costly_subagents,
+    "status-recomputed": loops.status_recomputed,
+    "cron-needs-no-model": job_wakes.cron_needs_no_model,
+    "cron-without-precheck": job_wakes.cron_without_precheck,
+    "cron-too-frequent": job_wakes.cron_too_frequent,
+    "cron-full-toolset": job_load.cron_full_toolset,
+    "cron-full-context": job_load.cron_full_context,
+    "background-in-chat": job_load.background_in_chat,
+    "failing-job": job_health.failing_job,
+    "empty-heartbeat": job_health.empty_heartbeat,
+    "duplicate-job": job_health.duplicate_job,
+    "self-driven-turns": self_driven.self_driven_turns,
+    "housekeeping-overhead": self_driven.housekeeping_overhead,
+    "saver-experiment": savers.idle_savers,
+}
 
 
-def function_for(check: str) -> Check:
-    name = check.replace("-", "_")
-    function: Check = next(getattr(module, name) for module in _MODULES if hasattr(module, name))
-    return function
+def _nothing_to_check(scope: Scope, entry: Entry) -> tuple[Outcome, str] | None:
+    if entry.needs in ("usage", "jobs") and not scope.scenarios:
+        return Outcome.MISSING_DATA, say("outcome.no-usage")
+    if entry.needs == "jobs" and not any(scenario.is_job for scenario in scope.scenarios):
+        if scope.live_jobs:
+            return Outcome.MISSING_DATA, say("outcome.jobs-without-runs")
+        return Outcome.NOT_APPLICABLE, say("outcome.no-jobs")
+    if entry.needs == "files" and not scope.install.files:
+        if scope.install.missing_projects:
+            return Outcome.MISSING_DATA, say("outcome.no-project-folders")
+        return Outcome.NOT_APPLICABLE, say("outcome.no-files")
+    return None
 
 
-def run_check(case: Case, rule: Rule) -> tuple[list[Found], CheckRow]:
+def run_check(scope: Scope, entry: Entry) -> tuple[list[Finding | Proposal], CheckRow]:
     """The outcome is `pass` even with findings, since the floors may yet drop them all."""
-
-    def ended(outcome: Outcome, detail: str = "", found: Iterable[Found] = ()) -> tuple[list[Found], CheckRow]:
-        return list(found), CheckRow(rule.id, rule.step, outcome, detail)
-
-    if rule.needs in ("usage", "jobs") and not case.scenarios:
-        return ended(Outcome.MISSING_DATA, "no usage in the period")
-    if rule.needs == "jobs" and not any(scenario.is_job for scenario in case.scenarios):
-        if any(job.enabled and not job.scripted and not job.builtin for job in case.install.jobs.values()):
-            return ended(Outcome.MISSING_DATA, "jobs are set up, and none has a logged run")
-        return ended(Outcome.NOT_APPLICABLE, "no job woke a model")
-    if rule.needs == "files" and not case.install.files:
-        if case.install.missing_projects:
-            return ended(Outcome.MISSING_DATA, "the project folders are not there, so their files were not checked")
-        return ended(Outcome.NOT_APPLICABLE, "no context files")
+    skipped = _nothing_to_check(scope, entry)
+    if skipped:
+        return [], CheckRow(entry.id, entry.step, *skipped)
     try:
-        return ended(Outcome.PASS, found=function_for(rule.id)(case, rule))
+        return list(CHECKS[entry.id](scope, entry)), CheckRow(entry.id, entry.step, Outcome.PASS)
     except NotApplicable as reason:
-        return ended(Outcome.NOT_APPLICABLE, str(reason))
+        return [], CheckRow(entry.id, entry.step, Outcome.NOT_APPLICABLE, str(reason))
     except Exception as error:  # one broken check must not end the audit; its message could quote a log
-        return ended(Outcome.ERROR, f"{type(error).__name__} in the check; please report it")
+        return [], CheckRow(entry.id, entry.step, Outcome.ERROR, say("outcome.error", kind=type(error).__name__))

@@ -1,35 +1,57 @@
-"""Step 1: days over the budget."""
+"""Days over the budget, and windows of a subscription that ran out."""
 
-from collections.abc import Iterator
+from auditui.analysis.budget import day_levels
+from auditui.checks.checklist import Entry
+from auditui.checks.scope import EVIDENCE_ROWS, NotApplicable, Results, Scope
+from auditui.model.drivers import Limit
+from auditui.model.facts import Fact
+from auditui.wording import fact, say
 
-from auditui.analysis.arrays import sums
-from auditui.checks.case import EVIDENCE_ROWS, Case, Found
-from auditui.checks.checklist import Rule
 
-
-def daily_budget(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger = case.ledger
-    if case.install is not ledger.ranked[0].install:  # the budget is for all agents together, so it is checked once
+def daily_budget(scope: Scope, entry: Entry) -> Results:
+    ledger = scope.ledger
+    if scope.install is not ledger.ranked[0].install:  # the budget is for all agents together, so it is checked once
         return
-    over = []
-    for day, rows in ledger.by_day(ledger.live).items():
-        spend = ledger.spend(rows)
-        if (level := case.settings.budget.level(spend.tokens, spend.cost)) != "OK":
-            tokens = sums(ledger.scenario[rows], ledger.tokens[rows], len(ledger.scenarios))
-            cause, share = ledger.scenarios[int(tokens.argmax())], tokens.max() / spend.tokens
-            line = rule(
-                "day",
-                day=day.isoformat(),
-                level=level,
-                tokens=spend.tokens,
-                cost=spend,
-                share=share,
-                name=cause.name,
-            )
-            over.append((spend.tokens, line, cause))
-    short = [rule("short", days=case.days)] * (case.days < rule["baseline_days"])
+    over = [day for day in day_levels(ledger, scope.settings) if day.level != "OK"]
+    worst = sorted(over, key=lambda day: -day.tokens)[:EVIDENCE_ROWS]
+    facts = [
+        fact("daily-budget.day", day=day.day.isoformat(), level=day.level, tokens=day.tokens, name=day.culprit.name)
+        for day in worst
+    ]
     if over:
-        worst = sorted(over, key=lambda day: -day[0])[:EVIDENCE_ROWS]
-        yield Found("daily budget", rule("title", days=len(over)), [line for _, line, _ in worst] + short, worst[0][2])
-    elif short:
-        yield Found("baseline", short[0], [])
+        yield scope.finding(entry, "daily budget", say("daily-budget.title", days=len(over)), facts, worst[0].culprit)
+    if scope.days < entry["baseline_days"] - 1:
+        yield scope.finding(entry, "baseline", say("daily-budget.short", seconds=scope.days * 86_400), [])
+
+
+def _window_fact(limit: Limit) -> Fact:
+    if not limit.scenarios or limit.first_use is None:
+        return fact("usage-limit.elsewhere", time=limit.peak_at)
+    session = limit.sessions[0]
+    return fact(
+        "usage-limit.ran-out" if limit.reached else "usage-limit.came-close",
+        session.place,
+        time=limit.peak_at,
+        seconds=limit.peak_at - limit.first_use,
+        percent=(limit.peak_percent or 100) / 100,
+        cost=limit.spend,
+        name=limit.scenarios[0].name,
+        share=limit.scenarios[0].share,
+        model=limit.models[0].name,
+        subagents=limit.subagent_share,
+    )
+
+
+def usage_limit(scope: Scope, entry: Entry) -> Results:
+    if not scope.limits:
+        raise NotApplicable(say("outcome.no-limits"))
+    reached = [limit for limit in scope.limits if limit.reached]
+    close = [limit for limit in scope.limits if not limit.reached and (limit.peak_percent or 0) >= entry["close_percent"]]
+    if not reached and not close:
+        return
+    if reached:
+        title = say("usage-limit.title", agent=scope.install.title, times=len(reached))
+    else:
+        title = say("usage-limit.close", agent=scope.install.title, times=len(close))
+    latest = [*reversed(reached), *reversed(close)][:EVIDENCE_ROWS]
+    yield scope.finding(entry, "usage limit", title, map(_window_fact, latest))

@@ -1,89 +1,115 @@
-"""Step 5: prompts that should have come from the cache and did not."""
+"""Prompts that should have come from the cache and did not."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints
-from auditui.analysis.changes import Reprice
+from auditui.analysis.arrays import Floats, ratio, sums
+from auditui.analysis.cache_misses import Misses, find_misses
+from auditui.analysis.effects import Effect, Reprice
+from auditui.analysis.places import place_of_row
 from auditui.analysis.prices import READ, WRITE, WRITE_1H
-from auditui.checks.case import Case, Found, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
+from auditui.checks.checklist import Entry
+from auditui.checks.proposal import Assumption, Proposal
+from auditui.checks.scope import Results, Scope
+from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
+from auditui.model.fixes import Finding, Safety
+from auditui.model.targets import Measure, Subject, Watch
+from auditui.wording import fact, say
 
 _HOUR = 3600
+_MISSES_QUOTED = 3
+_NEVER_CACHES = 0.9
+"""A route on which this share of the follow-up requests misses has no working cache."""
+_HITS = Assumption(worst=0.7, expected=0.9, best=1.0)
+"""The share of those misses that a longer or a working cache turns into hits."""
 
 
-def cache_loss(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, rows = case.ledger, case.rows[case.rows > 0]
-    # Only a request that extends the one before it, on the same model, could have been served from the cache.
-    whole = (ledger.cut + ledger.spread) == 0
-    rows = rows[
-        (ledger.session[rows] == ledger.session[rows - 1])
-        & (ledger.route[rows] == ledger.route[rows - 1])
-        & whole[rows]
-    ]
-    reusable = np.minimum(ledger.prompt[rows - 1], ledger.prompt[rows])
-    lost, gap = reusable - ledger.read[rows], ledger.time[rows] - ledger.time[rows - 1]
-    missed = (lost >= rule["tokens"]) & (lost > reusable / 2)
-    # For an unpriced model the usual discount of nine tenths stands in, for ranking only.
-    cache_rate = np.where(ledger.priced[rows], ledger.rates[rows, READ], 0.1 * ledger.uncached_rate[rows])
-    extra = lost * np.maximum(ledger.uncached_rate[rows] - cache_rate, 0)
-    is_idle = gap > rule["idle_seconds"]
-    for wording, chosen in (("idle", missed & is_idle), ("prefix", missed & ~is_idle)):
-        if chosen.sum() < rule["times"] or extra[chosen].sum() <= rule["share"] * case.spend.weight:
-            continue
-        own = rows[chosen]
-        worst = np.flatnonzero(chosen)[np.argsort(-extra[chosen], kind="stable")[:3]].tolist()
-        evidence = [
-            rule(
-                "miss",
-                time=ledger.time[rows[n]],
-                name=case.scenario_of(rows[n]).name,
-                tokens=lost[n],
-                gap=max(0, gap[n]),
-            )
-            for n in worst
-        ]
-        proposal = None
-        if wording == "prefix":
-            evidence.insert(0, rule("route" if chosen.mean() > 0.5 else "causes", share=chosen.mean()))
-        else:
-            survived = gap[~missed & (ledger.read[rows] > 0)]
-            evidence += [rule("lifetime", gap=survived.max())] if len(survived) else []
-            proposal = _longer_cache(
-                case, own[gap[chosen] < _HOUR], extra[chosen][gap[chosen] < _HOUR], lost[chosen][gap[chosen] < _HOUR]
-            )
-            evidence += [rule("no-gain")] * (proposal is None and bool(ledger.write[own].any()))
-        title = rule(wording, times=len(own), tokens=lost[chosen].sum())
-        subject = "idle cache" if wording == "idle" else "changing prefix"
-        yield Found(
-            subject=subject,
-            title=title,
-            evidence=evidence,
-            scenario=case.scenario_of(rows[worst[0]]),
-            proposal=proposal,
-            at_stake=ledger.amount(lost[chosen], extra[chosen], own),
-        )
+def cache_loss(scope: Scope, entry: Entry) -> Results:
+    ledger = scope.ledger
+    misses = find_misses(ledger, scope.rows, entry["tokens"])
+    is_idle = misses.gap > entry["idle_seconds"]
+    is_hopeless = np.zeros(len(misses.rows), np.bool_)
+    for model, rows in ledger.by_model(misses.rows).items():
+        own = np.isin(misses.rows, rows)
+        if misses.only(own & ~is_idle).share_missed >= _NEVER_CACHES and _is_notable(scope, entry, misses.only(own)):
+            is_hopeless |= own
+            yield _no_cache(scope, entry, model, misses.only(own & misses.missed))
+    idle = misses.only(misses.missed & is_idle & ~is_hopeless)
+    if _is_notable(scope, entry, idle):
+        yield _expired(scope, entry, idle)
+    prefix = misses.only(misses.missed & ~is_idle & ~is_hopeless)
+    if _is_notable(scope, entry, prefix):
+        title = say("cache-loss.prefix", times=len(prefix.rows), tokens=prefix.lost.sum())
+        yield _finding(scope, entry, "changing prefix", title, prefix, [fact("cache-loss.causes")])
 
 
-def _longer_cache(case: Case, recovered: Ints, extra: Floats, lost: Floats) -> Proposal | None:
-    """Only where it pays for its dearer writes."""
-    ledger, rows = case.ledger, case.rows
+def _is_notable(scope: Scope, entry: Entry, misses: Misses) -> bool:
+    return bool(misses.missed.sum() >= entry["times"] and misses.extra.sum() > entry["share"] * scope.spend.weight)
+
+
+def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misses, more: list[Fact]) -> Finding:
+    ledger = scope.ledger
+    facts = []
+    for worst in np.argsort(-misses.extra, kind="stable")[:_MISSES_QUOTED].tolist():
+        row = int(misses.rows[worst])
+        values = {"time": ledger.time[row], "tokens": misses.lost[worst], "gap": max(0, misses.gap[worst])}
+        facts.append(fact("cache-loss.miss", place_of_row(ledger, row), name=scope.scenario_of(row).name, **values))
+    at_stake = ledger.amount(misses.lost, misses.extra, misses.rows)
+    return scope.finding(entry, subject, title, [*facts, *more], scope.scenarios_at(misses.rows)[0], at_stake)
+
+
+def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposal | Finding:
+    ledger = scope.ledger
+    rows = misses.rows
+    title = say("cache-loss.route", model=model, times=len(rows))
+    finding = _finding(scope, entry, model, title, misses, [])
+    if not ledger.priced[rows].all():
+        finding.note = say("note.cache-price-unknown")
+        return finding
+    # With a cache, what is new in each prompt costs the fee for writing it.
+    fees = (ledger.prompt[rows] - misses.lost) * np.maximum(ledger.rates[rows, WRITE] - ledger.uncached_rate[rows], 0)
+    return Proposal(
+        finding=finding,
+        wording="fix-use-cache",
+        lever=partial(scope.levers.use_the_cache, model),
+        effects=_HITS.effects(lambda hits: [Reprice(rows, 1 - ratio(hits * misses.extra - fees, ledger.value[rows]))]),
+        scenarios=scope.scenarios_at(rows),
+        measure=Measure.PRICE,
+        causes=(Cause.CACHE_MISSES, Cause.COLD_RESUMES, Cause.JOB),
+        words={"model": model},
+        key=model,
+        minutes=10,
+    )
+
+
+def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
+    ledger = scope.ledger
+    title = say("cache-loss.idle", times=len(misses.rows), tokens=misses.lost.sum())
+    finding = _finding(scope, entry, "idle cache", title, misses, [])
+    rows = scope.rows
     dearer = ledger.rates[:, WRITE_1H] - ledger.rates[:, WRITE]
     short_writes = ledger.write - ledger.write_1h
-    if not (dearer[recovered] * short_writes[recovered]).any():
-        return None
-    helped = short_writes[recovered] > 0
-    penalty = (short_writes * dearer)[rows].sum() - (lost * dearer[recovered])[helped].sum()
-    gain, spend = float(extra[helped].sum() - penalty), float(ledger.value[rows].sum())
-    if gain <= 0:
-        return None
+    helped = misses.only((misses.gap < _HOUR) & (short_writes[misses.rows] * dearer[misses.rows] > 0))
+    if not len(helped.rows):
+        finding.note = say("note.no-longer-cache")
+        return finding
+    fees: Floats = (short_writes * dearer)[rows]
+    spared = helped.lost * (ledger.rates[helped.rows, WRITE_1H] - ledger.rates[helped.rows, READ])
+    gains = sums(np.searchsorted(rows, helped.rows), spared, len(rows))
+
+    def given(hits: float) -> list[Effect]:
+        return [Reprice(rows, 1 + ratio(fees - hits * gains, ledger.value[rows]))]
+
     return Proposal(
-        "longer",
-        remedies.LongerCache(),
-        [Reprice("cache", rows, 1 - gain / spend)],
-        case.scenarios,
-        "price",
-        watch=["setting|cache lifetime"],
+        finding=finding,
+        wording="fix-longer-cache",
+        lever=partial(scope.levers.longer_cache, scope.projects_at(helped.rows)),
+        effects=_HITS.effects(given),
+        scenarios=scope.scenarios,
+        measure=Measure.PRICE,
+        causes=(Cause.COLD_RESUMES, Cause.JOB),
+        safety=Safety.SAFE,
+        watch=[Watch(Subject.SETTING, "cache lifetime")],
     )

@@ -1,4 +1,4 @@
-"""The wording, thresholds and model tiers in `checklists/`, validated, with the user's overrides."""
+"""The thresholds, word lists and model tiers in `checklists/`, validated, with the user's overrides."""
 
 import re
 from functools import cache
@@ -9,76 +9,55 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from auditui.model.errors import AuditError
-from auditui.model.fixes import Basis
 from auditui.settings import Settings, load_yaml, settings_file
-from auditui.text.words import fill
 
 
 class _Strict(Struct, forbid_unknown_fields=True):
     pass
 
 
-class FixWording(_Strict):
-    title: str
-    basis: Basis
-    risk: str
-    minutes: int
-    assumption: str = ""
-    habit: str = ""
-    """What to do on an agent that has no lever for it."""
-
-
-class Rule(_Strict):
-    """One check's entry."""
+class Entry(_Strict):
+    """One check's entry in the checklist. `entry["name"]` gives one of its limits."""
 
     rules: list[int]
-    finds: str
-    say: dict[str, str]
     needs: Literal["usage", "files", "jobs", "nothing"] = "usage"
     limits: dict[str, float] = {}
-    fixes: dict[str, FixWording] = {}
-    habit_assumption: str = ""
+    retired: list[str] = []
+    """Limits that a settings file may still name, and that have no effect."""
     id: str = ""
     step: int = 0
 
     def __getitem__(self, limit: str) -> float:
         return self.limits[limit]
 
-    def __call__(self, sentence: str, /, **values: object) -> str:
-        return fill(self.say[sentence], **values)
-
-
-class AuditStep(_Strict):
-    title: str
-    minutes: int
-    asks: str
-
 
 class Floors(_Strict):
     finding_share: float
     fix_share: float
     fix_dollars_a_week: float
+    job_runs: float
+    driver_share: float
 
 
-class Outline(_Strict):
-    steps: list[AuditStep]
-    rules: list[str]
+class _Outline(_Strict):
+    rule_count: int
     floors: Floors
+    usual_shares: dict[str, float]
 
 
-class Sibling(_Strict):
+class Siblings(_Strict):
     flagship: str
-    cheaper: str
+    cheaper: list[str]
 
 
 class Models(_Strict):
-    siblings: list[Sibling]
+    siblings: list[Siblings]
     high_efforts: list[str]
 
-    def cheaper(self, model: str) -> str:
-        """The flagship's sibling at the same provider; empty for a model that is no flagship."""
-        provider, slash, name = model.rpartition("/")
-        return next((provider + slash + s.cheaper for s in self.siblings if re.match(s.flagship, name)), "")
+    def cheaper(self, model: str) -> list[str]:
+        """The next models down, best first, as their makers spell them; none for a model that is no flagship."""
+        name = model.rpartition("/")[2]
+        return next((entry.cheaper for entry in self.siblings if re.search(entry.flagship, name)), [])
 
 
 class Saver(_Strict):
@@ -86,25 +65,40 @@ class Saver(_Strict):
     standing_tokens: int
     low: float
     high: float
-    suits: str
     models: str = ""
     commands: dict[str, float] = {}
 
 
-class Checklist(Struct):
-    outline: Outline
-    checks: dict[str, Rule]
-    models: Models
-    savers: dict[str, Saver]
-    signals: dict[str, str]
+class Signals(_Strict):
+    """Patterns of words. They can withhold a fix or raise a question, and are never the only ground for a fix."""
 
-    def signal(self, name: str) -> re.Pattern[str]:
-        return _compiled(self.signals[name])
+    reference_title: str
+    rule_title: str
+    rule_word: str
+    order: str
+    known_language: str
+    follow_up: str
+    correction: str
+    status_question: str
+    raw_log: str
+    clock: str
+    condition: str
+    only_sending: str
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(" |", "|"), re.IGNORECASE)  # YAML folds a long pattern with spaces
+def pattern(signal: str) -> re.Pattern[str]:
+    return re.compile(signal.replace(" |", "|"), re.IGNORECASE | re.MULTILINE)  # YAML folds a long one with spaces
+
+
+class Checklist(Struct):
+    checks: dict[str, Entry]
+    rule_count: int
+    floors: Floors
+    usual_shares: dict[str, float]
+    models: Models
+    savers: dict[str, Saver]
+    signals: Signals
 
 
 def checklists_folder() -> Path:
@@ -113,31 +107,36 @@ def checklists_folder() -> Path:
     return package / "checklists" if (package / "checklists").is_dir() else package.parent / "checklists"
 
 
-def load_outline() -> Outline:
-    return load_yaml(checklists_folder() / "audit.yaml", Outline)
+def _override(name: str, limits: dict[str, float], overrides: dict[str, float], retired: list[str]) -> None:
+    unknown = overrides.keys() - limits.keys() - set(retired)
+    if unknown:
+        raise AuditError(f"{settings_file()}: `{name}` has no limit `{min(unknown)}`. It has: {', '.join(limits)}.")
+    limits.update(overrides)
 
 
 def load_checklist(settings: Settings) -> Checklist:
     folder = checklists_folder()
     checks = {}
     for path in sorted((folder / "checks").glob("*.yaml")):
-        for name, rule in load_yaml(path, dict[str, Rule]).items():
-            rule.id, rule.step = name, int(path.name[0])
-            checks[name] = rule
-    outline = load_outline()
+        for name, entry in load_yaml(path, dict[str, Entry]).items():
+            entry.id = name
+            entry.step = int(path.name.partition("-")[0])
+            checks[name] = entry
+    outline = load_yaml(folder / "audit.yaml", _Outline)
     floors = asdict(outline.floors)
     for name, overrides in settings.limits.items():
-        limits = floors if name == "floors" else checks[name].limits if name in checks else None
-        if limits is None:
+        if name == "floors":
+            _override(name, floors, overrides, [])
+        elif name in checks:
+            _override(name, checks[name].limits, overrides, checks[name].retired)
+        else:
             raise AuditError(f"{settings_file()}: `{name}` under `limits` is neither a check nor `floors`.")
-        if unknown := overrides.keys() - limits.keys():
-            raise AuditError(f"{settings_file()}: `{name}` has no limit `{min(unknown)}`. It has: {', '.join(limits)}.")
-        limits.update(overrides)
-    outline.floors = Floors(**floors)
     return Checklist(
-        outline,
-        checks,
-        load_yaml(folder / "models.yaml", Models),
-        load_yaml(folder / "savers.yaml", dict[str, Saver]),
-        load_yaml(folder / "signals.yaml", dict[str, str]),
+        checks=checks,
+        rule_count=outline.rule_count,
+        floors=Floors(**floors),
+        usual_shares=outline.usual_shares,
+        models=load_yaml(folder / "models.yaml", Models),
+        savers=load_yaml(folder / "savers.yaml", dict[str, Saver]),
+        signals=load_yaml(folder / "signals.yaml", Signals),
     )

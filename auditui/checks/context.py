@@ -1,171 +1,273 @@
-"""Step 3: the files that every request carries."""
+"""The files that every request carries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 from auditui.analysis.arrays import joined
-from auditui.analysis.changes import Change, CutSlots
-from auditui.checks.blocks import BlockFacts, survey
-from auditui.checks.case import Case, Found, NotApplicable, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
+from auditui.analysis.effects import CutEntries, Effect
+from auditui.checks.checklist import Entry, pattern
+from auditui.checks.copies import Copy, find_copies
+from auditui.checks.proposal import Assumption, Effects, Proposal
+from auditui.checks.scope import NotApplicable, Results, Scope
+from auditui.checks.sections import Section, Sections
 from auditui.model.answers import Fate
+from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
+from auditui.model.fixes import Finding, Safety, Standing
 from auditui.model.setup import ContextFile
-from auditui.model.usage import Part
+from auditui.model.steps import Passage, Recipe
+from auditui.model.tables import BlockRow
+from auditui.model.targets import Measure, Subject, Watch
 from auditui.text import blocks
+from auditui.text.mask import one_line
+from auditui.wording import fact, say
 
 _POINTER_CHARS = 140
 _LISTED_BLOCKS = 8
+_LEFT_UNREAD = Assumption(worst=0.6, expected=0.9, best=1.0)
+"""The share of sessions that never open the moved text."""
 
 
-def _cut(file: ContextFile, removed: list[BlockFacts], added_chars: int) -> tuple[CutSlots, float]:
-    """The change, and the tokens that it takes out of a request. Over a cap, cut text flows into the gap."""
+def _sections(scope: Scope) -> Sections:
+    return scope.once(Sections)
+
+
+def _all_copies(scope: Scope) -> list[Copy]:
+    return find_copies(scope, scope.checklist.checks["duplicate-context"], _sections(scope))
+
+
+def _deleted(scope: Scope) -> list[Copy]:
+    """A copy goes only while its original stays where it is."""
+    answers = scope.answers.blocks
+    return [
+        copy
+        for copy in scope.once(_all_copies)
+        if copy.can_go
+        and answers.get(copy.section.id, Fate.DELETE) is Fate.DELETE
+        and not _is_moved(scope, copy.original)
+        and copy.section.file.path not in scope.never_touch.files
+    ]
+
+
+def _is_moved(scope: Scope, section: Section) -> bool:
+    answer = scope.answers.blocks.get(section.id)
+    if answer is None:
+        return section.rarity is not None and not section.must_stay
+    return answer is not Fate.KEEP
+
+
+def _cut(file: ContextFile, removed: list[Section], added_chars: int) -> tuple[float, float]:
+    """The share of what they sent that goes, and its tokens a request. Over a cap, cut text flows into the gap."""
     sent = {block.key: len(block.text) for block in blocks.split(file.sent)}
-    chars = sum(len(block.block.text) for block in removed)
+    chars = sum(len(section.block.text) for section in removed)
     after = len(file.text) - chars + added_chars
     freed = max(0, len(file.sent) - min(file.cap or after, after))
-    were_sent = sum(sent.get(block.block.key, 0) for block in removed)
-    change = CutSlots(joined(block.entries for block in removed), max(0.0, 1 - freed / max(1, were_sent)))
-    return change, sum(block.tokens for block in removed) * freed / max(1, chars)
+    were_sent = sum(sent.get(section.block.key, 0) for section in removed)
+    return min(1.0, freed / max(1, were_sent)), sum(section.tokens for section in removed) * freed / max(1, chars)
 
 
 def _proposal(
-    case: Case, wording: str, remedy: remedies.Remedy, removed: list[BlockFacts], added_chars: int = 0
+    scope: Scope, finding: Finding, wording: str, lever: Callable[[], Recipe], removed: list[Section], *, is_move: bool
 ) -> Proposal:
-    files = {block.file.path: block.file for block in removed}
-    cuts = [_cut(file, [block for block in removed if block.file is file], added_chars) for file in files.values()]
-    changes: list[Change] = [change for change, _ in cuts]
-    path = next(iter(files)) if wording != "delete" else ""
-    carriers = case.carriers(joined(block.entries for block in removed))
-    values: dict[str, object] = {"file": path, "blocks": len(removed)}
-    proposal = Proposal(
+    by_file: dict[str, list[Section]] = {}
+    for section in removed:
+        by_file.setdefault(section.file.path, []).append(section)
+    cuts = {path: _cut(own[0].file, own, _POINTER_CHARS if is_move else 0) for path, own in by_file.items()}
+
+    def given(unread: float) -> list[Effect]:
+        entries = {path: joined(section.entries for section in own) for path, own in by_file.items()}
+        return [CutEntries(entries[path], 1 - unread * share) for path, (share, _) in cuts.items()]
+
+    path = removed[0].file.path if is_move else ""
+    return Proposal(
+        finding=finding,
         wording=wording,
-        remedy=remedy,
-        changes=changes,
-        scenarios=carriers,
-        measure=Part.CONTEXT_FILES.key,
-        values=values,
+        lever=lever,
+        effects=_LEFT_UNREAD.effects(given) if is_move else Effects(given(1.0)),
+        scenarios=scope.carriers(joined(section.entries for section in removed)),
+        measure=Measure.CONTEXT_FILES,
+        causes=(Cause.CONTEXT_FILES, Cause.JOB),
+        words={"file": path, "blocks": len(removed), "titles": [section.block.title for section in removed]},
         key=path,
         group=path,
-        watch=[f"file|{name}" for name in files],
+        watch=[Watch(Subject.FILE, name) for name in by_file],
+        minutes=3,
+        per_request=round(sum(tokens for _, tokens in cuts.values())),
+        is_answered=any(section.id in scope.answers.blocks for section in removed),
     )
-    proposal.asked_for = any(block.id in case.answers.blocks for block in removed)
-    proposal.per_request = round(sum(tokens for _, tokens in cuts))
+
+
+def _lines(section: Section) -> dict[str, object]:
+    block = section.block
+    return {"first": block.first_line, "last": block.last_line, "title": block.title, "tokens": section.tokens}
+
+
+def _rarity_fact(scope: Scope, section: Section) -> Fact:
+    return fact(
+        f"rarity.{section.rarity or 'chosen'}",
+        section.place(scope.install.id),
+        touched=section.touched,
+        runs=len(_sections(scope).sample),
+        **_lines(section),
+    )
+
+
+def _rare_finding(scope: Scope, entry: Entry, title_key: str, sections: list[Section]) -> Finding:
+    path = sections[0].file.path
+    largest = sorted(sections, key=lambda section: -section.tokens)[:_LISTED_BLOCKS]
+    title = say(title_key, file=path, tokens=sum(section.tokens for section in sections))
+    finding = scope.finding(entry, path, title, [_rarity_fact(scope, section) for section in largest])
+    if scope.scenarios:
+        _, finding.at_stake = scope.ledger.sent(joined(section.entries for section in sections))
+    return finding
+
+
+def _rare_text(scope: Scope, entry: Entry, title_key: str, own: list[Section], least: float) -> Proposal | Finding | None:
+    """A move of what may go, or else a finding on what has to stay."""
+    deleted = {copy.section for copy in _deleted(scope)}
+    moved = [section for section in own if _is_moved(scope, section) and section not in deleted]
+    is_answered = any(section.id in scope.answers.blocks for section in moved)
+    if is_answered or (moved and sum(section.tokens for section in moved) >= least):
+        file = moved[0].file
+        is_journal = moved[0].is_journal
+        passages = [section.passage for section in moved]
+        lever = partial(scope.levers.move_text, file, passages, is_journal=is_journal)
+        finding = _rare_finding(scope, entry, title_key, moved)
+        proposal = _proposal(scope, finding, "fix-journal" if is_journal else "fix-move", lever, moved, is_move=True)
+        if not all(section.block.dated for section in moved):
+            proposal.standing = Standing.QUESTION
+        return proposal
+    held = [section for section in own if section.must_stay and section.id not in scope.answers.blocks]
+    if not held or sum(section.tokens for section in held) < least:
+        return None
+    finding = _rare_finding(scope, entry, title_key, held)
+    finding.note = say("note.may-hold-rules")
+    return finding
+
+
+def oversized_context(scope: Scope, entry: Entry) -> Results:
+    for own in _sections(scope).files.values():
+        result = _whole_import(scope, entry, own)
+        if result is None:
+            notes = [section for section in own if not section.is_journal]
+            result = _rare_text(scope, entry, "oversized-context.title", notes, entry["file_total"])
+        if result:
+            yield result
+
+
+def _whole_import(scope: Scope, entry: Entry, own: list[Section]) -> Proposal | None:
+    """An imported file can also hold the rules themselves, as when CLAUDE.md only points at AGENTS.md."""
+    sections = _sections(scope)
+    file = own[0].file
+    tokens = sum(section.tokens for section in own)
+    if not file.imported_by or tokens < entry["plain_block"] or any(each.id in scope.answers.blocks for each in own):
+        return None
+    signals = scope.checklist.signals
+    name = file.path.rpartition("/")[2]
+    if pattern(signals.rule_title).search(name) or any(sections.must_stay(section.block) for section in own):
+        return None
+    if not scope.scenarios and not pattern(signals.reference_title).search(own[0].block.title):
+        return None
+    touched = sections.touched(file.text)
+    if touched > entry["needed_share"] * len(sections.sample):
+        return None
+    values = {"importer": file.imported_by, "touched": touched, "runs": len(sections.sample)}
+    facts = [fact("oversized-context.imported", own[0].place(scope.install.id), **values)]
+    finding = scope.finding(entry, file.path, say("oversized-context.title", file=file.path, tokens=tokens), facts)
+    proposal = _proposal(scope, finding, "fix-import", partial(scope.levers.drop_import, file), own, is_move=True)
+    proposal.standing = Standing.QUESTION
     return proposal
 
 
-def _lines(block: BlockFacts) -> dict[str, object]:
-    return {
-        "first": block.block.first_line,
-        "last": block.block.last_line,
-        "title": block.block.title,
-        "tokens": block.tokens,
-    }
+def memory_as_log(scope: Scope, entry: Entry) -> Results:
+    files = [own for own in _sections(scope).files.values() if own[0].file.memory]
+    if not files:
+        raise NotApplicable(say("outcome.no-memory"))
+    for own in files:
+        journal = [section for section in own if section.is_journal]
+        result = _rare_text(scope, entry, "memory-as-log.title", journal, entry["tokens"])
+        if result:
+            yield result
 
 
-def oversized_context(case: Case, rule: Rule) -> Iterator[Found]:
-    found = survey(case)
-    for path, facts in found.files.items():
-        file, total = facts[0].file, sum(block.tokens for block in facts)
-        untouched_by_user = all(block.id not in case.answers.blocks for block in facts)
-        if file.imported_by and untouched_by_user and total >= rule["plain_block"] and _is_reference(case, facts):
-            touched = found.touched(file.text)
-            if touched <= rule["needed_share"] * len(found.sample):
-                proposal = _proposal(case, "import", remedies.DropImport(file), facts)
-                evidence = [
-                    rule("imported", file=path, importer=file.imported_by, touched=touched, runs=len(found.sample))
-                ]
-                yield Found(path, rule("title", file=path, tokens=total), evidence, proposal=proposal)
-                continue
-        moved = [block for block in facts if found.fate(block, case.answers) is Fate.MOVE and not block.is_journal]
-        deleted = [block for block in facts if found.fate(block, case.answers) is Fate.DELETE and not block.original]
-        if removed := sorted([*moved, *deleted], key=lambda block: -block.tokens):
-            remedy = remedies.TrimFile(file, [block.passage for block in moved], [block.passage for block in deleted])
-            evidence = [
-                rule(
-                    "block",
-                    **_lines(block),
-                    reason=rule(block.reason or "chosen", touched=block.touched, runs=len(found.sample)),
-                )
-                for block in removed[:_LISTED_BLOCKS]
-            ]
-            proposal = _proposal(case, "move", remedy, removed, _POINTER_CHARS * bool(moved))
-            yield Found(
-                path,
-                rule("title", file=path, tokens=sum(block.tokens for block in removed)),
-                evidence,
-                proposal=proposal,
-            )
-
-
-def _is_reference(case: Case, facts: list[BlockFacts]) -> bool:
-    """An imported file can also hold the rules themselves, as when CLAUDE.md only points at AGENTS.md."""
-    name = facts[0].file.path.rpartition("/")[2]
-    standing = case.checklist.signal("standing_title")
-    has_rules = name.startswith("AGENTS") or any(
-        standing.search(title) for title in (name, *(b.block.title for b in facts))
+def _copy_fact(scope: Scope, copy: Copy) -> Fact:
+    key = "duplicate-context.alike"
+    if copy.is_exact:
+        key = "duplicate-context.same" if copy.can_go else "duplicate-context.needed"
+    return fact(
+        key,
+        copy.section.place(scope.install.id),
+        file=copy.section.file.path,
+        original=copy.original.file.path,
+        line=copy.original.block.first_line,
+        **_lines(copy.section),
     )
-    return not has_rules and bool(case.scenarios or case.checklist.signal("rare_title").search(facts[0].block.title))
 
 
-def duplicate_context(case: Case, rule: Rule) -> Iterator[Found]:
-    found = survey(case)
-    copies = sorted((block for block in found.all if block.original), key=lambda block: -block.tokens)
+def duplicate_context(scope: Scope, entry: Entry) -> Results:
+    copies = scope.once(_all_copies)
     if not copies:
         return
-    evidence = [
-        rule(
-            "same" if block.likeness >= rule["same"] else "alike",
-            **_lines(block),
-            file=block.file.path,
-            original=first.file.path,
-            line=first.block.first_line,
-        )
-        for block in copies[:_LISTED_BLOCKS]
-        if (first := block.original)
-    ]
-    # A copy goes only while its original stays somewhere.
-    deleted = [
-        b
-        for b in copies
-        if found.fate(b, case.answers) is Fate.DELETE
-        and b.original
-        and found.fate(b.original, case.answers) is not Fate.DELETE
-    ]
-    by_file = {
-        path: own for path in found.files if (own := [block.passage for block in deleted if block.file.path == path])
-    }
-    proposal = _proposal(case, "delete", remedies.DropDuplicates(by_file), deleted) if deleted else None
-    title = rule("title", tokens=sum(block.tokens for block in copies), blocks=len(copies))
-    at_stake = case.ledger.sent(joined(block.entries for block in copies))[1] if case.scenarios else None
-    yield Found(
-        ", ".join(dict.fromkeys(block.file.path for block in copies)), title, evidence, None, proposal, at_stake
-    )
+    subject = ", ".join(dict.fromkeys(copy.section.file.path for copy in copies))
+    title = say("duplicate-context.title", tokens=sum(copy.section.tokens for copy in copies), blocks=len(copies))
+    finding = scope.finding(entry, subject, title, [_copy_fact(scope, copy) for copy in copies[:_LISTED_BLOCKS]])
+    if scope.scenarios:
+        _, finding.at_stake = scope.ledger.sent(joined(copy.section.entries for copy in copies))
+    deleted = _deleted(scope)
+    if not deleted:
+        yield finding
+        return
+    by_file: dict[str, list[Passage]] = {}
+    for copy in deleted:
+        by_file.setdefault(copy.section.file.path, []).append(copy.section.passage)
+    lever = partial(scope.levers.delete_copies, by_file)
+    proposal = _proposal(scope, finding, "fix-copies", lever, [copy.section for copy in deleted], is_move=False)
+    if all(copy.section.file is copy.original.file for copy in deleted):
+        proposal.safety = Safety.SAFE
+    yield proposal
 
 
-def truncated_context(case: Case, rule: Rule) -> Iterator[Found]:
-    for path, facts in survey(case).files.items():
-        file = facts[0].file
-        if file.cap and len(file.text.rstrip()) > file.cap:
-            head = int(file.cap * file.head)
-            first, last = (
-                file.text.count("\n", 0, at) + 1 for at in (head, len(file.text.rstrip()) - (file.cap - head))
-            )
-            titles = [
-                block.block.title
-                for block in facts
-                if block.block.last_line >= first and block.block.first_line <= last
-            ]
-            evidence = [rule("lost", first=first, last=last, titles=titles), rule("advice")]
-            yield Found(path, rule("title", file=path, cap=file.cap, chars=len(file.text)), evidence)
+def truncated_context(scope: Scope, entry: Entry) -> Results:
+    for path, own in _sections(scope).files.items():
+        file = own[0].file
+        length = len(file.text.rstrip())
+        if not file.cap or length <= file.cap:
+            continue
+        head = int(file.cap * file.head)
+        first = file.text.count("\n", 0, head) + 1
+        last = file.text.count("\n", 0, length - (file.cap - head)) + 1
+        lost = [section for section in own if section.block.last_line >= first and section.block.first_line <= last]
+        titles = [section.block.title for section in lost]
+        place = lost[0].place(scope.install.id) if lost else None
+        facts = [fact("truncated-context.lost", place, first=first, last=last, titles=titles)]
+        title = say("truncated-context.title", file=path, cap=file.cap, chars=len(file.text))
+        finding = scope.finding(entry, path, title, facts)
+        finding.note = say("note.under-the-cap-first")
+        yield finding
 
 
-def memory_as_log(case: Case, rule: Rule) -> Iterator[Found]:
-    found = survey(case)
-    if not any(facts[0].file.memory for facts in found.files.values()):
-        raise NotApplicable("no memory file is loaded")
-    for path, facts in found.files.items():
-        if journal := [block for block in facts if block.is_journal and found.fate(block, case.answers) is Fate.MOVE]:
-            remedy = remedies.TrimFile(facts[0].file, [block.passage for block in journal], journal=True)
-            proposal = _proposal(case, "move", remedy, journal, _POINTER_CHARS)
-            evidence = [*(rule("block", **_lines(block)) for block in journal[:_LISTED_BLOCKS]), rule("layers")]
-            yield Found(path, rule("title", file=path, tokens=proposal.per_request), evidence, proposal=proposal)
+def block_rows(scope: Scope) -> list[BlockRow]:
+    if not scope.install.files:
+        return []
+    deleted = {copy.section for copy in _deleted(scope)}
+    rows = []
+    for section in _sections(scope).all:
+        fate, remark = _fate(scope, section, deleted)
+        spend = scope.ledger.sent(section.entries)[1] if len(section.entries) else None
+        place = section.place(scope.install.id)
+        rows.append(BlockRow(section.id, one_line(section.block.title), round(section.tokens), spend, fate, remark, place))
+    return rows
+
+
+def _fate(scope: Scope, section: Section, deleted: set[Section]) -> tuple[Fate, str]:
+    if section in deleted:
+        return Fate.DELETE, say("block.copy")
+    if _is_moved(scope, section):
+        return Fate.MOVE, say(f"block.{section.rarity or 'chosen'}")
+    return Fate.KEEP, say("block.may-hold-rules") if section.must_stay else ""
+
+
+def file_sizes(scope: Scope) -> dict[str, int]:
+    """Tokens that each always-loaded file adds to a request."""
+    files = _sections(scope).files
+    return {one_line(path, 200): round(sum(section.tokens for section in own)) for path, own in files.items()}

@@ -1,104 +1,163 @@
-"""Step 5: calls that are made again and again."""
+"""Work that is done again and again: repeated calls, and status questions that are answered from raw logs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from auditui.analysis.arrays import ints, joined, running
-from auditui.analysis.changes import CapSegments, Change, SkipRequests
-from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
-from auditui.model.usage import Action
-from auditui.text.mask import one_line
+from auditui.analysis.calls import public_name
+from auditui.analysis.effects import CutSegments, Effect, SkipRequests
+from auditui.analysis.places import place_of_run, place_of_segment
+from auditui.checks.checklist import Entry, pattern
+from auditui.checks.proposal import FOLLOWED, Proposal, first_of
+from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
+from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
+from auditui.model.targets import Measure, Subject, Watch
+from auditui.model.usage import Action, Kind
+from auditui.wording import fact, say
+
+Streak = list[int]
+"""Positions of calls."""
+
+_SAME_ERROR_CHARS = 40
+"""An error message can differ by a time or an id and still be the same failure, so its length stands for it."""
+_QUOTED = 3
 
 
-def _streaks(case: Case, rule: Rule) -> list[list[int]]:
+def _streaks(scope: Scope, entry: Entry) -> list[Streak]:
     """Calls within one run that got the same result, with no edit between them. Testing after each edit is work."""
-    calls = case.calls
-    positions = calls.within(*case.scenarios)
+    calls = scope.calls
+    positions = calls.within(*(scenario for scenario in scope.scenarios if scenario.kind is not Kind.HOUSEKEEPING))
     is_edit = ((calls.actions == Action.EDIT) & ~calls.failed)[positions]
-    stretches = np.cumsum(is_edit | (np.diff(calls.runs[positions], prepend=-1) != 0)).astype(np.uint64)
+    is_new_run = np.diff(calls.runs[positions], prepend=-1) != 0
+    stretches = np.cumsum(is_edit | is_new_run).astype(np.uint64)
     # Most calls are made once in their stretch, and arrays rule those out quickly.
     _, kind, times = np.unique(calls.checksums[positions] + stretches, return_inverse=True, return_counts=True)
-    again = times[kind] >= rule["repeats"]
-    streaks: dict[tuple[int, int, int], list[int]] = {}
+    again = times[kind] >= entry["repeats"]
+    streaks: dict[tuple[int, int, int], Streak] = {}
     for position, stretch in zip(positions[again].tolist(), stretches[again].tolist(), strict=True):
         item = calls.items[position]
-        # An error message can differ by a time or an id and still be the same failure.
-        key = (stretch, item.call, item.chars // 40 if item.failed else item.result)
-        streaks.setdefault(key, []).append(position)
-    return [streak for streak in streaks.values() if len(streak) >= rule["repeats"]]
+        outcome = item.chars // _SAME_ERROR_CHARS if item.failed else item.result
+        streaks.setdefault((stretch, item.call, outcome), []).append(position)
+    long_enough = [streak for streak in streaks.values() if len(streak) >= entry["repeats"]]
+    return sorted(long_enough, key=lambda streak: -scope.ledger.value[calls.rows[streak]].sum())
 
 
-def _rereads(case: Case, rule: Rule) -> list[tuple[str, list[int]]]:
+def _streak_fact(scope: Scope, streak: Streak) -> Fact:
+    item = scope.calls.items[streak[0]]
+    row = int(scope.calls.rows[streak[0]])
+    return fact(
+        "repeated-calls.failing" if item.failed else "repeated-calls.polling",
+        place_of_segment(scope.ledger, int(scope.calls.segments[streak[0]])),
+        time=scope.ledger.time[row],
+        name=scope.scenario_of(row).name,
+        call=public_name(item),
+        times=len(streak),
+    )
+
+
+def repeated_calls(scope: Scope, entry: Entry) -> Results:
+    yield from _loops(scope, entry)
+    yield from _rereads(scope, entry)
+
+
+def _loops(scope: Scope, entry: Entry) -> Results:
+    calls = scope.calls
+    streaks = _streaks(scope, entry)
+    needless = ints(position for streak in streaks for position in streak[int(entry["attempts"]) :])
+    # A request is saved only if it made no other call.
+    made = np.bincount(calls.rows, minlength=scope.ledger.size)
+    rows = ints(row for row, times in Counter(calls.rows[needless].tolist()).items() if times == made[row])
+    if not len(rows):
+        return
+    facts = [_streak_fact(scope, streak) for streak in streaks[:EVIDENCE_ROWS]]
+    scenarios = scope.scenarios_at(rows)
+    title = say("repeated-calls.title", requests=len(rows))
+    habit = partial(scope.levers.add_instruction, say("instruction.no-loops"), scope.projects_at(rows))
+    failing = [len(streak) for streak in streaks if calls.items[streak[0]].failed]
+    is_mostly_failing = 2 * sum(failing) >= sum(map(len, streaks))
+
+    def given(followed: float) -> list[Effect]:
+        return [SkipRequests(rows, 1 - followed), CutSegments(calls.segments[needless], 1 - followed)]
+
+    yield Proposal(
+        finding=scope.finding(entry, public_name(calls.items[streaks[0][0]]), title, facts, scenarios[0]),
+        wording="fix-loops",
+        lever=first_of(partial(scope.levers.stop_loops, max(failing)), habit) if is_mostly_failing else habit,
+        effects=FOLLOWED.effects(given),
+        scenarios=scenarios,
+        measure=Measure.RUN_SIZE,
+        causes=(Cause.COMMANDS, Cause.BUILT_IN, Cause.TOOL),
+        watch=[Watch(Subject.SETTING, "loop guard")],
+        reaches_jobs=True,
+        minutes=2,
+    )
+
+
+def _rereads(scope: Scope, entry: Entry) -> Results:
     """Files that were read, unchanged, after one compaction after another."""
-    ledger, calls = case.ledger, case.calls
-    compactions = running(ledger.cut > 0).astype(np.int64)[1:]
-    positions = calls.within(*case.scenarios, doing=Action.READ)
-    per_session = np.bincount(ledger.session, np.diff(compactions, prepend=0))
-    positions = positions[per_session[ledger.session[calls.rows[positions]]] >= rule["rereads"]]
+    ledger = scope.ledger
+    calls = scope.calls
+    compactions_so_far = running(ledger.cut > 0).astype(np.int64)[1:]
+    per_session = np.bincount(ledger.session, ledger.cut > 0)
+    positions = calls.within(*scope.scenarios, doing=Action.READ)
+    positions = positions[per_session[ledger.session[calls.rows[positions]]] >= entry["rereads"]]
     reads: dict[tuple[int, int, int], dict[int, int]] = {}
     for position, row in zip(positions.tolist(), calls.rows[positions].tolist(), strict=True):
         item = calls.items[position]
-        reads.setdefault((int(ledger.session[row]), item.call, item.result), {})[int(compactions[row])] = position
-    again = [list(eras.values())[1:] for eras in reads.values() if len(eras) > rule["rereads"]]
-    return [(calls.items[positions[0]].label, positions) for positions in again]
+        same_read = (int(ledger.session[row]), item.call, item.result)
+        reads.setdefault(same_read, {})[int(compactions_so_far[row])] = position
+    again = [list(each.values())[1:] for each in reads.values() if len(each) > entry["rereads"]]
+    if again:
+        facts = [fact("repeated-calls.rereads", call=public_name(calls.items[own[0]]), times=len(own)) for own in again]
+        _, at_stake = ledger.resent(calls.segments[joined(map(ints, again))])
+        yield scope.finding(entry, "re-reads", say("repeated-calls.circles"), facts[:_QUOTED], at_stake=at_stake)
 
 
-def repeated_calls(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, calls = case.ledger, case.calls
-    streaks = sorted(_streaks(case, rule), key=lambda streak: -ledger.value[calls.rows[streak]].sum())
-    needless = ints(position for streak in streaks for position in streak[int(rule["attempts"]) :])
-    # A request is saved only if it made no other call.
-    made, repeated = np.bincount(calls.rows, minlength=ledger.size), Counter(calls.rows[needless].tolist())
-    rows = ints(row for row, times in repeated.items() if times == made[row])
-    if len(rows):
-        evidence = []
-        for streak in streaks[:EVIDENCE_ROWS]:
-            item, row = calls.items[streak[0]], int(calls.rows[streak[0]])
-            values = {
-                "time": ledger.time[row],
-                "name": case.scenario_of(row).name,
-                "label": item.label or item.name,
-                "times": len(streak),
-            }
-            evidence.append(rule("failing" if item.failed else "polling", **values))
-        failing = [len(streak) for streak in streaks if calls.items[streak[0]].failed]
-        remedy = (
-            remedies.StopLoops(max(failing))
-            if failing and 2 * sum(failing) >= sum(map(len, streaks))
-            else remedies.Remedy()
-        )
-        changes: list[Change] = [SkipRequests(rows), CapSegments(calls.segments[needless])]
-        proposal = Proposal("stop", remedy, changes, case.scenarios_at(rows), "run-size", watch=["setting|loop guard"])
-        first = calls.items[streaks[0][0]]
-        yield Found(
-            one_line(first.label or first.name),
-            rule("title", requests=len(rows)),
-            evidence,
-            case.scenario_of(int(rows[0])),
-            proposal,
-        )
-    rereads = _rereads(case, rule)
-    steps = ledger.run_rows.counts
-    endless = sorted(case.runs[steps[case.runs] > rule["steps"]].tolist(), key=lambda run: -steps[run])
-    if rereads or endless:
-        evidence = [rule("rereads", label=label, times=len(positions)) for label, positions in rereads[:3]]
-        for run in endless[:3]:
-            own = ledger.run_rows[run]
-            evidence.append(
-                rule(
-                    "long",
-                    time=ledger.runs[run].time,
-                    name=case.scenario_of(int(own[0])).name,
-                    requests=len(own),
-                    cost=ledger.spend(own),
-                )
-            )
-        tails = joined(ledger.run_rows[run][int(rule["steps"]) :] for run in endless)
-        at_stake = (
-            ledger.spend(tails) if endless else ledger.resent(calls.segments[[p for _, own in rereads for p in own]])[1]
-        )
-        yield Found("long runs", rule("other"), evidence, at_stake=at_stake)
+def _reads_of_raw_logs(scope: Scope, entry: Entry, run: int) -> list[int]:
+    """The positions of its calls, if this run answered a question about usage by reading logs."""
+    signals = scope.checklist.signals
+    prompt = scope.ledger.runs[run].prompt
+    if len(prompt) > entry["prompt_chars"] or not pattern(signals.status_question).search(prompt):
+        return []
+    made = scope.calls.positions(run)
+    reads = [position for position in made if pattern(signals.raw_log).search(scope.calls.items[position].label)]
+    is_large = scope.ledger.segment_tokens[scope.calls.segments[reads]].sum() >= entry["tokens"]
+    return reads if is_large and len(reads) >= entry["calls"] and 2 * len(reads) > len(made) else []
+
+
+def status_recomputed(scope: Scope, entry: Entry) -> Results:
+    ledger = scope.ledger
+    calls = scope.calls
+    only_looks = (calls.count_by_run >= entry["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)
+    runs = [run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat) if only_looks[run]]
+    reads = {run: own for run in runs if (own := _reads_of_raw_logs(scope, entry, run))}
+    if not reads:
+        return
+    facts = []
+    for run, own in list(reads.items())[:EVIDENCE_ROWS]:
+        names = [public_name(calls.items[position]) for position in own[:_QUOTED]]
+        values = {"time": ledger.runs[run].time, "tokens": ledger.segment_tokens[calls.segments[own]].sum()}
+        facts.append(fact("status-recomputed.run", place_of_run(ledger, run), names=names, **values))
+    segments = calls.segments[joined(map(ints, reads.values()))]
+    left = min(1, entry["summary_tokens"] * len(reads) / ledger.segment_tokens[segments].sum())
+    middle_steps = joined(ledger.run_rows[run][1:-1] for run in reads)
+    rows = scope.rows_of_runs(reads)
+    scenarios = scope.scenarios_at(rows)
+
+    def given(followed: float) -> list[Effect]:
+        return [CutSegments(segments, 1 - followed * (1 - left)), SkipRequests(middle_steps, 1 - followed)]
+
+    title = say("status-recomputed.title", runs=len(reads))
+    yield Proposal(
+        finding=scope.finding(entry, "status questions", title, facts, scenarios[0]),
+        wording="fix-status",
+        lever=partial(scope.levers.answer_from_status, scope.projects_at(rows)),
+        effects=FOLLOWED.effects(given),
+        scenarios=scenarios,
+        measure=Measure.TOOL_RESULTS,
+        causes=(Cause.COMMANDS,),
+        minutes=2,
+    )

@@ -1,134 +1,198 @@
-"""Step 5: what tools return."""
+"""What tools return: results that are too large, images, and small results that add up."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, ints, joined
-from auditui.analysis.changes import CapSegments, Change, SkipRequests
-from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
-from auditui.model.usage import Action, Item, Kind, Part
-from auditui.text.mask import one_line
+from auditui.analysis.arrays import Floats, Ints, ints
+from auditui.analysis.cache_misses import cached_rate
+from auditui.analysis.calls import is_file_read, public_name
+from auditui.analysis.closeups import result_row
+from auditui.analysis.effects import AddCost, CutSegments, Effect
+from auditui.checks.checklist import Entry
+from auditui.checks.proposal import FOLLOWED, Assumption, Effects, Proposal, first_of
+from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
+from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
+from auditui.model.fixes import Finding
+from auditui.model.steps import Recipe
+from auditui.model.targets import Measure, Subject, Watch
+from auditui.model.usage import Action, Item, Part
+from auditui.wording import fact, say
 
-_WHAT = {Action.SHELL: "shell", Action.READ: "read", Action.MCP: "mcp"}
-
-
-def cap_chars(case: Case, rule: Rule) -> int:
-    return case.answers.cap_chars or int(rule["cap_chars"])
-
-
-def large_tool_results(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, caps = case.ledger, case.install.traits.caps
-    large = (ledger.segment_part == Part.TOOL_RESULTS) & (
-        ledger.segment_tokens >= rule["tokens"] * cap_chars(case, rule) / rule["cap_chars"]
-    )
-    large &= ledger.is_of(case.scenarios)[ledger.segment_start]
-    groups: dict[tuple[str, bool], list[tuple[int, Item]]] = {}
-    for segment in np.flatnonzero(large).tolist():
-        if (item := ledger.segment_item[segment]) and not item.skill and item.action is not Action.EDIT:
-            # Reading a file whole is often the work itself, so reads get a looser cap than commands.
-            is_read = item.action is Action.READ
-            if item.chars > cap_chars(case, rule) * (rule["read_cap_factor"] if is_read else 1):
-                groups.setdefault((caps.get(item.action, ""), is_read), []).append((segment, item))
-    for (setting, is_read), results in groups.items():
-        yield _capped(case, rule, setting, is_read, results)
+_ASKED_AGAIN = Assumption(worst=0.5, expected=0.3, best=0.15)
+"""The share of cut results that the agent asks for a second time."""
+_READ_FINISHED = Assumption(worst=1.0, expected=0.75, best=0.5)
+"""The share of cut file reads that it finishes in further steps."""
+_CAP_MULTIPLES = (1, 2, 4)
+_HALF = 0.5
 
 
-def _capped(case: Case, rule: Rule, setting: str, is_read: bool, results: list[tuple[int, Item]]) -> Found:
-    ledger, segments = case.ledger, ints(segment for segment, _ in results)
-    chars = int(cap_chars(case, rule) * (rule["read_cap_factor"] if is_read else 1))
-    left = (case.install.traits.preview_chars if setting == "shell" else 0) or chars
-    share = np.minimum(1, left / ints(item.chars for _, item in results))
-    share = share + (1 - share) * rule["keep_read"] * is_read
-    action = Counter(item.action for _, item in results).most_common(1)[0][0]
-    what = rule(_WHAT.get(action, "other"))
-    wording = "cap-read" if is_read else "cap" if setting or action is Action.SHELL else "cap-other"
-    remedy = remedies.CapResults(setting, chars) if setting else remedies.Remedy()
-    change = CapSegments(segments, ledger.segment_tokens[segments] * share)
-    scenarios = case.scenarios_at(ledger.segment_start[segments])
-    values: dict[str, object] = {"what": what, "chars": chars}
-    watch = ["setting|result cap"] * bool(setting)
-    proposal = Proposal(
-        wording=wording,
-        remedy=remedy,
-        changes=[change],
-        scenarios=scenarios,
-        measure=Part.TOOL_RESULTS.key,
-        values=values,
-        key=setting + "r" * is_read,
-        group="tool output",
-        watch=watch,
-    )
-    proposal.asked_for = bool(case.answers.cap_chars) and not is_read
-    by_label: dict[str, list[int]] = {}
-    for segment, item in results:
-        by_label.setdefault(item.label or item.name, []).append(segment)
-    value = ledger.segment_value
-    dearest = sorted(by_label.items(), key=lambda group: -sum(value[segment] for segment in group[1]))[:EVIDENCE_ROWS]
-    evidence = [_group_line(case, rule, label, ints(own)) for label, own in dearest]
-    title = rule(
-        "title",
-        results=int((~ledger.segment_is_remnant[segments]).sum()),
-        what=what,
-        tokens=ledger.resent(segments)[1].tokens,
-    )
-    return Found(one_line(dearest[0][0]), title, evidence, scenarios[0], proposal)
+def _item(scope: Scope, segment: int) -> Item:
+    item = scope.ledger.segment_item[segment]
+    assert item is not None
+    return item
 
 
-def _group_line(case: Case, rule: Rule, label: str, segments: Ints) -> str:
-    ledger = case.ledger
-    times, spend = ledger.resent(segments)
-    made, size = max(1, int((~ledger.segment_is_remnant[segments]).sum())), ledger.segment_tokens[segments].max()
-    return rule(
-        "group",
-        label=label,
-        results=made,
-        size=size,
-        times=times,
-        cost=spend,
-        time=ledger.time[ledger.segment_start[segments]].min(),
-    )
-
-
-def status_recomputed(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, calls = case.ledger, case.calls
-    question, raw = case.checklist.signal("status_question"), case.checklist.signal("raw_log")
-    changes: list[Change] = []
-    evidence, asked = [], []
-    suspect = (calls.count_by_run >= rule["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)
-    suspect &= calls.sum_by_run(ledger.segment_tokens[calls.segments]) >= rule["tokens"]
-    for run in (run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario)):
-        prompt = ledger.runs[run].prompt
-        if not suspect[run] or len(prompt) > rule["prompt_chars"] or not question.search(prompt):
+def large_tool_results(scope: Scope, entry: Entry) -> Results:
+    ledger = scope.ledger
+    own = scope.segments[ledger.segment_part[scope.segments] == Part.TOOL_RESULTS]
+    cap = scope.answers.cap_chars or int(entry["cap_chars"])
+    by_setting: dict[str, list[int]] = {}
+    images: list[int] = []
+    small: dict[str, list[int]] = {}
+    for segment in own.tolist():
+        item = ledger.segment_item[segment]
+        if item is None or item.skill or item.action is Action.EDIT:
             continue
-        made = calls.positions(run)
-        reads = [position for position in made if raw.search(calls.items[position].label)]
-        segments = calls.segments[reads]
-        only_looks = len(reads) * 2 > len(made)
-        if only_looks and len(reads) >= rule["calls"] and ledger.segment_tokens[segments].sum() >= rule["tokens"]:
-            rows = ledger.run_rows[run]
-            changes += [
-                CapSegments(segments[:1], rule["summary_tokens"]),
-                CapSegments(segments[1:]),
-                SkipRequests(rows[1:-1]),
-            ]
-            labels = [calls.items[position].label for position in reads[:3]]
-            evidence.append(
-                rule(
-                    "run",
-                    time=ledger.runs[run].time,
-                    prompt=prompt,
-                    labels=labels,
-                    tokens=ledger.segment_tokens[segments].sum(),
-                )
-            )
-            asked.append(rows)
-    if asked:
-        scenarios = case.scenarios_at(joined(asked))
-        proposal = Proposal("file", remedies.StatusFile(), changes, scenarios, Part.TOOL_RESULTS.key)
-        yield Found(
-            "status questions", rule("title", runs=len(asked)), evidence[:EVIDENCE_ROWS], scenarios[0], proposal
-        )
+        if item.images:
+            images.append(segment)
+        elif item.chars > cap:
+            by_setting.setdefault(scope.install.traits.caps.get(item.action, ""), []).append(segment)
+        elif item.action is not Action.READ:
+            small.setdefault(item.label if item.action is Action.SHELL else item.name, []).append(segment)
+    for setting, segments in by_setting.items():
+        yield from _too_large(scope, entry, setting, ints(segments), cap)
+    yield from _images(scope, entry, ints(images))
+    for segments in small.values():
+        if len(segments) >= entry["many"]:
+            yield from _adding_up(scope, entry, ints(segments))
+
+
+def _largest_groups(scope: Scope, segments: Ints) -> list[Fact]:
+    ledger = scope.ledger
+    groups: dict[str, list[int]] = {}
+    for segment in segments.tolist():
+        item = _item(scope, segment)
+        groups.setdefault(item.name if item.images else item.label or item.name, []).append(segment)
+    facts = []
+    for group in sorted(groups.values(), key=lambda group: -ledger.segment_value[group].sum())[:EVIDENCE_ROWS]:
+        row = result_row(ledger, group)
+        values = {"name": row.name, "results": row.results, "size": row.size, "times": row.times_sent}
+        facts.append(fact("large-tool-results.group", row.place, cost=row.spend, **values))
+    return facts
+
+
+def _finding(scope: Scope, entry: Entry, title: str, segments: Ints) -> Finding:
+    ledger = scope.ledger
+    costliest = int(segments[ledger.segment_value[segments].argmax()])
+    scenario = scope.scenario_of(int(ledger.segment_start[costliest]))
+    _, spend = ledger.resent(segments)
+    subject = public_name(_item(scope, costliest))
+    return scope.finding(entry, subject, title, _largest_groups(scope, segments), scenario, spend)
+
+
+def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: int) -> Results:
+    """A cap cuts whatever passes through it, so the reads that it would cut count against it."""
+    ledger = scope.ledger
+    is_read = np.array([is_file_read(_item(scope, segment)) for segment in segments.tolist()])
+    output = segments[~is_read]
+    if not len(output) or ledger.segment_tokens[output].max() < entry["tokens"] * cap / entry["cap_chars"]:
+        return
+    results = int((~ledger.segment_is_remnant[output]).sum())
+    title = say("large-tool-results.title", results=results, tokens=ledger.resent(output)[1].tokens)
+    finding = _finding(scope, entry, title, output)
+    if not setting:
+        yield _habit(scope, finding, "fix-smaller-results", output, "other")
+    elif ledger.segment_value[segments[is_read]].sum() > _HALF * ledger.segment_value[segments].sum():
+        finding.note = say("note.cap-would-cut-reads")
+        yield finding
+    else:
+        yield from (_cap(scope, finding, setting, segments, is_read, cap * multiple) for multiple in _CAP_MULTIPLES)
+
+
+def _jobs_with_large_results(scope: Scope, setting: str, chars: int) -> bool:
+    """The line that a job looks for can be in the part that is cut."""
+    caps = scope.install.traits.caps
+    calls = scope.calls.of(*(scenario for scenario in scope.scenarios if scenario.is_job and not scenario.is_off))
+    return any(call.chars > _HALF * chars and caps.get(call.action) == setting for call in calls)
+
+
+def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Floats, chars: int) -> Proposal:
+    ledger = scope.ledger
+    projects = scope.projects_at(ledger.segment_start[segments])
+    action = next(action for action, name in scope.install.traits.caps.items() if name == setting)
+    lever: Callable[[], Recipe] = partial(scope.levers.add_instruction, say("instruction.small-output"), projects)
+    if not _jobs_with_large_results(scope, setting, chars):
+        lever = first_of(partial(scope.levers.cap_results, action, chars, projects), lever)
+    else:
+        is_attended = ledger.is_of(scope.attended)[ledger.segment_start[segments]]
+        segments = segments[is_attended]
+        is_read = is_read[is_attended]
+    left = scope.install.traits.preview_chars if action is Action.SHELL else 0
+    ends = [_net_of_second_looks(scope, segments, is_read, chars, left or chars, *pair) for pair in zip(_ASKED_AGAIN, _READ_FINISHED, strict=True)]
+    worst, expected, best = ends
+    return Proposal(
+        finding=finding,
+        wording="fix-cap",
+        lever=lever,
+        effects=Effects(expected, worst, best),
+        scenarios=scope.scenarios_at(ledger.segment_start[segments]),
+        measure=Measure.TOOL_RESULTS,
+        causes=(Cause.COMMANDS, Cause.TOOL),
+        words={"chars": chars, "what": say(f"results-of.{action.name.lower()}"), "again": _ASKED_AGAIN.expected},
+        key=setting,
+        watch=[Watch(Subject.SETTING, "result cap")],
+        reaches_jobs=True,
+        value=chars,
+        label=f"{chars:,}",
+        is_answered=bool(scope.answers.cap_chars),
+    )
+
+
+def _net_of_second_looks(
+    scope: Scope, segments: Ints, is_read: Floats, cap: int, left: int, asked_again: float, finished: float
+) -> list[Effect]:
+    """A second look is one more request, and its result joins the history too."""
+    ledger = scope.ledger
+    chars = np.array([_item(scope, segment).chars for segment in segments.tolist()], np.float64)
+    is_cut = chars > cap
+    segments, is_read, chars = segments[is_cut], is_read[is_cut], chars[is_cut]
+    shown = np.minimum(left / chars, 1)
+    keep = np.where(is_read, shown + (1 - shown) * finished, shown + asked_again * cap / chars)
+    steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again) * ~ledger.segment_is_remnant[segments]
+    rows = ledger.segment_start[segments]
+    resent = (ledger.prompt[rows] - ledger.new[rows]) * steps
+    asked = ledger.output[rows - 1] * steps
+    second_looks = AddCost(rows, resent + asked, resent * cached_rate(ledger, rows) + asked * ledger.output_price[rows])
+    return [CutSegments(segments, np.minimum(keep, 1)), second_looks]
+
+
+def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, key: str) -> Proposal:
+    """An instruction that, where it is followed, halves these results."""
+    rows = scope.ledger.segment_start[segments]
+    instruction = say(f"{wording}.instruction", name=finding.subject)
+    return Proposal(
+        finding=finding,
+        wording=wording,
+        lever=partial(scope.levers.add_instruction, instruction, scope.projects_at(rows)),
+        effects=FOLLOWED.effects(lambda followed: [CutSegments(segments, 1 - followed * _HALF)]),
+        scenarios=scope.scenarios_at(rows),
+        measure=Measure.TOOL_RESULTS,
+        causes=(Cause.IMAGES, Cause.TOOL),
+        words={"name": finding.subject},
+        key=key,
+        minutes=2,
+    )
+
+
+def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
+    _, spend = scope.ledger.resent(segments)
+    if len(segments) and scope.share(spend) >= entry["adding_up_share"]:
+        count = sum(_item(scope, segment).images for segment in segments[~scope.ledger.segment_is_remnant[segments]])
+        title = say("large-tool-results.images", images=count, tokens=spend.tokens)
+        yield _habit(scope, _finding(scope, entry, title, segments), "fix-images", segments, "images")
+
+
+def _adding_up(scope: Scope, entry: Entry, segments: Ints) -> Results:
+    _, spend = scope.ledger.resent(segments)
+    item = _item(scope, int(segments[0]))
+    if scope.share(spend) >= 2 * entry["adding_up_share"] and not is_file_read(item):
+        name = public_name(item) if item.action is Action.SHELL else item.name
+        title = say("large-tool-results.many", results=len(segments), name=name, tokens=spend.tokens)
+        finding = _finding(scope, entry, title, segments)
+        finding.subject = name
+        proposal = _habit(scope, finding, "fix-smaller-results", segments, name)
+        proposal.causes = (Cause.COMMANDS,) if item.action is Action.SHELL else (Cause.TOOL,)
+        yield proposal

@@ -1,67 +1,76 @@
-"""Add-ons that claim to save tokens: one experiment where the traffic suits it, and those that sit idle."""
+"""Add-ons that claim to save tokens: an experiment where the traffic suits one, and those that sit idle."""
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from auditui.analysis.arrays import ratio, sums
-from auditui.checks.case import Case, Found, Trial
-from auditui.checks.checklist import Rule, Saver
+from auditui.analysis.calls import without_folder
+from auditui.checks.checklist import Entry, Saver
+from auditui.checks.scope import Results, Scope
+from auditui.model.errors import Refused
+from auditui.model.fixes import Experiment
 from auditui.model.usage import Action, Part
-from auditui.text.words import fill
+from auditui.wording import fact, say
 
-Reach = tuple[float, dict[str, object]]
-"""The spend that a saver acts on, and the values for the sentence that says why it suits."""
-
-_PREFIX = r"(?:cd \S+ *(?:&&|;) *)?"
 _SMALL_RESULT_TOKENS = 200
+_EXAMPLES = 3
 
 
-def _prose(case: Case, rule: Rule, saver: Saver) -> Reach:
-    ledger, rows = case.ledger, case.rows
-    words = np.minimum(ledger.words, ledger.output)[rows]
-    return float((words * ledger.output_price[rows]).sum()), {"per_request": words.mean()}
+class _Reach(NamedTuple):
+    value: float
+    """The spend that a saver acts on."""
+    why: str
 
 
-def _coding(case: Case, rule: Rule, saver: Saver) -> Reach:
-    ledger, calls = case.ledger, case.calls
-    edits = calls.within(*case.scenarios, doing=Action.EDIT)
+def _prose(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+    ledger = scope.ledger
+    words = np.minimum(ledger.words, ledger.output)[scope.rows]
+    return _Reach(float((words * ledger.output_price[scope.rows]).sum()), say("saver.prose", tokens=words.mean()))
+
+
+def _coding(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+    ledger = scope.ledger
+    rows = scope.rows
+    edits = scope.calls.within(*scope.scenarios, doing=Action.EDIT)
     suited = np.array([saver.models in model for model, _ in ledger.routes])
-    rows = case.rows[np.isin(ledger.run[case.rows], calls.runs[edits]) & suited[ledger.route[case.rows]]]
-    return float(ledger.value[rows].sum()), {"share": float(ratio(ledger.value[rows].sum(), case.spend.weight))}
+    spend = ledger.spend(rows[np.isin(ledger.run[rows], scope.calls.runs[edits]) & suited[ledger.route[rows]]])
+    return _Reach(spend.weight, say("saver.coding", share=scope.share(spend)))
 
 
-def _filtered_commands(case: Case, rule: Rule, saver: Saver) -> Reach:
-    ledger, calls = case.ledger, case.calls
-    pattern = re.compile(
-        _PREFIX + "(?:" + "|".join(f"(?P<c{n}>{command})" for n, command in enumerate(saver.commands)) + r")\b"
-    )
-    rates, positions = list(saver.commands.values()), calls.within(*case.scenarios, doing=Action.SHELL)
+def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+    ledger = scope.ledger
+    calls = scope.calls
+    filters = [(re.compile(rf"(?:{command})\b"), share) for command, share in saver.commands.items()]
+    any_filter = re.compile("|".join(command.pattern for command, _ in filters))
+    positions = calls.within(*scope.scenarios, doing=Action.SHELL)
     positions = positions[ledger.segment_tokens[calls.segments[positions]] > _SMALL_RESULT_TOKENS]
     spent: dict[str, float] = {}
+    for position, value in zip(positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True):
+        label = without_folder(calls.items[position].label)
+        match = any_filter.match(label)
+        if match and "<<" not in label:
+            spent[match[0]] = spent.get(match[0], 0) + value
     removed = 0.0
-    for position, value in zip(
-        positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True
-    ):
-        label = calls.items[position].label
-        if "<<" not in label and (match := pattern.match(label)) and (group := match.lastgroup):
-            spent[match[group]] = spent.get(match[group], 0) + value
-            removed += value * rates[int(group[1:])]
-    examples = sorted(spent, key=lambda name: -spent[name])[:3]
-    return removed, {"examples": examples, "share": float(ratio(sum(spent.values()), case.spend.weight))}
+    for name, value in spent.items():
+        removed += value * next(share for command, share in filters if command.match(name))
+    examples = sorted(spent, key=lambda name: -spent[name])[:_EXAMPLES]
+    return _Reach(removed, say("saver.commands", names=examples, share=ratio(sum(spent.values()), scope.spend.weight)))
 
 
-def _result_heavy_sessions(case: Case, rule: Rule, saver: Saver) -> Reach:
-    ledger, size = case.ledger, len(case.ledger.sessions)
-    large = (ledger.segment_part == Part.TOOL_RESULTS) & (ledger.segment_tokens >= rule["large_result"])
-    results = sums(ledger.session[ledger.segment_start[large]], ledger.segment_value[large], size)
-    spend = sums(ledger.session[case.rows], ledger.value[case.rows], size)
-    reach = float(spend[results >= rule["full_share"] * spend].sum())
-    return reach, {"share": float(ratio(reach, case.spend.weight))}
+def _result_heavy_sessions(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+    ledger = scope.ledger
+    large = (ledger.segment_part == Part.TOOL_RESULTS) & (ledger.segment_tokens >= entry["large_result"])
+    results = sums(ledger.session[ledger.segment_start[large]], ledger.segment_value[large], len(ledger.sessions))
+    spend = sums(ledger.session[scope.rows], ledger.value[scope.rows], len(ledger.sessions))
+    reach = float(spend[results >= entry["full_share"] * spend].sum())
+    return _Reach(reach, say("saver.results", share=ratio(reach, scope.spend.weight)))
 
 
-_REACH: dict[str, Callable[[Case, Rule, Saver], Reach]] = {
+_REACH: dict[str, Callable[[Scope, Entry, Saver], _Reach]] = {
     "caveman": _prose,
     "ponytail": _coding,
     "rtk": _filtered_commands,
@@ -69,17 +78,35 @@ _REACH: dict[str, Callable[[Case, Rule, Saver], Reach]] = {
 }
 
 
-def saver_experiment(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, requests = case.ledger, len(case.rows)
-    active = {name for session in case.install.sessions for name in session.savers}
-    for name, saver in case.checklist.savers.items() if requests >= rule["requests"] else []:
-        if name in case.install.savers and name not in active and name in case.install.traits.visible_savers:
-            evidence = [rule("where", file=case.install.savers[name], requests=requests)]
-            yield Found(saver.title, rule("idle", title=saver.title), evidence)
-        elif name not in {*active, *case.install.savers} and case.spend.cost:
-            reach, values = _REACH[name](case, rule, saver)
-            standing = saver.standing_tokens * float(ledger.fixed_price[case.rows].sum())
-            low, high = ((reach * share - standing) * 7 / case.days for share in (saver.low, saver.high))
-            if high >= max(rule["dollars_a_week"], rule["share"] * case.spend.weight * 7 / case.days):
-                evidence = [fill(saver.suits, **values), rule("standing", tokens=saver.standing_tokens)]
-                yield Found(saver.title, rule("try", title=saver.title), evidence, trial=Trial(name, low, high))
+def _at_work(scope: Scope) -> set[str]:
+    return {name for session in scope.install.sessions for name in session.savers}
+
+
+def idle_savers(scope: Scope, entry: Entry) -> Results:
+    install = scope.install
+    if len(scope.rows) < entry["requests"]:
+        return
+    for name in sorted((install.savers.keys() & install.traits.visible_savers) - _at_work(scope)):
+        title = scope.checklist.savers[name].title
+        facts = [fact("saver.where", file=install.savers[name], requests=len(scope.rows))]
+        yield scope.finding(entry, title, say("saver.idle", title=title), facts)
+
+
+def experiments(scope: Scope) -> Iterator[Experiment]:
+    entry = scope.checklist.checks["saver-experiment"]
+    if len(scope.rows) < entry["requests"] or not scope.spend.cost:
+        return
+    to_a_week = 7 / max(1, scope.days)
+    present = {*_at_work(scope), *scope.install.savers}
+    for name, saver in scope.checklist.savers.items():
+        if name in present:
+            continue
+        reach = _REACH[name](scope, entry, saver)
+        standing = saver.standing_tokens * float(scope.ledger.fixed_price[scope.rows].sum())
+        low = (reach.value * saver.low - standing) * to_a_week
+        high = (reach.value * saver.high - standing) * to_a_week
+        if high >= max(entry["dollars_a_week"], entry["share"] * scope.spend.weight * to_a_week):
+            with suppress(Refused):
+                title = say("saver.try", title=saver.title, does=say(f"saver-does.{name}"))
+                evidence = [reach.why, say("saver.standing", tokens=saver.standing_tokens)]
+                yield Experiment(name, scope.install.id, title, low, high, evidence, scope.levers.install_saver(name).steps)

@@ -1,167 +1,93 @@
-"""Step 5: history that a task did not need, its own session's or a parent's."""
+"""New tasks that began on top of an old one's history."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, ints, joined
-from auditui.analysis.changes import CapSegments, Change, CutSlots, StartFresh
-from auditui.analysis.prices import READ
-from auditui.analysis.replay import Replay
-from auditui.checks.case import EVIDENCE_ROWS, Case, Found, NotApplicable, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
-from auditui.model.usage import Kind, Part
+from auditui.analysis.arrays import Floats, Ints, ints, ratio
+from auditui.analysis.effects import CutHistory
+from auditui.analysis.places import place_of_run
+from auditui.checks.checklist import Entry, pattern
+from auditui.checks.proposal import Assumption, Proposal
+from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
+from auditui.model.drivers import Cause
+from auditui.model.targets import Measure
+from auditui.model.usage import Kind, Starter
 from auditui.text.terms import terms
+from auditui.wording import fact, say
 
-_OWN_TASK_TOKENS = 1000
-_RUNS_REMEMBERED = 64
+_TRULY_NEW = Assumption(worst=0.3, expected=0.6, best=1.0)
+"""The share of these prompts that needed nothing of the history."""
+_OPENING_CHARS = 40
+_RUNS_RECALLED = 60
 
 
-class _Topic:
-    """What a task has been about. Finding terms is slow, so its runs are read newest first, and only while in doubt."""
-
-    def __init__(self, case: Case, least_terms: float) -> None:
-        self._runs, self._least_terms = case.ledger.runs, least_terms
-        self._asked, self._worked_on = map(lru_cache(_RUNS_REMEMBERED), (case.prompt_terms, case.call_terms))
-        self._terms: set[str] = set()
-        self.unread: list[int] = []
-
-    def _overlap(self, part: set[str]) -> float:
-        return len(part & self._terms) / len(part) if len(part) >= self._least_terms else 0
-
-    def is_left_by(self, run: int, most_overlap: float, *, needs_terms: bool) -> bool:
-        asked = self._asked(run)
-        if self._overlap(asked) > most_overlap:
-            return False
-        words = asked | self._worked_on(run)
-        if needs_terms and len(words) < self._least_terms:
-            return False
-        # A prompt in new words is still the same task if the agent then works on the same things.
-        parts = words, asked, words - asked
-        while max(map(self._overlap, parts)) <= most_overlap:
-            if not self.unread:
-                return True
-            earlier = self.unread.pop()
-            self._terms.update(self._asked(earlier), self._worked_on(earlier), terms(self._runs[earlier].reply))
+def _starts_another_task(scope: Scope, entry: Entry, run: int, earlier: list[int]) -> bool:
+    """It says enough to stand alone, and neither its words nor its first calls take up the session's."""
+    prompt = scope.ledger.runs[run].prompt
+    asked = scope.prompt_terms(run)
+    if len(asked) < entry["terms"] or pattern(scope.checklist.signals.follow_up).search(prompt[:_OPENING_CHARS]):
         return False
+    known: set[str] = set()
+    for other in earlier[-_RUNS_RECALLED:]:
+        known |= scope.prompt_terms(other) | scope.call_terms(other) | terms(scope.ledger.runs[other].reply)
+    worked_on = scope.call_terms(run) - asked
+    if len(worked_on) >= entry["terms"] and len(worked_on & known) > entry["overlap_after_pause"] * len(worked_on):
+        return False
+    return len(asked & known) <= entry["overlap"] * len(asked)
 
-    def forget(self) -> None:
-        self._terms.clear()
-        self.unread.clear()
 
-
-def _switches(case: Case, rule: Rule) -> Iterator[tuple[int, float]]:
-    """The runs that began another task, each with the pause before it."""
-    ledger, follow_up = case.ledger, case.checklist.signal("follow_up")
-    runs = sorted(run for scenario in case.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(scenario))
-    topic = _Topic(case, rule["terms"])
+def _new_tasks(scope: Scope, entry: Entry) -> Iterator[tuple[int, float]]:
+    """Each run with the pause before it. Words alone are a poor guide, so a long pause is needed as well."""
+    ledger = scope.ledger
+    runs = sorted(run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat))
     for _, own in groupby(runs, lambda run: ledger.session[ledger.run_first[run]]):
-        topic.forget()
+        earlier = []
         for before, run in pairwise(own):
-            topic.unread.append(before)
-            prompt = ledger.runs[run].prompt
-            if ledger.old[ledger.run_first[run]] < rule["history_tokens"] or follow_up.search(prompt[:40]):
-                continue
+            earlier.append(before)
             pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[before][-1]])
-            is_late = pause >= rule["pause_hours"] * 3600
-            if topic.is_left_by(run, rule["overlap_after_pause" if is_late else "overlap"], needs_terms=not is_late):
-                topic.forget()
+            if pause < entry["pause_hours"] * 3600 or ledger.runs[run].starter is not Starter.USUAL:
+                continue
+            is_heavy = ledger.old[ledger.run_first[run]] >= entry["history_tokens"]
+            if is_heavy and _starts_another_task(scope, entry, run, earlier):
+                earlier = []
                 yield run, pause
 
 
-def stale_session(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger = case.ledger
-    switches = {int(ledger.run_first[run]): (run, pause) for run, pause in _switches(case, rule)}
-    if not switches:
+def _history_from_before(scope: Scope, starts: Ints) -> tuple[Ints, Floats]:
+    """The requests from each start up to the session's next compaction, and how much of their history is stale."""
+    ledger = scope.ledger
+    is_break = ledger.cut > 0
+    is_break[1:] |= ledger.session[1:] != ledger.session[:-1]
+    is_start = np.zeros(ledger.size, np.bool_)
+    is_start[starts] = True
+    latest = np.maximum.accumulate(np.where(is_break | is_start, np.arange(ledger.size), 0))
+    rows = np.flatnonzero(is_start[latest])
+    return rows, np.minimum(ratio(ledger.old[latest[rows]], ledger.old[rows]), 1)
+
+
+def stale_session(scope: Scope, entry: Entry) -> Results:
+    ledger = scope.ledger
+    pauses = dict(_new_tasks(scope, entry))
+    if not pauses:
         return
-    starts = ints(sorted(switches))
-    latest = np.zeros(ledger.size, np.int64)
-    latest[starts] = starts
-    latest = np.maximum.accumulate(latest)
-    rows = np.flatnonzero((latest > 0) & (ledger.session[latest] == ledger.session))
-    gross = Replay(ledger, ledger.billed).after([StartFresh(rows, latest[rows])]).value
-    gain = float((ledger.value - gross)[rows].sum())
-    # A new session may have to write the fixed part to the cache again, unless this request already paid for that.
-    full_price = np.maximum(ledger.uncached_rate[starts], ledger.rates[starts, READ])
-    warm_up = float(
-        (
-            ledger.fixed[starts] * np.maximum(full_price - ledger.fixed_price[starts], 0) * _cold_share(case, starts)
-        ).sum()
+    starts = ledger.run_first[ints(pauses)]
+    rows, stale = _history_from_before(scope, starts)
+    facts = []
+    for run in sorted(pauses, key=lambda run: -ledger.old[ledger.run_first[run]])[:EVIDENCE_ROWS]:
+        row = int(ledger.run_first[run])
+        values = {"time": ledger.runs[run].time, "tokens": ledger.old[row], "pause": pauses[run]}
+        facts.append(fact("stale-session.task", place_of_run(ledger, run), name=scope.scenario_of(row).name, **values))
+    scenarios = scope.scenarios_at(starts)
+    title = say("stale-session.title", tasks=len(pauses))
+    # After such a pause the cache is cold either way, so a new session has nothing extra to warm up.
+    yield Proposal(
+        finding=scope.finding(entry, scenarios[0].name, title, facts, scenarios[0]),
+        wording="fix-new-session",
+        lever=scope.levers.fresh_sessions,
+        effects=_TRULY_NEW.effects(lambda share: [CutHistory(rows, 1 - share * stale)]),
+        scenarios=scenarios,
+        measure=Measure.REQUEST_SIZE,
+        causes=(Cause.COLD_RESUMES, Cause.LONG_CONTEXT),
     )
-    change = StartFresh(rows, latest[rows], max(0.0, 1 - warm_up / gain) if gain > 0 else 0.0)
-    evidence = []
-    for row in sorted(switches, key=lambda row: -ledger.old[row])[:EVIDENCE_ROWS]:
-        run, pause = switches[row]
-        late = rule("pause", seconds=pause) * (pause >= rule["pause_hours"] * 3600)
-        evidence.append(
-            rule(
-                "switch",
-                time=ledger.runs[run].time,
-                name=case.scenario_of(row).name,
-                prompt=ledger.runs[run].prompt,
-                tokens=ledger.old[row],
-                pause=late,
-            )
-        )
-    if compactions := np.count_nonzero(ledger.cut[rows]):
-        evidence.append(rule("compacted", times=compactions))
-    scenarios = case.scenarios_at(starts)
-    proposal = Proposal("fresh", remedies.FreshSessions(), [change], scenarios, "request-size")
-    at_stake = ledger.amount(ledger.old[starts], ledger.old[starts] * ledger.old_price[starts], starts)
-    yield Found(scenarios[0].name, rule("title", switches=len(switches)), evidence, scenarios[0], proposal, at_stake)
-
-
-def _cold_share(case: Case, starts: Ints) -> float:
-    """How much of its first prompt a new session of these scenarios has really had to pay in full."""
-    ledger = case.ledger
-    rows = ledger.rows(*case.scenarios_at(starts))
-    openings = rows[np.append(True, ledger.session[1:] != ledger.session[:-1])[rows]]
-    return float(1 - ledger.read[openings].sum() / ledger.prompt[openings].sum()) if len(openings) > 1 else 0.5
-
-
-def costly_subagents(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger, helpers = case.ledger, case.of_kind(Kind.SUBAGENT)
-    if not helpers:
-        raise NotApplicable("no subagents ran")
-    costly = []
-    for run in (run for helper in helpers for run in ledger.runs_of(helper)):
-        rows = ledger.run_rows[run]
-        startup = float(ledger.prompt[rows[0]])
-        work = float(ledger.prompt[rows].max() - startup + ledger.output[rows[-1]])
-        if startup >= rule["startup_tokens"] and work <= rule["work_share"] * startup:
-            costly.append((int(rows[0]), startup, work, len(rows)))
-    if not costly:
-        return
-    firsts = ints(first for first, *_ in costly)
-    called = {case.install.traits.toolsets.get(call.name, call.name) for call in case.calls.of(*helpers)}
-    slots = ledger.slots_at(ledger.entries(helpers))
-    idle = (
-        entries
-        for slot, entries in slots.items()
-        if slot.part is Part.TOOL_SCHEMAS and slot.name not in {*called, "built-in tools"}
-    )
-    inherited = np.flatnonzero(np.isin(ledger.segment_start, firsts[ledger.new[firsts] > 2 * _OWN_TASK_TOKENS]))
-    changes: list[Change] = [
-        CapSegments(inherited, np.where(ledger.segment_part[inherited] == Part.CONVERSATION, _OWN_TASK_TOKENS, 0.0))
-    ]
-    changes += [] if case.install.traits.job_keeps_builtins else [CutSlots(joined(idle))]
-    proposal = Proposal("lean", remedies.LeanSubagents(sorted(called)), changes, helpers, "run-size", group="subagents")
-    evidence = [
-        rule(
-            "run",
-            time=ledger.time[first],
-            name=case.scenario_of(first).name,
-            startup=startup,
-            inherited=rule("inherited", tokens=ledger.new[first]) * bool(ledger.new[first] > 2 * _OWN_TASK_TOKENS),
-            requests=requests,
-        )
-        for first, startup, _, requests in costly[:3]
-    ]
-    title = rule(
-        "title", runs=len(costly), startup=np.mean([c[1] for c in costly]), work=np.mean([c[2] for c in costly])
-    )
-    at_stake = ledger.spend(joined(ledger.run_rows[int(ledger.run[first])] for first in firsts))
-    yield Found("subagents", title, evidence, helpers[0], proposal, at_stake)

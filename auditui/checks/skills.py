@@ -1,92 +1,108 @@
-"""Step 3: skills that are too big when used, or listed and never used."""
+"""Skills that are too big when used, or listed and never used."""
 
-from collections.abc import Iterator
+from functools import partial
 
-import numpy as np
-
-from auditui.analysis.arrays import ints, joined
-from auditui.analysis.changes import CapSegments, CutSlots
-from auditui.checks.case import Case, Found, NotApplicable, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
-from auditui.model.setup import Skill
-from auditui.model.steps import Passage
+from auditui.analysis.arrays import Ints, ints, joined
+from auditui.analysis.effects import CutEntries, CutSegments
+from auditui.analysis.places import place_of_segment
+from auditui.checks.checklist import Entry
+from auditui.checks.proposal import Assumption, Effects, Proposal
+from auditui.checks.reliance import Reliance, jobs_with_no_runs
+from auditui.checks.scope import NotApplicable, Results, Scope
+from auditui.model.drivers import Cause
+from auditui.model.fixes import Standing
+from auditui.model.steps import Manual, Recipe
+from auditui.model.targets import Measure, Subject, Watch
 from auditui.model.usage import Part
-from auditui.text import blocks
-from auditui.text.mask import one_line
+from auditui.wording import fact, say
 
-_ROUTER_SECTION_CHARS = 1200
-_MOST_SECTIONS = 30
+_LEAST_CHARS_PER_TOKEN = 1.5
 
 
-def skill_loads(case: Case) -> dict[str, list[int]]:
+def _loads(scope: Scope) -> dict[str, list[int]]:
     """The segments that hold each skill's body."""
-    ledger = case.ledger
     loads: dict[str, list[int]] = {}
-    own = ledger.is_of(case.scenarios)[ledger.segment_start]
-    for segment in np.flatnonzero(own & ledger.segment_has_skill).tolist():
-        if item := ledger.segment_item[segment]:
+    for segment in scope.segments[scope.ledger.segment_has_skill[scope.segments]].tolist():
+        item = scope.ledger.segment_item[segment]
+        if item:
             loads.setdefault(item.skill, []).append(segment)
     return loads
 
 
-def _sections(skill: Skill) -> list[Passage]:
-    large = [
-        block
-        for block in blocks.split(skill.text)
-        if len(block.text) > _ROUTER_SECTION_CHARS and block.title != blocks.TOP
-    ]
-    can_route = 1 < len(large) <= _MOST_SECTIONS
-    return [Passage(one_line(b.title), b.first_line, b.last_line, b.digest) for b in large] if can_route else []
+def _read_in_part(segments: Ints, keep: float) -> Effects:
+    return Assumption.of_what_is_left(keep).effects(lambda left: [CutSegments(segments, left)])
 
 
-def fat_skill(case: Case, rule: Rule) -> Iterator[Found]:
-    ledger = case.ledger
-    for name, found in skill_loads(case).items():
-        segments = ints(found)
-        segments = segments[ledger.segment_tokens[segments] >= rule["tokens"]]
+def fat_skill(scope: Scope, entry: Entry) -> Results:
+    """A skill is nearly all instructions, and only its author can say which of them every use needs."""
+    ledger = scope.ledger
+    for name, found in _loads(scope).items():
+        segments = ints(segment for segment in found if ledger.segment_tokens[segment] >= entry["tokens"])
         if not len(segments):
             continue
-        skill, tokens = case.install.skills.get(name), float(ledger.segment_tokens[segments].max())
-        loads = segments[~ledger.segment_is_remnant[segments]]
-        first, (times, spend) = int(ledger.segment_start[segments[0]]), ledger.resent(segments)
-        scenario = case.scenario_of(first)
-        evidence = [rule("loaded", loads=len(loads), time=ledger.time[first], scenario=scenario.name, times=times)]
-        proposal = None
-        if skill:  # a bundled skill is not the user's to split
-            change = CapSegments(segments, ledger.segment_tokens[segments] * rule["keep"])
-            scenarios = case.scenarios_at(ledger.segment_start[segments])
-            remedy = remedies.SplitSkill(skill, _sections(skill))
-            proposal = Proposal(
-                "split", remedy, [change], scenarios, "run-size", {"name": name}, name, skill.path, [f"skill|{name}"]
-            )
-            proposal.mended = len(skill.text) < rule["tokens"] * 1.5
-        yield Found(one_line(name), rule("title", name=name, tokens=tokens), evidence, scenario, proposal, spend)
+        times_sent, spend = ledger.resent(segments)
+        loads = int((~ledger.segment_is_remnant[segments]).sum())
+        scenarios = scope.scenarios_at(ledger.segment_start[segments]) or scope.scenarios[:1]
+        facts = [fact("fat-skill.loaded", place_of_segment(ledger, int(segments[0])), loads=loads, times=times_sent)]
+        title = say("fat-skill.title", name=name, tokens=ledger.segment_tokens[segments].max())
+        finding = scope.finding(entry, name, title, facts, scenarios[0], spend)
+        skill = scope.install.skills.get(name)
+        if skill is None:
+            finding.note = say("note.not-your-skill")
+            yield finding
+            continue
+        is_split = len(skill.text) < entry["tokens"] * _LEAST_CHARS_PER_TOKEN
+        yield Proposal(
+            finding=finding,
+            wording="fix-split-skill",
+            lever=partial(Recipe, [Manual(say("step.split-skill", file=skill.path))], done=is_split),
+            effects=_read_in_part(segments, entry["keep"]),
+            scenarios=scenarios,
+            measure=Measure.RUN_SIZE,
+            causes=(Cause.SKILLS,),
+            words={"name": name, "keep": entry["keep"]},
+            key=name,
+            group=skill.path,
+            watch=[Watch(Subject.SKILL, name)],
+            minutes=10,
+        )
 
 
-def unused_skills(case: Case, rule: Rule) -> Iterator[Found]:
-    listed = {
-        slot.name: entries for slot, entries in case.slots(Part.SKILLS).items() if slot.name in case.install.skills
-    }
+def _idle_skills(scope: Scope, listed: list[str]) -> list[str]:
+    skills = scope.install.skills
+    used = {name.rpartition("/")[2].rpartition(":")[2] for name in _loads(scope)}
+    spellings = {name: [name, skills[name].path.split("/")[-2]] for name in listed}
+    unused = [name for name in listed if not used & set(spellings[name])]
+    unused = [name for name in unused if skills[name].path not in scope.never_touch.files]
+    reliance = scope.once(Reliance)
+    return sorted(name for name in unused if reliance.who_names(spellings[name], except_skills=unused) is None)
+
+
+def unused_skills(scope: Scope, entry: Entry) -> Results:
+    listed = {slot.name: own for slot, own in scope.slots(Part.SKILLS).items() if slot.name in scope.install.skills}
     if not listed:
-        raise NotApplicable("no listing of your own skills is logged")
-    used = {name.rpartition("/")[2].rpartition(":")[2] for name in skill_loads(case)}
-    folders = {name: case.install.skills[name].path.split("/")[-2] for name in listed}
-    idle = sorted(name for name in listed if not {name, folders[name]} & used)
-    if len(idle) >= rule["skills"] and len(case.runs) >= rule["runs"]:
-        entries = joined(listed[name] for name in idle)
-        requests, spend = case.ledger.sent(entries)
-        remedy, watch = remedies.HideSkills(idle), [f"skill|{name}" for name in idle]
-        proposal = Proposal(
-            wording="hide",
-            remedy=remedy,
-            changes=[CutSlots(entries)],
-            scenarios=case.carriers(entries),
-            measure=Part.SKILLS.key,
-            values={"skills": len(idle)},
-            watch=watch,
-        )
-        evidence = [rule("period", runs=len(case.runs), days=case.days, names=idle)]
-        yield Found(
-            "skills", rule("title", skills=len(idle), tokens=spend.tokens / requests), evidence, proposal=proposal
-        )
+        raise NotApplicable(say("outcome.no-skills"))
+    idle = _idle_skills(scope, list(listed))
+    if len(idle) < entry["skills"] or len(scope.runs) < entry["runs"]:
+        return
+    entries = joined(listed[name] for name in idle)
+    requests, spend = scope.ledger.sent(entries)
+    facts = [fact("unused-skills.period", runs=len(scope.runs), days=scope.days, names=idle)]
+    unseen = jobs_with_no_runs(scope)
+    if unseen:
+        facts.append(fact("job.unseen", jobs=unseen))
+    title = say("unused-skills.title", skills=len(idle), tokens=spend.tokens / requests)
+    yield Proposal(
+        finding=scope.finding(entry, "skills", title, facts),
+        wording="fix-hide-skills",
+        lever=partial(scope.levers.hide_skills, idle),
+        effects=Effects([CutEntries(entries)]),
+        scenarios=scope.carriers(entries),
+        measure=Measure.SKILLS,
+        causes=(Cause.SKILLS,),
+        standing=Standing.QUESTION if unseen else Standing.PLANNED,
+        words={"skills": len(idle), "names": idle},
+        watch=[Watch(Subject.SKILL, name) for name in idle],
+        minutes=2,
+        reaches_jobs=True,
+    )

@@ -1,17 +1,30 @@
-"""Step 4: tools that are sent and not called."""
+"""Tools that are sent and not called."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from auditui.analysis.arrays import Ints, joined
-from auditui.analysis.changes import CutSlots
+from auditui.analysis.effects import CutEntries
 from auditui.analysis.layouts import Slot
-from auditui.checks.case import Case, Found, NotApplicable, Proposal
-from auditui.checks.checklist import Rule
-from auditui.model import remedies
+from auditui.checks.checklist import Entry
+from auditui.checks.proposal import Assumption, Effects, Proposal
+from auditui.checks.reliance import Reliance, jobs_with_no_runs
+from auditui.checks.scope import NotApplicable, Results, Scope
 from auditui.model.amounts import Amount
+from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
+from auditui.model.fixes import Finding, Safety, Standing
+from auditui.model.tables import ServerRow
+from auditui.model.targets import Measure, Subject, Watch
 from auditui.model.usage import Part
+from auditui.text.mask import one_line
+from auditui.wording import fact, say
+
+_SIZE_IS_RIGHT = Assumption(worst=0.5, expected=1.0, best=1.0)
+"""How much of a size that was inferred from the bill really goes."""
+_SPARED_AFTER_SEARCHES = Assumption(worst=0.7, expected=1.0, best=1.0)
+"""How much is left of the gain once the agent has searched for the tools that it needs."""
 
 
 @dataclass
@@ -23,7 +36,8 @@ class ServerUse:
     requests: int
     spend: Amount
     inferred: bool
-    is_on: bool
+    named_by: str | None
+    """The job or file that names it or one of its tools; empty for a prompt."""
 
     @property
     def entries(self) -> Ints:
@@ -34,129 +48,193 @@ class ServerUse:
         return self.spend.tokens / self.requests
 
 
-def server_use(case: Case) -> list[ServerUse]:
-    """Each server whose schemas were sent, dearest first."""
+def server_uses(scope: Scope) -> list[ServerUse]:
+    """Each server that is on and whose schemas were sent, most expensive first."""
     slots: dict[str, dict[Slot, Ints]] = {}
-    for slot, entries in case.slots(Part.TOOL_SCHEMAS).items():
-        slots.setdefault(slot.server, {})[slot] = entries
-    slots.pop("", None)
-    calls = (
-        Counter((call.server, call.name) for call in case.calls.of(*case.scenarios) if call.server)
-        if slots
-        else Counter()
-    )
-    uses = [
-        ServerUse(
-            f"{case.install.id}#{name}",
-            name,
-            own,
-            Counter({tool: times for (server, tool), times in calls.items() if server == name}),
-            *case.ledger.sent(joined(own.values())),
-            inferred=any(slot in case.ledger.inferred for slot in own),
-            is_on=name in case.install.servers,
+    for slot, entries in scope.slots(Part.TOOL_SCHEMAS).items():
+        if slot.server in scope.install.servers:
+            slots.setdefault(slot.server, {})[slot] = entries
+    if not slots:
+        return []
+    calls = Counter((call.server, call.name) for call in scope.calls.of(*scope.scenarios) if call.server)
+    reliance = scope.once(Reliance)
+    uses = []
+    for name, own in slots.items():
+        requests, spend = scope.ledger.sent(joined(own.values()))
+        tools = [tool for slot in own if "_" in (tool := slot.name.rpartition("__")[2])]
+        use = ServerUse(
+            id=f"{scope.install.id}#{name}",
+            name=name,
+            slots=own,
+            calls=Counter({tool: times for (server, tool), times in calls.items() if server == name}),
+            requests=requests,
+            spend=spend,
+            inferred=any(slot in scope.ledger.inferred for slot in own),
+            named_by=reliance.who_names([name, scope.install.servers[name].key, *tools]),
         )
-        for name, own in slots.items()
-    ]
+        uses.append(use)
     return sorted(uses, key=lambda use: -use.spend.weight)
 
 
-def is_kept(case: Case, use: ServerUse) -> bool:
-    too_few = use.requests < case.checklist.checks["unused-tools"]["requests"]
-    return case.answers.servers.get(use.id, bool(use.calls) or too_few)
+def _is_protected(scope: Scope, use: ServerUse) -> bool:
+    return bool({use.name, scope.install.servers[use.name].key} & scope.never_touch.servers)
 
 
-def unused_tools(case: Case, rule: Rule) -> Iterator[Found]:
-    uses = [use for use in server_use(case) if use.is_on]
-    if not uses:
-        raise NotApplicable("no MCP schemas are sent")
-    if idle := [use for use in uses if not is_kept(case, use)]:
-        names, entries = [use.name for use in idle], joined(use.entries for use in idle)
-        # Shares of one remainder are guesses, but their sum is not.
-        is_guess = any(use.inferred for use in idle) and len(idle) < len(uses)
-        proposal = _proposal(case, "drop-inferred" if is_guess else "drop", remedies.DropServers(names), entries, names)
-        proposal.asked_for = any(use.id in case.answers.servers for use in idle)
-        evidence = [
-            rule(
-                "server",
-                name=use.name,
-                tokens=use.tokens,
-                inferred=rule("inferred") * use.inferred,
-                requests=use.requests,
-                days=case.days,
-                calls=use.calls.total(),
-            )
-            for use in idle
-        ]
-        yield Found(
-            ", ".join(names),
-            rule("title", names=names, tokens=sum(use.tokens for use in idle)),
-            evidence,
-            proposal=proposal,
+def _why_it_stays(scope: Scope, use: ServerUse) -> str:
+    """Empty for a server that can go."""
+    answer = scope.answers.servers.get(use.id)
+    if _is_protected(scope, use) or answer is True:
+        return say("server.kept-by-you")
+    if answer is False:
+        return ""
+    if use.calls:
+        return say("server.called")
+    if use.named_by is not None:
+        return say("server.named-by", name=use.named_by) if use.named_by else say("server.named-in-prompt")
+    if use.requests < scope.checklist.checks["unused-tools"]["requests"]:
+        return say("server.too-few-requests")
+    return ""
+
+
+def server_rows(scope: Scope) -> list[ServerRow]:
+    return [
+        ServerRow(
+            id=use.id,
+            agent=scope.install.id,
+            name=one_line(use.name),
+            tokens=round(use.tokens),
+            inferred=use.inferred,
+            requests=use.requests,
+            calls=use.calls.total(),
+            spend=use.spend,
+            remark=_why_it_stays(scope, use) or say("server.idle"),
         )
-    spare = {use.name: (use, _uncalled(use)) for use in uses if use.calls and is_kept(case, use) and not use.inferred}
-    spare = {
-        name: (use, entries)
-        for name, (use, entries) in spare.items()
-        if len(use.calls) <= rule["used_share"] * len(use.slots)
-        and case.ledger.sent(entries)[1].tokens >= rule["filtered_tokens"] * use.requests
-    }
-    if spare:
-        remedy = remedies.FilterServers({name: sorted(use.calls) for name, (use, _) in spare.items()})
-        proposal = _proposal(case, "filter", remedy, joined(entries for _, entries in spare.values()), list(spare))
-        evidence = [
-            rule("tools", name=name, used=sorted(use.calls), tools=len(use.slots), days=case.days)
-            for name, (use, _) in spare.items()
-        ]
-        yield Found(", ".join(spare), rule("partly", names=list(spare)), evidence, proposal=proposal)
+        for use in scope.once(server_uses)
+    ]
 
 
-def _uncalled(use: ServerUse) -> Ints:
-    return joined(
-        entries for slot, entries in use.slots.items() if not any(name.endswith(slot.name) for name in use.calls)
+def _server_fact(scope: Scope, use: ServerUse) -> Fact:
+    return fact(
+        "unused-tools.inferred" if use.inferred else "unused-tools.server",
+        name=use.name,
+        tokens=use.tokens,
+        requests=use.requests,
+        days=scope.days,
     )
 
 
-def _proposal(case: Case, wording: str, remedy: remedies.Remedy, entries: Ints, names: list[str]) -> Proposal:
-    watch, key = [f"server|{name}" for name in names], wording.partition("-")[0]
+def _idle_finding(scope: Scope, entry: Entry, uses: list[ServerUse]) -> Finding:
+    names = [use.name for use in uses]
+    title = say("unused-tools.title", names=names, tokens=sum(use.tokens for use in uses))
+    return scope.finding(entry, ", ".join(names), title, [_server_fact(scope, use) for use in uses])
+
+
+def unused_tools(scope: Scope, entry: Entry) -> Results:
+    uses = scope.once(server_uses)
+    if not uses:
+        raise NotApplicable(say("outcome.no-servers"))
+    idle = [use for use in uses if not _why_it_stays(scope, use)]
+    if idle:
+        yield _switch_off(scope, entry, idle, are_all=len(idle) == len(uses))
+    for use in uses:
+        if use in idle or _is_protected(scope, use) or scope.answers.servers.get(use.id):
+            continue
+        if use.calls:
+            yield from _filter(scope, entry, use)
+        elif use.named_by is not None:
+            finding = _idle_finding(scope, entry, [use])
+            finding.at_stake = use.spend
+            finding.note = _why_it_stays(scope, use)
+            yield finding
+
+
+def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], *, are_all: bool) -> Proposal:
+    entries = joined(use.entries for use in idle)
+    # Shares of one billed remainder are guesses, but their sum is not.
+    if any(use.inferred for use in idle) and not are_all:
+        effects = _SIZE_IS_RIGHT.effects(lambda share: [CutEntries(entries, 1 - share)])
+    else:
+        effects = Effects([CutEntries(entries)])
+    projects = {use.name: scope.projects_at(scope.rows_carrying(use.entries)) for use in idle}
+    finding = _idle_finding(scope, entry, idle)
+    unseen = jobs_with_no_runs(scope)
+    if unseen:
+        finding = scope.finding(entry, finding.subject, finding.title, [*finding.facts, fact("job.unseen", jobs=unseen)])
     return Proposal(
-        wording=wording,
-        remedy=remedy,
-        changes=[CutSlots(entries)],
-        scenarios=case.carriers(entries),
-        measure=Part.TOOL_SCHEMAS.key,
-        values={"names": names},
-        key=key,
-        group="tools",
-        watch=watch,
+        finding=finding,
+        wording="fix-servers",
+        lever=partial(scope.levers.drop_servers, projects),
+        effects=effects,
+        scenarios=scope.carriers(entries),
+        measure=Measure.TOOL_SCHEMAS,
+        causes=(Cause.SERVERS, Cause.JOB),
+        standing=Standing.QUESTION if unseen else Standing.PLANNED,
+        words={"names": list(projects)},
+        key="drop",
+        watch=[Watch(Subject.SERVER, name) for name in projects],
+        minutes=2,
+        reaches_jobs=True,
+        is_answered=any(use.id in scope.answers.servers for use in idle),
     )
 
 
-def schemas_not_deferred(case: Case, rule: Rule) -> Iterator[Found]:
-    deferral = case.install.traits.deferral
-    if deferral is None:
-        if not case.install.settings.get("deferral"):
-            raise NotApplicable("this version has no setting for it")
+def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
+    """Which of its tools a prompt means cannot be told, so this stays a question."""
+    if use.inferred or len(use.calls) > entry["used_share"] * len(use.slots):
         return
-    called = {name for call in case.calls.of(*case.scenarios) for name in (call.name, call.server)}
+    reliance = scope.once(Reliance)
+    kept = {slot.name for slot in use.slots if any(name.endswith(slot.name) for name in use.calls)}
+    kept |= {slot.name for slot in use.slots if reliance.who_names([slot.name.rpartition("__")[2]]) is not None}
+    entries = joined(own for slot, own in use.slots.items() if slot.name not in kept)
+    is_relied_on = any(use.named_by == job.name for job in scope.live_jobs)
+    if is_relied_on or scope.ledger.sent(entries)[1].tokens < entry["filtered_tokens"] * use.requests:
+        return
+    facts = [fact("unused-tools.tools", used=sorted(use.calls), tools=len(use.slots), days=scope.days)]
+    yield Proposal(
+        finding=scope.finding(entry, use.name, say("unused-tools.partly", name=use.name), facts),
+        wording="fix-filter",
+        lever=partial(scope.levers.filter_server, scope.install.servers[use.name], sorted(kept)),
+        effects=Effects([CutEntries(entries)]),
+        scenarios=scope.carriers(entries),
+        measure=Measure.TOOL_SCHEMAS,
+        causes=(Cause.SERVERS,),
+        standing=Standing.QUESTION,
+        words={"name": use.name, "tools": sorted(kept)},
+        key=f"filter {use.name}",
+        watch=[Watch(Subject.SERVER, use.name)],
+        minutes=2,
+        reaches_jobs=True,
+    )
+
+
+def schemas_not_deferred(scope: Scope, entry: Entry) -> Results:
+    deferral = scope.install.traits.deferral
+    if deferral is None:
+        if not scope.install.settings.get("deferral"):
+            raise NotApplicable(say("outcome.no-such-setting"))
+        return
+    called = {name for call in scope.calls.of(*scope.scenarios) for name in (call.name, call.server)}
     deferrable = {
         slot: entries
-        for slot, entries in case.slots(Part.TOOL_SCHEMAS).items()
+        for slot, entries in scope.slots(Part.TOOL_SCHEMAS).items()
         if slot.server or (deferral.always is not None and slot.name not in deferral.always)
     }
     entries = joined(own for slot, own in deferrable.items() if slot.name not in called)
-    requests, spend = case.ledger.sent(entries)
+    requests, spend = scope.ledger.sent(entries)
     tokens = spend.tokens / max(1, requests)
     overhead = deferral.overhead + deferral.per_tool * len(deferrable)
-    if tokens - overhead >= rule["tokens"]:
-        change = CutSlots(entries, overhead / tokens)
-        proposal = Proposal(
-            "defer",
-            remedies.DeferSchemas(),
-            [change],
-            case.carriers(entries),
-            Part.TOOL_SCHEMAS.key,
-            group="tools",
-            watch=["setting|deferral"],
-        )
-        evidence = [rule("sent", requests=requests, used=sum(slot.name in called for slot in deferrable))]
-        yield Found("tool schemas", rule("title", tokens=tokens), evidence, proposal=proposal)
+    if tokens - overhead < entry["tokens"]:
+        return
+    facts = [fact("schemas-not-deferred.sent", requests=requests, used=sum(slot.name in called for slot in deferrable))]
+    scenarios = scope.carriers(entries)
+    yield Proposal(
+        finding=scope.finding(entry, "tool schemas", say("schemas-not-deferred.title", tokens=tokens), facts),
+        wording="fix-defer",
+        lever=partial(scope.levers.defer_schemas, scope.projects_of(scenarios)),
+        effects=_SPARED_AFTER_SEARCHES.effects(lambda share: [CutEntries(entries, 1 - share * (1 - overhead / tokens))]),
+        scenarios=scenarios,
+        measure=Measure.TOOL_SCHEMAS,
+        causes=(Cause.SERVERS, Cause.BUILT_IN, Cause.JOB),
+        safety=Safety.SAFE,
+        watch=[Watch(Subject.SETTING, "deferral")],
+    )

@@ -1,5 +1,7 @@
 """Tokens and what they cost."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 
@@ -36,3 +38,15 @@ class Totals(Amount):
     @property
     def input(self) -> int:
         return self.fresh_input + self.cache_read + self.cache_write
+
+
+def total(amounts: Iterable[Amount]) -> Amount:
+    """Its cost is unknown only when that of every part is."""
+    parts = list(amounts)
+    costs = [part.cost for part in parts if part.cost is not None]
+    return Amount(
+        tokens=sum(part.tokens for part in parts),
+        cost=round(sum(costs), 6) if costs or not parts else None,
+        unpriced_tokens=sum(part.unpriced_tokens for part in parts),
+        weight=round(sum(part.weight for part in parts), 6),
+    )

@@ -5,8 +5,12 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from auditui.model.amounts import Amount
+from auditui.model.facts import Fact
 from auditui.model.steps import Step
 from auditui.model.targets import Target
+
+Value = int | str
+"""What the user can choose for a fix: a ceiling, an interval, a model."""
 
 
 class Finding(Struct):
@@ -20,12 +24,58 @@ class Finding(Struct):
     note: str = ""
     """Why no fix follows, or that it is mended."""
     fixes: list[str] = []
+    facts: list[Fact] = []
+    """What each line of the evidence was made from."""
 
 
 class Basis(StrEnum):
     MEASURED = "measured"
     ESTIMATED = "estimated"
     EXPERIMENT = "experiment"
+
+
+class Safety(StrEnum):
+    SAFE = "safe"
+    """Behaviour is the same by construction."""
+    ASK = "ask"
+    """It is right only if the user knows something that the logs do not."""
+    HABIT = "habit"
+    """There is nothing to apply."""
+
+
+class Standing(StrEnum):
+    """Why a fix is inside the plan's total, or not."""
+
+    PLANNED = "planned"
+    QUESTION = "question"
+    """It rests on a guess, until the user says yes."""
+    TRADE_OFF = "trade-off"
+    """Cheaper, at a price in quality or convenience."""
+    OTHER_ROUTE = "other-route"
+    """A planned fix does the same better."""
+    SMALL = "small"
+    REJECTED = "rejected"
+
+
+class Range(Struct):
+    """The saving if the assumption turns out badly, and if it turns out well."""
+
+    low: Amount
+    high: Amount
+    weekly_low: Amount
+    weekly_high: Amount
+
+
+class Choice(Struct):
+    """One value that a fix can take, priced as the fix is."""
+
+    value: Value
+    label: str
+    weekly_saving: Amount
+    range: Range | None
+    max_delay_minutes: int
+    compactions: int | None = None
+    """How many a ceiling would have added in the period."""
 
 
 class Fix(Struct):
@@ -38,9 +88,12 @@ class Fix(Struct):
     """The job or file that it belongs to."""
     basis: Basis
     saving: Amount
+    """What the audited period would have cost less."""
     weekly_saving: Amount
+    """Projected."""
     steps: list[Step]
     evidence: list[str]
+    """Its finding's title, then that finding's evidence."""
     risk: str
     minutes: int
     then: str
@@ -53,6 +106,26 @@ class Fix(Struct):
     validator: list[str] = []
     files: dict[str, str] = {}
     """A digest of each file that it edits, as of the audit."""
+    safety: Safety = Safety.ASK
+    max_delay_minutes: int = 0
+    """How much later news can arrive."""
+    question: str = ""
+    """For an `ask` fix or a trade-off. Yes means: make the fix."""
+    standing: Standing = Standing.PLANNED
+    step: int = 0
+    """The step of the audit that it belongs to."""
+    job: str = ""
+    facts: list[Fact] = []
+    """What each line of the evidence was made from."""
+    range: Range | None = None
+    runs_seen: int = 0
+    """How many runs the weekly saving is projected from."""
+    value: Value | None = None
+    choices: list[Choice] = []
+    excludes: list[str] = []
+    """Other routes to the same saving."""
+    by_hand: bool = False
+    """auditui can make none of its steps here."""
 
 
 class Experiment(Struct):
@@ -70,8 +143,17 @@ class Plan(Struct):
     saving: Amount = field(default_factory=Amount)
     weekly_saving: Amount = field(default_factory=Amount)
     fixes: list[Fix] = []
-    """In order. Each saving is on top of the fixes before it."""
+    """Largest first. No token is in two of their savings."""
     alternatives: list[Fix] = []
-    """Left out for a better route or for being small. Each saving is that of the fix alone."""
+    """Outside the total. A question or a trade-off is priced on top of the plan, and any other by itself."""
     rejected: list[Fix] = []
     experiments: list[Experiment] = []
+    weekly_after: Amount = field(default_factory=Amount)
+    """The projected week with the plan made."""
+    weekly_share: float = 0
+    """The weekly saving as a share of the projected week."""
+    minutes: int = 0
+
+    @property
+    def all_fixes(self) -> list[Fix]:
+        return [*self.fixes, *self.alternatives, *self.rejected]

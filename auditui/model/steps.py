@@ -28,7 +28,7 @@ class SetKey(_Step, tag="set"):
 
 
 class Passage(Struct):
-    """A block of a file, found again by its digest when other edits have moved it."""
+    """Lines of a file, found again by their digest when other edits have moved them."""
 
     title: str
     first_line: int
@@ -56,6 +56,11 @@ class ReplaceText(_Step, tag="replace"):
     new: str
 
 
+class AddLine(_Step, tag="add-line"):
+    file: str
+    line: str
+
+
 class WriteScript(_Step, tag="script"):
     """Create an executable file."""
 
@@ -77,7 +82,7 @@ class RunCommand(_Step, tag="run"):
 
 
 class EditCrontab(_Step, tag="crontab"):
-    """Replace `old` with `new` in a crontab line or its wrapper script. Shown, never applied."""
+    """Only in audits of format 1: a change to a crontab line or its wrapper script."""
 
     old: str
     new: str
@@ -102,11 +107,12 @@ class Manual(_Step, tag="manual"):
     command: str = ""
 
 
-Step = SetKey | MoveText | DeleteText | ReplaceText | WriteScript | RunCommand | EditCrontab | EditJob | Manual
+FileStep = SetKey | MoveText | DeleteText | ReplaceText | AddLine | WriteScript
+Step = FileStep | RunCommand | EditCrontab | EditJob | Manual
 
 
 class Recipe(Struct):
-    """An agent's answer to a remedy."""
+    """What a lever gives: the exact steps of a change on one agent."""
 
     steps: list[Step]
     then: str = ""

@@ -1,1 +1,1 @@
-"""From findings to an ordered plan, and from the plan to changed files and back."""
+"""From proposals to priced fixes, an ordered plan, and an ending for each part of the bill."""

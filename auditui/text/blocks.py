@@ -1,16 +1,23 @@
 """Splits a Markdown file into the blocks that a person would keep, move or delete as a whole."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
 from auditui.text.size import digest
 
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.*\S)")
-_FENCE = re.compile(r"\s*(```|~~~)")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+TOP = "(top of the file)"
+ENTRY_SEPARATOR = "§"
+"""Stands on a line of its own between the entries of some memory files."""
+
 _MONTHS = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
     r"|(?:январ|феврал|март|апрел|ма[йяе]\b|июн|июл|август|сентябр|октябр|ноябр|декабр)"
@@ -21,11 +28,10 @@ _DATE = re.compile(
     rf"|\b(?:{_MONTHS})\w*\.? \d|第\s*\d+\s*[天日周]|\b(?:in|в) (?:19|20)\d\d\b",
     re.IGNORECASE,
 )
-_DATE_REACH = 40
+_DATE_REACH_CHARS = 40
 _JOURNAL_ENTRIES = 5
-_SEPARATORS = ("", "§")
-_MANY_CHAPTERS_CHARS = 6000
-TOP = "(top of the file)"
+_CHAPTER_LEVEL = 2
+_LONG_CHAPTER_CHARS = 6000
 
 
 class Block(Struct, frozen=True):
@@ -37,14 +43,28 @@ class Block(Struct, frozen=True):
     text: str
     dated: bool = False
     """Its entries are a journal."""
+    under: tuple[str, ...] = ()
+    """The headings above its own, outermost first."""
 
     @property
     def digest(self) -> str:
-        return digest(self.text.strip("§ \t\n"))
+        return digest(self.text.strip(ENTRY_SEPARATOR + " \t\n"))
 
     @property
     def body(self) -> str:
-        return self.text.partition("\n")[2] if _HEADING.match(self.text) else self.text
+        return self.text.partition("\n")[2] if self.text.startswith("#") else self.text
+
+
+class _Heading(NamedTuple):
+    level: int
+    title: str
+    under: tuple[str, ...]
+
+
+class _Lines(NamedTuple):
+    first: int
+    end: int
+    dated: bool = False
 
 
 def lines_of(text: str) -> list[str]:
@@ -52,56 +72,91 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def _headings(lines: list[str]) -> dict[int, tuple[int, str]]:
-    found, fenced = {}, False
-    for number, line in enumerate(lines):
-        if _FENCE.match(line):
-            fenced = not fenced
-        elif not fenced and (heading := _HEADING.match(line)):
-            found[number] = len(heading[1]), heading[2]
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("zero", {"html": True}).enable(["heading", "fence", "html_block"])
+    return parser.disable(["normalize", "inline", "text_join"])
+
+
+def _headings(text: str) -> dict[int, _Heading]:
+    """By line, from 0."""
+    found: dict[int, _Heading] = {}
+    if "#" not in text:
+        return found
+    above: list[_Heading] = []
+    for token, inline in pairwise(_parser().parse(text)):
+        if token.type == "heading_open" and token.map and inline.content:
+            level = len(token.markup)
+            above = [heading for heading in above if heading.level < level]
+            heading = _Heading(level, inline.content, tuple(outer.title for outer in above))
+            found[token.map[0]] = heading
+            above.append(heading)
     return found
 
 
-def _chapter_starts(lines: list[str], headings: dict[int, tuple[int, str]]) -> list[int]:
-    """Cuts at the first two heading levels, and at the third inside a very long chapter."""
-    top = min((level for level, _ in headings.values()), default=1)
-    starts = sorted({0, *(n for n, (level, _) in headings.items() if level <= max(2, top))})
+def _chapter_starts(lines: list[str], headings: dict[int, _Heading]) -> list[int]:
+    """Cuts at the first two levels of heading, and at the next inside a very long chapter."""
+    level = max(_CHAPTER_LEVEL, min((heading.level for heading in headings.values()), default=1))
+    starts = sorted({0, *(line for line, heading in headings.items() if heading.level <= level)})
+    sections = [line for line, heading in headings.items() if heading.level == level + 1]
     for first, end in pairwise([*starts, len(lines)]):
-        if sum(map(len, lines[first:end])) > _MANY_CHAPTERS_CHARS:
-            starts += [n for n, (level, _) in headings.items() if first < n < end and level == max(2, top) + 1]
+        if sum(map(len, lines[first:end])) > _LONG_CHAPTER_CHARS:
+            starts += sections[bisect_left(sections, first + 1) : bisect_left(sections, end)]
     return sorted(starts)
 
 
 def _is_dated(line: str) -> bool:
-    return bool(_DATE.search(line[:_DATE_REACH]))
+    return bool(_DATE.search(line[:_DATE_REACH_CHARS]))
 
 
-def _split_journals(lines: list[str], first: int, end: int) -> list[tuple[int, int, bool]]:
+def starts_an_entry(line: str) -> bool:
+    return line.strip() not in ("", ENTRY_SEPARATOR) and line[0] not in "# \t"
+
+
+def _split_journals(lines: list[str], first: int, end: int) -> list[_Lines]:
     """Separates runs of dated entries from the standing facts around them."""
-    entries = [n for n in range(first, end) if lines[n].strip() not in _SEPARATORS and lines[n][0] not in "# \t"]
-    spans, start = [], first
-    for dated, group in groupby(entries, lambda n: _is_dated(lines[n])):
-        run = list(group)
-        if dated and len(run) >= _JOURNAL_ENTRIES:
-            begin = first if run[0] == entries[0] else run[0]
-            stop = next((n for n in entries if n > run[-1]), end)
-            spans += [(start, begin, False), (begin, stop, True)]
-            start = stop
-    return [span for span in [*spans, (start, end, False)] if span[0] < span[1]]
+    entries = [number for number in range(first, end) if starts_an_entry(lines[number])]
+    if len(entries) < _JOURNAL_ENTRIES:
+        return [_Lines(first, end)]
+    following = dict(pairwise([*entries, end]))
+    parts = []
+    start = first
+    for is_dated, group in groupby(entries, lambda number: _is_dated(lines[number])):
+        journal = list(group)
+        if is_dated and len(journal) >= _JOURNAL_ENTRIES:
+            begin = first if journal[0] == entries[0] else journal[0]
+            parts.append(_Lines(start, begin))
+            start = following[journal[-1]]
+            parts.append(_Lines(begin, start, dated=True))
+    parts.append(_Lines(start, end))
+    return [part for part in parts if part.first < part.end]
 
 
 @lru_cache(maxsize=512)
 def split(text: str) -> tuple[Block, ...]:
     lines = lines_of(text)
-    headings = _headings(lines)
-    blocks, seen = [], Counter[str]()
+    headings = _headings(text)
+    blocks = []
+    seen = Counter[str]()
     for chapter, chapter_end in pairwise([*_chapter_starts(lines, headings), len(lines)]):
-        heading = headings.get(chapter, (0, ""))[1]
-        for first, end, dated in _split_journals(lines, chapter, chapter_end):
-            title = heading or TOP
-            if dated and (first != chapter or not heading):
-                title = f"{heading}: dated entries" if heading else "dated entries"
+        heading = headings.get(chapter, _Heading(0, "", ()))
+        for part in _split_journals(lines, chapter, chapter_end):
+            title = heading.title or TOP
+            if part.dated and not heading.title:
+                title = "dated entries"
+            elif part.dated and part.first != chapter:
+                title = f"{heading.title}: dated entries"
             seen[title] += 1
-            key = title if seen[title] == 1 else f"{title} #{seen[title]}"
-            blocks.append(Block(key, title, first + 1, end, "".join(lines[first:end]), dated or _is_dated(heading)))
+            block = Block(
+                key=title if seen[title] == 1 else f"{title} #{seen[title]}",
+                title=title,
+                first_line=part.first + 1,
+                last_line=part.end,
+                text="".join(lines[part.first : part.end]),
+                dated=part.dated or _is_dated(heading.title),
+                under=heading.under,
+            )
+            blocks.append(block)
     return tuple(block for block in blocks if block.text.strip())

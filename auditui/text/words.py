@@ -1,5 +1,6 @@
 """Numbers as people read them, and the templates that use them."""
 
+import re
 import shlex
 import string
 from collections.abc import Iterable
@@ -68,6 +69,12 @@ def shell_path(name: str) -> str:
 
 def shell_line(argv: Iterable[str]) -> str:
     return " ".join(map(shell_path, argv))
+
+
+def with_tilde(command: str, home: str) -> str:
+    """A shell command with `~` for the home folder, wherever a shell would expand that back."""
+    quoted_or_home = rf"""("(?:\\.|[^"\\])*"|'[^']*')|(?<![^\s<>]){re.escape(home)}(?=/|\s|$)"""
+    return re.sub(quoted_or_home, lambda found: found[1] or "~", command) if home else command
 
 
 def series(parts: Iterable[str]) -> str:

@@ -1,28 +1,42 @@
 """Claude Code's levers. Keys that look right and do nothing are left out on purpose."""
 
-import posixpath
 import shlex
 from typing import Any
 
 from auditui.agents.context import version_of
-from auditui.agents.levers import CrontabLevers
-from auditui.model import remedies as r
-from auditui.model.job import JobSource
-from auditui.model.steps import Manual, Recipe, SetKey
-from auditui.text.words import code
+from auditui.agents.levers import Key, Levers, Projects
+from auditui.model.errors import Refused
+from auditui.model.setup import Hook, Layer
+from auditui.model.steps import Manual, Recipe, SetKey, Step
+from auditui.model.usage import Action
+from auditui.wording import say
 
 CAP_VARIABLES = {
-    "shell": "BASH_MAX_OUTPUT_LENGTH",
-    "read": "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS",
-    "mcp": "MAX_MCP_OUTPUT_TOKENS",
+    Action.SHELL: "BASH_MAX_OUTPUT_LENGTH",
+    Action.READ: "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS",
+    Action.MCP: "MAX_MCP_OUTPUT_TOKENS",
 }
 _CHARS_PER_TOKEN = 4
-_NEW_SESSIONS = "It applies to sessions that start afterwards."
+_MEASURED_SINCE = (2, 1, 200)
+"""Keys that were measured on 2.1.3xx are not assumed to exist in the versions long before it."""
+_COMPACTS_EARLY_BY = 33_000
+_MOST_PROJECT_FILES = 8
+"""With more projects than this, one rule in the user's settings is the smaller change."""
+_OTHER_ROUTES = ("ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
+_WINDOW_VARIABLE = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+_EFFORT_VARIABLE = "CLAUDE_CODE_EFFORT_LEVEL"
+_STOP_HOOK_VARIABLE = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"
 
 
-class ClaudeLevers(CrontabLevers):
-    headless = "claude -p"
+def _local_settings(project: str) -> str:
+    return f"{project}/.claude/settings.local.json"
+
+
+class ClaudeLevers(Levers):
+    instructions_name = "CLAUDE.md"
     new_session = "/clear"
+    rare_day_tools = ("Bash", "Read", "Edit", "Write")
+    skill_tools = ("Skill",)
     saver_commands = {
         "caveman": "claude plugin marketplace add JuliusBrussee/caveman && claude plugin install caveman@caveman",
         "ponytail": "claude plugin marketplace add DietrichGebert/ponytail && claude plugin install ponytail@ponytail",
@@ -32,70 +46,133 @@ class ClaudeLevers(CrontabLevers):
         ),
     }
 
-    @property
-    def _is_current(self) -> bool:
-        """Keys measured on 2.1.3xx are not assumed to exist in the versions long before it."""
-        return not self.install.version or version_of(self.install.version) >= (2, 1, 200)
+    def _require_recent_version(self) -> None:
+        if self.install.version and version_of(self.install.version) < _MEASURED_SINCE:
+            raise Refused(say("refused.old-version", agent=self.install.title, version=self.install.version))
 
-    def _set(self, *key: str, to: Any) -> Recipe:
-        return self.configure({key: to}, _NEW_SESSIONS)
+    def _variable(self, name: str, project: str = "") -> str:
+        return str(self.in_force(("env", name), project) or self.disk.env.get(name, ""))
 
-    def reference_folder(self, file: str) -> str:
-        # Everything under rules/ is loaded, so text from there must leave the folder.
-        return posixpath.dirname(file).partition("/rules")[0] + "/references"
+    def _set_variable_or_key(self, project: str, variable: str, key: Key, value: Any) -> list[SetKey]:
+        """A variable beats the key, in whichever file or shell it is set."""
+        if self._variable(variable, project):
+            return self.set_for(project, ("env", variable), str(value))
+        return self.set_for(project, key, value)
 
-    def drop_servers(self, remedy: r.DropServers) -> Recipe | None:
-        if not self._is_current:
-            remove = " && ".join(f"claude mcp remove {shlex.quote(name)}" for name in remedy.names)
-            return Recipe([Manual("Note their settings, then remove them in the project's folder:", remove)])
+    def file_to_edit(self, layer: Layer | None) -> str:
+        """A project's local file beats the one that its team shares."""
+        file = super().file_to_edit(layer)
+        return _local_settings(layer.project) if layer and layer.project else file
+
+    def after_setting(self) -> str:
+        return say("then.new-sessions-only")
+
+    def watched_settings(self) -> dict[str, Key]:
+        return {"ceiling": ("autoCompactWindow",), "stop hook": ("env", _STOP_HOOK_VARIABLE)}
+
+    def loads_any_markdown_in(self, folder: str) -> bool:
+        return "/.claude/rules/" in f"{folder}/" or f"{folder}/".startswith(f"{self.install.root}/rules/")
+
+    def is_direct(self) -> bool:
+        return not any(map(self._variable, _OTHER_ROUTES))
+
+    def allows_model(self, model: str) -> bool:
+        allowed = self.in_force(("availableModels",))
+        return not isinstance(allowed, list) or any(str(name) in model for name in allowed)
+
+    def subagent_model(self, model: str, roles: list[str], projects: Projects) -> Recipe:
+        return self.configure({("env", "CLAUDE_CODE_SUBAGENT_MODEL"): model}, projects)
+
+    def lower_effort(self, model: str, effort: str, projects: Projects) -> Recipe:
+        self._require_recent_version()
+        steps = []
+        for project in projects or [""]:
+            general = self.winner(("effortLevel",), project)
+            # A project's general key beats the user's key for one model; the user's general key does not.
+            is_general = general is not None and (bool(general.project) or general.managed)
+            key = ("effortLevel",) if is_general else ("modelSettings", model, "effortLevel")
+            steps += self._set_variable_or_key(project, _EFFORT_VARIABLE, key, effort)
+        return self.recipe(steps)
+
+    def standard_tier(self, projects: Projects) -> Recipe:
+        return Recipe([Manual(say("claude-code.fast-mode"))])
+
+    def drop_servers(self, servers: dict[str, Projects]) -> Recipe:
+        self._require_recent_version()
+        rules: dict[str, list[str]] = {}
+        for name, projects in servers.items():
+            for file in self._files_that_deny(name, projects):
+                rules.setdefault(file, []).append(f"mcp__{name}")
         # A deny rule reaches servers of every scope, plugins and connectors alike, and leaves their settings whole.
-        rules = [f"mcp__{name}" for name in remedy.names]
-        return Recipe([SetKey(self.install.config_file, ["permissions", "deny"], rules, extend=True)], _NEW_SESSIONS)
+        return self.recipe([SetKey(file, ["permissions", "deny"], own, extend=True) for file, own in rules.items()])
 
-    def defer_schemas(self, _: r.DeferSchemas) -> Recipe | None:
-        return self._set("env", "ENABLE_TOOL_SEARCH", to="true")
+    def _files_that_deny(self, name: str, projects: Projects) -> list[str]:
+        """A rule in the user's settings would also hit every project that was not worked on in the period."""
+        present = [project for project in projects if self.disk.exists(project)]
+        is_only_the_users = not any(self.install.servers[name].files)
+        if is_only_the_users and not 0 < len(present) <= _MOST_PROJECT_FILES:
+            return [self.install.config_file]
+        return [_local_settings(project) for project in present]
 
-    def hide_skills(self, remedy: r.HideSkills) -> Recipe | None:
-        if self.install.settings.get("skill listing") == "full" or not self._is_current:
-            return None  # other entries would refill the listing
-        return self.configure({("skillOverrides", name): "off" for name in remedy.names}, _NEW_SESSIONS)
+    def defer_schemas(self, projects: Projects) -> Recipe:
+        if any(self._variable("CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", project) for project in ["", *projects]):
+            raise Refused(say("claude-code.betas-off"))
+        recipe = self.configure({("env", "ENABLE_TOOL_SEARCH"): "true"}, projects)
+        # Unless a setting switched it off, Claude Code did so itself, as it does behind a gateway.
+        if not self.is_direct() or not self._variable("ENABLE_TOOL_SEARCH"):
+            recipe.question = say("claude-code.gateway")
+        return recipe
 
-    def cap_results(self, remedy: r.CapResults) -> Recipe | None:
-        limit = remedy.chars if remedy.setting == "shell" else remedy.chars // _CHARS_PER_TOKEN
-        return self._set("env", CAP_VARIABLES[remedy.setting], to=str(limit))
+    def hide_skills(self, names: list[str]) -> Recipe:
+        self._require_recent_version()
+        if self.install.settings.get("skill listing") == "full":
+            raise Refused(say("claude-code.full-listing"))
+        steps = []
+        for name in names:
+            project, _, _ = self.install.skills[name].path.partition("/.claude/skills/")
+            is_the_users = self.install.skills[name].path.startswith(self.install.root + "/")
+            file = self.install.config_file if is_the_users else _local_settings(project)
+            if self.in_force(("skillOverrides", name), project) != "off":
+                steps.append(self.set_in(file, ("skillOverrides", name), "off"))
+        return self.recipe(steps)
 
-    def longer_cache(self, _: r.LongerCache) -> Recipe | None:
-        return self._set("promptCacheTtl", to="1h") if self._is_current else None
+    def cap_results(self, action: Action, chars: int, projects: Projects) -> Recipe:
+        limit = chars if action is Action.SHELL else chars // _CHARS_PER_TOKEN
+        return self.configure({("env", CAP_VARIABLES[action]): str(limit)}, projects)
 
-    def lower_effort(self, remedy: r.LowerEffort) -> Recipe | None:
-        return self._set("modelSettings", remedy.model, "effortLevel", to=remedy.effort) if self._is_current else None
+    def limit_context(self, tokens: int, models: list[str], fixed: float, projects: Projects) -> Recipe:
+        steps = []
+        for project in projects or [""]:
+            window = tokens + _COMPACTS_EARLY_BY
+            if self.install.version and version_of(self.install.version) < _MEASURED_SINCE:
+                steps += self.set_for(project, ("env", _WINDOW_VARIABLE), str(window))
+            else:
+                steps += self._set_variable_or_key(project, _WINDOW_VARIABLE, ("autoCompactWindow",), window)
+            if self.in_force(("autoCompactEnabled",), project) is False:
+                steps += self.set_for(project, ("autoCompactEnabled",), True)
+        return self.recipe(steps)
 
-    def standard_tier(self, _: r.StandardTier) -> Recipe | None:
-        return Recipe([Manual("Switch fast mode off with `/fast` before you leave work to subagents or a schedule.")])
+    def longer_cache(self, projects: Projects) -> Recipe:
+        self._require_recent_version()
+        return self.configure({("promptCacheTtl",): "1h"}, projects)
 
-    def subagent_model(self, remedy: r.SubagentModel) -> Recipe | None:
-        return self._set("env", "CLAUDE_CODE_SUBAGENT_MODEL", to=remedy.model)
+    def lean_subagents(self, roles: list[str], tools: list[str], projects: Projects) -> Recipe:
+        """Only a subagent that the user defined has a file to edit."""
+        folders = [self.install.root, *(f"{project}/.claude" for project in projects)]
+        files = [f"{folder}/agents/{role}.md" for folder in folders for role in roles]
+        line = f"tools: {', '.join(sorted({'Read', *tools}))}"
+        steps: list[Step] = [
+            Manual(say("claude-code.subagent-tools", file=file), line) for file in files if self.disk.exists(file)
+        ]
+        if not steps:
+            raise Refused(say("claude-code.built-in-subagents"))
+        return Recipe(steps)
 
-    def lean_subagents(self, remedy: r.LeanSubagents) -> Recipe | None:
-        text = "Add this to the header of each file in `.claude/agents/`, and ask for those agents by name:"
-        return Recipe([Manual(text, f"tools: {', '.join(sorted({'Read', *remedy.tools}))}")])
+    def limit_stop_hook(self, blocks: int, projects: Projects) -> Recipe:
+        self._require_recent_version()
+        return self.configure({("env", _STOP_HOOK_VARIABLE): str(blocks)}, projects)
 
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        unused = ",".join(f"mcp__{name}" for name in self.install.servers if name not in remedy.servers)
-        # --tools leaves MCP tools in place.
-        servers = ["--disallowedTools", unused] * bool(unused) if remedy.servers else ["--strict-mcp-config"]
-        return self.add_flags(remedy.job, *servers, "--tools", ",".join(remedy.tools))
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        return self.add_variable(remedy.job, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1")
-
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        return self.add_flags(remedy.job, "--effort", remedy.effort) if self._is_current else None
-
-    def job_isolate(self, remedy: r.JobIsolate) -> Recipe | None:
-        job = remedy.job
-        if job.source is not JobSource.SESSION:
-            return Recipe([Manual("Take `--continue` or `--resume` out of the job's command.")])
-        text = f"Ask Claude to delete the scheduled task {code(job.id)}, and run its prompt from `crontab -e` instead:"
-        prompt = shlex.quote(job.prompt).replace("%", "\\%")
-        return Recipe([Manual(text, f"{job.schedule.cron or '0 * * * *'} {self.in_folder(job)}claude -p {prompt}")])
+    def disable_plugin(self, hook: Hook) -> Recipe:
+        if not hook.plugin:
+            return super().disable_plugin(hook)
+        return Recipe([Manual(say("step.run"), f"claude plugin disable {shlex.quote(hook.plugin)}")])

@@ -1,92 +1,87 @@
-"""Codex's levers. It has no step limit, no pre-check and no light context of its own."""
+"""Codex's levers. It has no limit on steps and no longer cache."""
 
-import json
-from typing import Any
-
-from auditui.agents.base import array
 from auditui.agents.codex.logs import BYTES_PER_LIMIT_TOKEN
-from auditui.agents.levers import CrontabLevers
-from auditui.model import remedies as r
-from auditui.model.job import Job, JobSource
-from auditui.model.steps import Manual, Recipe, SetKey
-from auditui.text.words import code
+from auditui.agents.levers import Key, Levers, Projects
+from auditui.model.compaction import Compaction
+from auditui.model.errors import Refused
+from auditui.model.setup import Server
+from auditui.model.steps import Recipe, SetKey
+from auditui.model.usage import Action
+from auditui.wording import say
 
-_NEW_THREADS = "It applies to threads that start afterwards."
+_OUTSIDE_THE_CATALOG = ("gpt-5.4-mini", "gpt-5.4")
+"""A ChatGPT sign-in is not served these, and with a key they are sent every MCP schema in full."""
 
 
-class CodexLevers(CrontabLevers):
-    headless = "codex exec"
+class CodexLevers(Levers):
     saver_commands = {
         "caveman": "npx skills add JuliusBrussee/caveman -a codex -g",
         "rtk": "brew install rtk && rtk init -g --codex",
-        "context-mode": "codex plugin marketplace add mksglu/context-mode",
+        "context-mode": "codex plugin marketplace add mksglu/context-mode && codex plugin add context-mode@context-mode",
     }
+    # Its summary request is sent without tools, so it misses the cache.
+    best_compaction = Compaction(summary=6000, restart=25_000, reread=15_000, steps=4)
+    worst_compaction = Compaction(
+        summary=10_000, restart=35_000, reread=40_000, steps=12, cached_requests=0, uncached_requests=1
+    )
 
-    def _set(self, key: str, value: Any) -> Recipe:
-        return self.configure({(key,): value}, _NEW_THREADS)
+    def after_setting(self) -> str:
+        return say("then.new-sessions-only")
 
-    def _server_key(self, name: str, key: str, value: Any) -> SetKey:
-        return SetKey(self.install.servers[name].config, ["mcp_servers", name, key], value)
+    def validator(self) -> list[str]:
+        return ["codex", "mcp", "list"]
 
-    def _overrides(self, job: Job, *pairs: str) -> Recipe | None:
-        return self.add_flags(job, *(word for pair in pairs for word in ("-c", pair)))
+    def watched_settings(self) -> dict[str, Key]:
+        return {
+            "ceiling": ("model_auto_compact_token_limit",),
+            "goal budget": ("goals", "max_goal_token_budget"),
+            "reviewer": ("approvals_reviewer",),
+        }
 
-    def _in_app(self, job: Job, change: str) -> Recipe | None:
-        text = f"In the Codex app, open the automation {code(job.name)} and {change}."
-        return Recipe([Manual(text)]) if job.source is JobSource.AGENT else None
+    def is_direct(self) -> bool:
+        return self.in_force(("model_provider",)) in (None, "openai")
 
-    def _unused_servers(self, job: Job, used: dict[str, list[str]]) -> list[str]:
-        servers = (server for server in self.install.servers.values() if server.scope in ("", job.cwd))
-        return [f"mcp_servers.{server.name}.enabled=false" for server in servers if server.name not in used]
+    def allows_model(self, model: str) -> bool:
+        return model not in _OUTSIDE_THE_CATALOG
 
-    def drop_servers(self, remedy: r.DropServers) -> Recipe | None:
-        return Recipe([self._server_key(name, "enabled", False) for name in remedy.names], _NEW_THREADS)
+    def lower_effort(self, model: str, effort: str, projects: Projects) -> Recipe:
+        return self.configure({("model_reasoning_effort",): effort}, projects)
 
-    def filter_servers(self, remedy: r.FilterServers) -> Recipe | None:
-        return Recipe(
-            [self._server_key(name, "enabled_tools", keep) for name, keep in remedy.keep.items()], _NEW_THREADS
-        )
+    def standard_tier(self, projects: Projects) -> Recipe:
+        return self.configure({("service_tier",): "default"}, projects)
 
-    def hide_skills(self, remedy: r.HideSkills) -> Recipe | None:
-        entries = [{"name": name, "enabled": False} for name in remedy.names]
-        done = all(entry in array(self.install.config, "skills", "config") for entry in entries)
-        return Recipe(
-            [SetKey(self.install.config_file, ["skills", "config"], entries, extend=True)], _NEW_THREADS, done=done
-        )
+    def _server_steps(self, server: Server, projects: Projects, field: str, value: object) -> list[SetKey]:
+        files = (server.files.get(project) or server.files.get("") for project in projects or list(server.files))
+        return [self.set_in(file, ("mcp_servers", server.key, field), value) for file in files if file]
 
-    def cap_results(self, remedy: r.CapResults) -> Recipe | None:
-        return self._set("tool_output_token_limit", remedy.chars // BYTES_PER_LIMIT_TOKEN)
+    def drop_servers(self, servers: dict[str, Projects]) -> Recipe:
+        steps = []
+        for name, projects in servers.items():
+            steps += self._server_steps(self.install.servers[name], projects, "enabled", False)
+        return self.recipe(steps)
 
-    def lower_effort(self, remedy: r.LowerEffort) -> Recipe | None:
-        return self._set("model_reasoning_effort", remedy.effort)
+    def filter_server(self, server: Server, tools: list[str]) -> Recipe:
+        names = [tool.removeprefix(f"mcp__{server.name}__") for tool in tools]
+        return self.recipe(self._server_steps(server, [], "enabled_tools", names))
 
-    def standard_tier(self, _: r.StandardTier) -> Recipe | None:
-        return self._set("service_tier", "default")
+    def hide_skills(self, names: list[str]) -> Recipe:
+        entries = [{"name": name, "enabled": False} for name in names]
+        return self.recipe([SetKey(self.install.config_file, ["skills", "config"], entries, extend=True)])
 
-    def lean_subagents(self, _: r.LeanSubagents) -> Recipe | None:
-        rule = 'Spawn subagents with fork_turns "none" and a task that stands alone.'
-        return Recipe([Manual(f"Add this rule to `{self.install.root}/AGENTS.md`:", rule)])
+    def cap_results(self, action: Action, chars: int, projects: Projects) -> Recipe:
+        return self.configure({("tool_output_token_limit",): chars // BYTES_PER_LIMIT_TOKEN}, projects)
 
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        off = self._unused_servers(remedy.job, remedy.servers)
-        return self._overrides(remedy.job, *off) if off else None
+    def limit_context(self, tokens: int, models: list[str], fixed: float, projects: Projects) -> Recipe:
+        return self.configure({("model_auto_compact_token_limit",): tokens}, projects)
 
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        return self._overrides(remedy.job, "project_doc_max_bytes=0")
+    def lean_subagents(self, roles: list[str], tools: list[str], projects: Projects) -> Recipe:
+        return self.add_instruction(say("codex.no-inherited-history"), projects)
 
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        in_app = self._in_app(remedy.job, f"set its reasoning to {remedy.effort}")
-        return in_app or self._overrides(remedy.job, f"model_reasoning_effort={json.dumps(remedy.effort)}")
+    def bound_goals(self, tokens: int, projects: Projects) -> Recipe:
+        return self.configure({("goals", "max_goal_token_budget"): tokens}, projects)
 
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        # A model outside Codex's catalog is sent every MCP schema in full, which can cost more than it saves.
-        off = [word for pair in self._unused_servers(remedy.job, remedy.servers) for word in ("-c", pair)]
-        in_app = self._in_app(remedy.job, f"set its model to {remedy.model}")
-        return in_app or self.add_flags(remedy.job, "--model", remedy.model, *off)
-
-    def job_isolate(self, remedy: r.JobIsolate) -> Recipe | None:
-        in_app = self._in_app(remedy.job, "make it a standalone automation, which starts a new thread each time")
-        return in_app or Recipe([Manual("Take `resume` out of the job's command.")])
-
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        return self._in_app(remedy.job, "pause it") or super().job_pause(remedy)
+    def stop_reviews(self, projects: Projects) -> Recipe:
+        jobs = [job.name for job in self.install.jobs.values() if job.state == "on"]
+        if jobs:
+            raise Refused(say("codex.jobs-need-reviews", jobs=jobs))
+        return self.configure({("approvals_reviewer",): "user"}, projects)

@@ -1,222 +1,199 @@
 """OpenClaw's levers. Its schema is strict and differs by version, and an unknown key stops the gateway."""
 
-import json
 import posixpath
-import shlex
 from typing import Any
 
-from auditui.agents import scripts
-from auditui.agents.base import dig, number, string, strings, table
-from auditui.agents.context import version_of
-from auditui.agents.levers import Levers
-from auditui.model import remedies as r
-from auditui.model.job import Job
-from auditui.model.steps import Manual, Recipe, RunCommand, SetKey, Step, WriteScript
-from auditui.model.usage import Kind
-from auditui.text.words import shell_path
+from msgspec.structs import replace
 
-_TRIGGER = """\
-const result = await exec({{ command: {command} }});
-const text = `${{result?.exitCode ?? ""}} ${{result?.aggregated ?? ""}}`;
-let seen = 0;
-for (const character of text) seen = (seen * 31 + character.codePointAt(0)) % 4294967291;
-json({{ fire: seen !== trigger.state?.seen, state: {{ seen }} }});
-"""
+from auditui.agents.levers import Key, Levers, Projects
+from auditui.agents.nested import array, dig, string, strings, table
+from auditui.model.compaction import Compaction
+from auditui.model.errors import Refused
+from auditui.model.setup import Server
+from auditui.model.steps import Recipe, SetKey, Step
+from auditui.wording import say
+
+Path = list[str | dict[str, str]]
+
+_DEFAULTS = ("agents", "defaults")
+_RESERVED_TOKENS = 20_000
+_TRANSCRIPT_BYTES_PER_TOKEN = 4.2
+_OLD_WINDOW_SHARE = 0.63
+"""Before SQLite, it compacts at this share of `contextTokens`."""
+_GUARD_BLOCKS_AT = 20
+_SKILL_REVIEW = "skill review"
+_INCLUDE_DEPTH = 10
+
+
+def _value(data: Any, path: Path) -> Any:
+    for part in path:
+        if isinstance(part, str):
+            data = dig(data, part)
+        else:
+            data = next((entry for entry in array(data) if dig(entry, "id") == part["id"]), None)
+    return data
 
 
 class OpenClawLevers(Levers):
-    after_file_edit = ""
+    running_sessions_keep_old_text = False
+    rare_day_tools = ("exec", "process", "read", "write", "edit", "message")
     saver_commands = {
         "caveman": "npx -y github:JuliusBrussee/caveman -- --only openclaw",
         "ponytail": "clawhub install ponytail",
     }
+    # It compacts between turns, and may first send the whole chat once more, uncached, to update its memory.
+    best_compaction = Compaction(summary=3000, restart=50_000, reread=0, steps=0, only_between_runs=True)
+    worst_compaction = Compaction(
+        summary=8000,
+        restart=70_000,
+        reread=20_000,
+        steps=6,
+        cached_requests=0,
+        uncached_requests=1,
+        only_between_runs=True,
+    )
 
     @property
     def _is_current(self) -> bool:
         return self.install.settings["storage"] == "sqlite"
 
-    @property
-    def _program(self) -> list[str]:
+    def in_force(self, key: Key, project: str = "") -> Any:
+        return dig(self.install.config, *key)
+
+    def set_for(self, project: str, key: Key, value: Any) -> list[SetKey]:
+        return self._set(list(key), self.in_force(key), value)
+
+    def _set(self, path: Path, old: Any, value: Any) -> list[SetKey]:
+        return [] if old == value else [SetKey(self.install.config_file, path, value, old=old)]
+
+    def _agents_in(self, projects: Projects) -> list[tuple[Path, dict[str, Any]]]:
+        """Where the entry of each agent that works in these folders is, and what it holds."""
+        entries: dict[str, tuple[Path, dict[str, Any]]] = {}
+        for entry in array(self.install.config, "agents", "list"):
+            name = str(dig(entry, "id"))
+            entries[name] = ["agents", "list", {"id": name}], table(entry)
+        for name, entry in table(self.install.config, "agents", "entries").items():
+            entries[name] = ["agents", "entries", name], table(entry)
+        return [entry for name, entry in entries.items() if self.install.workspaces.get(name) in projects]
+
+    def _set_for_agents(self, key: Key, value: Any, projects: Projects) -> Recipe:
+        """An agent's own key beats the shared one, which is changed only for agents that have none."""
+        agents = self._agents_in(projects)
+        steps = []
+        for path, entry in agents:
+            if dig(entry, *key) is not None:
+                steps += self._set([*path, *key], dig(entry, *key), value)
+        if not agents or any(dig(entry, *key) is None for _, entry in agents):
+            steps += self.set_for("", (*_DEFAULTS, *key), value)
+        return self.recipe(steps)
+
+    def in_its_file(self, step: Step) -> Step:
+        """Follows `$include` down the key. Keys beside an include beat it, and a later include beats an earlier one."""
+        if not isinstance(step, SetKey) or step.file != self.install.config_file:
+            return step
+        for _ in range(_INCLUDE_DEPTH):
+            included = self._included(step)
+            if included is None:
+                break
+            step = included
+        return step
+
+    def _included(self, step: SetKey) -> SetKey | None:
+        data: Any = self.disk.config(step.file)
+        found = None
+        for depth, part in enumerate(step.key):
+            rest = step.key[depth:]
+            names = strings(data, "$include") or [string(data, "$include")]
+            files = [self.disk.name(name, posixpath.dirname(step.file)) for name in names if name]
+            if files:
+                holders = [file for file in files if _value(self.disk.data(file), rest) is not None]
+                is_beside = _value(data, [part]) is not None
+                if holders or not is_beside:
+                    found = replace(step, file=(holders or files)[-1], key=rest)
+            data = _value(data, [part])
+        return found if data is None else None
+
+    def after_setting(self) -> str:
+        return ""
+
+    def validator(self) -> list[str]:
         folder = posixpath.basename(self.install.root)
-        return (
-            ["openclaw", "--profile", folder.removeprefix(".openclaw-")]
-            if folder.startswith(".openclaw-")
-            else ["openclaw"]
-        )
+        profile = ["--profile", folder.removeprefix(".openclaw-")] if folder.startswith(".openclaw-") else []
+        return ["openclaw", *profile, "config", "validate"]
 
-    def _since(self, *version: int) -> bool:
-        return self._is_current or version_of(self.install.version) >= version
+    def watched_values(self) -> dict[str, str]:
+        providers = table(self.install.config, "models", "providers")
+        windows = [dig(model, "contextTokens") for entry in providers.values() for model in array(entry, "models")]
+        ceilings = [windows, self.in_force((*_DEFAULTS, "contextTokens")), self.in_force((*_DEFAULTS, "compaction"))]
+        return {"ceiling": repr(ceilings), "cache lifetime": repr(self.in_force((*_DEFAULTS, "params")))}
 
-    def _set(self, values: list[tuple[list[Any], Any]]) -> Recipe:
-        steps: list[Step] = []
-        for key, value in values:
-            current: Any = self.install.config
-            path = ""
-            for part in key:
-                if isinstance(part, dict):
-                    position = next(n for n, entry in enumerate(current) if dig(entry, "id") == part["id"])
-                    current, path = current[position], f"{path}[{position}]"
-                else:
-                    current, path = (
-                        dig(current, part),
-                        f"{path}[{json.dumps(part)}]" if "." in part else f"{path}.{part}",
-                    )
-            verb = ["unset", path[1:]] if value is None else ["set", path[1:], json.dumps(value), "--strict-json"]
-            if current != value:
-                steps.append(SetKey(self.install.config_file, key, value, via=[*self._program, "config", *verb]))
-        return Recipe(steps, validator=[*self._program, "config", "validate"], done=not steps)
+    def user_instructions(self) -> str:
+        workspace = next(iter(self.install.workspaces.values()), f"{self.install.root}/workspace")
+        return f"{workspace}/{self.instructions_name}"
 
-    def _default(self, *key: str, to: Any) -> Recipe:
-        return self._set([(["agents", "defaults", *key], to)])
+    def allows_model(self, model: str) -> bool:
+        """Every run on a model outside a list fails. Which agent's list holds is not known here, so all must allow."""
+        config = self.install.config
+        owners = [table(config, *_DEFAULTS), *array(config, "agents", "list")]
+        owners += table(config, "agents", "entries").values()
+        lists = [strings(owner, "modelPolicy", "allow") for owner in owners]
+        if not any(lists):
+            lists = [list(table(config, *_DEFAULTS, "models"))]
+        wildcard = f"{model.partition('/')[0]}/*"
+        return all(model in allowed or wildcard in allowed for allowed in lists if allowed)
 
-    def _beat(self, job: Job, key: str, value: Any) -> Recipe:
-        return self._set([([*job.raw["key"], key], value)])
+    def subagent_model(self, model: str, roles: list[str], projects: Projects) -> Recipe:
+        moved = [job.name for job in self.install.jobs.values() if job.state == "on" and job.isolated and not job.model]
+        if any(not job.builtin for job in self.install.jobs.values() if job.name in moved):
+            raise Refused(say("openclaw.subagent-model-moves-jobs", jobs=moved))
+        return self._set_for_agents(("subagents", "model"), model, projects)
 
-    def _edit(self, job: Job, flags: list[str], undo: list[str], script: WriteScript | None = None) -> Recipe | None:
-        if job.builtin or not job.raw or job.kind is Kind.HEARTBEAT:
-            return None
-        edit = [*self._program, "cron", "edit", job.id]
-        step = RunCommand([*edit, *flags], [*edit, *undo])
-        return Recipe([script, step] if script else [step], "The gateway must be running; the edit applies at once.")
+    def lower_effort(self, model: str, effort: str, projects: Projects) -> Recipe:
+        return self._set_for_agents(("thinkingDefault",), effort, projects)
 
-    def _edit_turn(
-        self, job: Job, flags: list[str], undo: list[str], script: WriteScript | None = None
-    ) -> Recipe | None:
-        return self._edit(job, flags, undo, script) if dig(job.raw, "payload", "kind") == "agentTurn" else None
-
-    def defer_schemas(self, _: r.DeferSchemas) -> Recipe | None:
-        return self._set([(["tools", "toolSearch"], None)])
-
-    def drop_servers(self, remedy: r.DropServers) -> Recipe | None:
+    def drop_servers(self, servers: dict[str, Projects]) -> Recipe:
         if self._is_current:
-            return self._set([(["mcp", "servers", name, "enabled"], False) for name in remedy.names])
-        denied = strings(self.install.config, "tools", "deny")
-        return self._set(
-            [(["tools", "deny"], list(dict.fromkeys([*denied, *(f"{name}__*" for name in remedy.names)])))]
-        )
+            keys = [("mcp", "servers", self.install.servers[name].key, "enabled") for name in servers]
+            return self.configure(dict.fromkeys(keys, False))
+        rules = [f"{name}__*" for name in servers]
+        return self.recipe([SetKey(self.install.config_file, ["tools", "deny"], rules, extend=True)])
 
-    def filter_servers(self, remedy: r.FilterServers) -> Recipe | None:
+    def filter_server(self, server: Server, tools: list[str]) -> Recipe:
         if not self._is_current:
-            return None
-        keys = {name: [tool.removeprefix(f"{name}__") for tool in tools] for name, tools in remedy.keep.items()}
-        return self._set([(["mcp", "servers", name, "toolFilter", "include"], tools) for name, tools in keys.items()])
+            raise self.no_lever()
+        names = [tool.removeprefix(f"{server.name}__") for tool in tools]
+        return self.configure({("mcp", "servers", server.key, "toolFilter", "include"): names})
 
-    def hide_skills(self, remedy: r.HideSkills) -> Recipe | None:
-        return self._set([(["skills", "entries", name, "enabled"], False) for name in remedy.names])
+    def defer_schemas(self, projects: Projects) -> Recipe:
+        return self.configure({("tools", "toolSearch"): None})
 
-    def stop_loops(self, remedy: r.StopLoops) -> Recipe | None:
-        # Its guard blocks at the twentieth repeat, so it does nothing for shorter loops.
-        return self._set([(["tools", "loopDetection", "enabled"], True)]) if remedy.attempts > 20 else None
+    def hide_skills(self, names: list[str]) -> Recipe:
+        return self.configure({("skills", "entries", name, "enabled"): False for name in names})
 
-    def lower_effort(self, remedy: r.LowerEffort) -> Recipe | None:
-        return self._default("thinkingDefault", to=remedy.effort)
+    def stop_loops(self, longest: int) -> Recipe:
+        if longest <= _GUARD_BLOCKS_AT:
+            raise self.no_lever()
+        return self.configure({("tools", "loopDetection", "enabled"): True})
 
-    def subagent_model(self, remedy: r.SubagentModel) -> Recipe | None:
-        return self._default("subagents", "model", to=remedy.model)
-
-    def stop_chore(self, remedy: r.StopChore) -> Recipe | None:
-        return (
-            self._set([(["skills", "workshop", "autonomous", "mode"], "off")])
-            if remedy.name == "skill review"
-            else None
-        )
-
-    def status_file(self, remedy: r.StatusFile) -> Recipe | None:
-        recipe = super().status_file(remedy)
-        if recipe and self._is_current:
-            command = f"auditui status --agent openclaw --out {shell_path(self.install.root)}/token-status"
-            add = f"openclaw cron add --name token-status --every 15m --no-deliver --command {shlex.quote(command)}"
-            recipe.steps[0] = Manual("Add a job that needs no model:", add)
-        return recipe
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        job, served = remedy.job, [tool for tools in remedy.servers.values() for tool in tools]
-        if not self._since(2026, 4) or (served and not self._is_current):  # there, one MCP tool brings in all of them
-            return None
-        undo = ["--tools", ",".join(job.tools)] if job.tools else ["--clear-tools"]
-        return self._edit_turn(job, ["--tools", ",".join([*remedy.tools, *served]) or "read"], undo)
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        if not self._since(2026, 3):
-            return None
-        if remedy.job.kind is Kind.HEARTBEAT:
-            return self._beat(remedy.job, "lightContext", True)
-        return self._edit_turn(remedy.job, ["--light-context"], ["--no-light-context"])
-
-    def job_isolate(self, remedy: r.JobIsolate) -> Recipe | None:
-        job = remedy.job
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "isolatedSession", True) if self._since(2026, 4) else None
-        target = string(job.raw, "sessionTarget")
-        if dig(job.raw, "payload", "kind") == "systemEvent":
-            undo = ["--session", target, "--system-event", job.prompt]
-            return self._edit(job, ["--session", "isolated", "--message", job.prompt], undo)
-        return self._edit_turn(job, ["--session", "isolated"], ["--session", target])
-
-    def job_interval(self, remedy: r.JobInterval) -> Recipe | None:
-        job, every = remedy.job, f"{remedy.minutes}m"
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "every", every)
-        if not job.schedule.cron:
-            return self._edit(job, ["--every", every], ["--every", f"{round(job.schedule.minutes * 60)}s"])
-        slower, zone = (
-            scripts.slower_cron(job.schedule.cron, remedy.minutes),
-            ["--tz", job.schedule.zone] * bool(job.schedule.zone),
-        )
-        return self._edit(job, ["--cron", slower, *zone], ["--cron", job.schedule.cron, *zone]) if slower else None
-
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        job = remedy.job
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "model", remedy.model)
-        before = job.model or ("" if self._is_current else self.install.settings["model"])
-        return self._edit_turn(job, ["--model", remedy.model], ["--model", before] if before else ["--clear-model"])
-
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        before = remedy.job.effort or ("" if self._is_current else self.install.settings["effort"] or "high")
-        undo = ["--thinking", before] if before else ["--clear-thinking"]
-        return self._edit_turn(remedy.job, ["--thinking", remedy.effort], undo)
-
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        job = remedy.job
-        return (
-            self._beat(job, "every", "0m")
-            if job.kind is Kind.HEARTBEAT
-            else self._edit(job, ["--disable"], ["--enable"])
-        )
-
-    def job_precheck(self, remedy: r.JobPrecheck) -> Recipe | None:
-        name = scripts.script_name(remedy.job, "changed").removesuffix(".sh") + ".js"
-        script = WriteScript(f"{self.install.root}/scripts/{name}", _TRIGGER.format(command=json.dumps(remedy.command)))
-        flags = ["--trigger-script", script.file]
-        return self._edit(remedy.job, flags, ["--clear-trigger"], script) if self._is_current else None
-
-    def job_text(self, remedy: r.JobText) -> Recipe | None:
-        return self._without_model(remedy.job, "say", scripts.say(remedy.text))
-
-    def job_script(self, remedy: r.JobScript) -> Recipe | None:
-        text = scripts.report_changes(remedy.command, remedy.job.cwd, silence="echo NO_REPLY; exit 0")
-        return self._without_model(remedy.job, "watch", text)
-
-    def _without_model(self, job: Job, purpose: str, text: str) -> Recipe | None:
-        script = WriteScript(f"{self.install.root}/scripts/{scripts.script_name(job, purpose)}", text)
-        run = f"sh {shell_path(script.file)}"
+    def limit_context(self, tokens: int, models: list[str], fixed: float, projects: Projects) -> Recipe:
+        """A new entry for a model would replace the catalog's, so only entries that exist are changed."""
         if not self._is_current:
-            # These versions have no command jobs, so the system's cron takes over.
-            recipe = self._edit_turn(job, ["--disable"], ["--enable"])
-            every = job.schedule.cron or (
-                f"*/{job.schedule.minutes:.0f} * * * *" if 1 <= job.schedule.minutes < 60 else "0 * * * *"
-            )
-            script.text = script.text.replace("echo NO_REPLY; ", "")
-            add = Manual("Add this with `crontab -e`; cron mails you what it prints:", f"{every} {run}")
-            return recipe and Recipe([script, add, *recipe.steps])
-        payload = table(job.raw, "payload")
-        undo = ["--message", job.prompt, *["--light-context"] * job.light]
-        for flag, value in (
-            ("--model", job.model),
-            ("--thinking", job.effort),
-            ("--tools", ",".join(job.tools or [])),
-            ("--timeout-seconds", f"{number(payload, 'timeoutSeconds') or ''}"),
-        ):
-            undo += [flag, value] * bool(value)
-        return self._edit_turn(job, ["--command", run], undo, script)
+            return self.configure({(*_DEFAULTS, "contextTokens"): int(round(tokens / _OLD_WINDOW_SHARE, -3))})
+        steps = []
+        for provider, _, name in (model.partition("/") for model in models):
+            entries = array(self.install.config, "models", "providers", provider, "models")
+            entry = next((entry for entry in entries if dig(entry, "id") == name), None)
+            if entry is None:
+                size = f"{(tokens - fixed) * _TRANSCRIPT_BYTES_PER_TOKEN / 1024:.0f}kb"
+                return self.configure({(*_DEFAULTS, "compaction", "maxActiveTranscriptBytes"): size})
+            path: Path = ["models", "providers", provider, "models", {"id": name}, "contextTokens"]
+            steps += self._set(path, entry.get("contextTokens"), tokens + _RESERVED_TOKENS)
+        return self.recipe(steps)
+
+    def longer_cache(self, projects: Projects) -> Recipe:
+        return self._set_for_agents(("params", "cacheRetention"), "long", projects)
+
+    def stop_chore(self, name: str) -> Recipe:
+        if name != _SKILL_REVIEW:
+            raise self.no_lever()
+        return self.configure({("skills", "workshop", "autonomous", "mode"): "off"})

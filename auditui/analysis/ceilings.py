@@ -1,0 +1,94 @@
+"""Replays sessions under a ceiling on their context, net of what each added compaction costs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio
+from auditui.analysis.cache_misses import cached_rate, uncached_rate
+from auditui.analysis.effects import AddCost, CutHistory, Effect
+from auditui.analysis.ledger import Ledger
+from auditui.model.compaction import Compaction
+
+_SHRUNK = 0.7
+"""A prompt that falls below this share of the one before has lost its history, whatever the log says."""
+_FULLEST_RESTART = 0.8
+"""A session that starts again nearer to the ceiling than this would compact every few steps."""
+
+
+class Ceiling(NamedTuple):
+    effects: list[Effect]
+    compactions: int
+
+
+@dataclass
+class _Stretch:
+    """Requests of one session between two of its own compactions."""
+
+    rows: Ints
+    prompts: Floats
+
+
+class Ceilings:
+    def __init__(self, ledger: Ledger, rows: Ints, lowest: float) -> None:
+        """`rows` are the requests that the ceiling would hold for. Only stretches that pass `lowest` are kept."""
+        self._ledger = ledger
+        is_start = ledger.cut > 0
+        is_start[1:] |= ledger.session[1:] != ledger.session[:-1]
+        is_start[1:] |= ledger.prompt[1:] < _SHRUNK * ledger.prompt[:-1]
+        stretch_of = np.cumsum(is_start)
+        large = rows[(ledger.prompt[rows] > lowest) & (ledger.calls[rows] == 1)]
+        self._stretches = []
+        for number in np.unique(stretch_of[large]).tolist():
+            own = np.arange(*np.searchsorted(stretch_of, [number, number + 1]))
+            self._stretches.append(_Stretch(own, ledger.prompt[own]))
+
+    def at(self, ceiling: float, compaction: Compaction) -> Ceiling | None:
+        """None when a session could not stay under it."""
+        ledger = self._ledger
+        dropped = [np.empty(0)]
+        points: list[int] = []
+        restarts: list[float] = []
+        for stretch in self._stretches:
+            fixed = float(np.median(ledger.fixed[stretch.rows]))
+            restart = max(compaction.restart, fixed + compaction.summary, compaction.kept_share * ceiling)
+            if restart + compaction.reread > _FULLEST_RESTART * ceiling:
+                return None
+            own_dropped, own_points = self._compact(stretch, ceiling, restart + compaction.reread, compaction)
+            dropped.append(own_dropped)
+            points += own_points
+            restarts += [restart] * len(own_points)
+        rows = joined(stretch.rows for stretch in self._stretches)
+        keep = np.clip(1 - ratio(np.concatenate(dropped), ledger.old[rows]), 0, 1)
+        added = self._cost(ints(points), np.array(restarts), ceiling, compaction)
+        return Ceiling([CutHistory(rows, keep), added], int(ledger.billed[points].sum()))
+
+    def _compact(
+        self, stretch: _Stretch, ceiling: float, smallest: float, compaction: Compaction
+    ) -> tuple[Floats, list[int]]:
+        """The tokens that each request would no longer carry, and the rows before which it would compact."""
+        may_compact = np.ones(len(stretch.rows), np.bool_)
+        if compaction.only_between_runs:
+            may_compact = np.diff(self._ledger.run[stretch.rows], prepend=-1) != 0
+        largest_so_far = np.maximum.accumulate(stretch.prompts * may_compact)
+        dropped = np.zeros(len(stretch.rows))
+        points = []
+        gone = 0.0
+        while (position := int(np.searchsorted(largest_so_far, ceiling + gone, side="right"))) < len(dropped):
+            gone = stretch.prompts[position] - smallest
+            dropped[position] = gone
+            points.append(int(stretch.rows[position]))
+        dropped = np.minimum(np.maximum.accumulate(dropped), np.maximum(stretch.prompts - smallest, 0))
+        return dropped, points
+
+    def _cost(self, rows: Ints, restarts: Floats, ceiling: float, compaction: Compaction) -> AddCost:
+        """The requests that write the summary, the cold prompt after it, and the steps that read files again."""
+        ledger = self._ledger
+        warm = cached_rate(ledger, rows)
+        cold = uncached_rate(ledger, rows)
+        warm_tokens = compaction.cached_requests * ceiling + compaction.steps * (restarts + compaction.reread / 2)
+        cold_tokens = compaction.uncached_requests * ceiling + compaction.reread
+        value = warm_tokens * warm + cold_tokens * cold + restarts * (cold - warm)
+        value += compaction.summary * ledger.output_price[rows]
+        return AddCost(rows, warm_tokens + cold_tokens + compaction.summary, value)

@@ -1,0 +1,225 @@
+"""Divides an install's bill by cause. Whole runs come first, then surcharges, then what the other prompts held."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio, sums
+from auditui.analysis.cache_misses import find_misses
+from auditui.analysis.calls import is_file_read
+from auditui.analysis.ledger import Ledger
+from auditui.analysis.scenarios import Scenario
+from auditui.analysis.tiers import standard_share
+from auditui.model.amounts import Amount
+from auditui.model.drivers import Cause
+from auditui.model.usage import Action, Item, Kind, Part, Talk
+
+LONG_CONTEXT_TOKENS = 150_000
+"""History beyond this size of prompt counts as the cost of length, whatever it holds."""
+
+_TOKENS, _VALUE = range(2)
+"""The two lines of a spend or a share, which have a column for each request."""
+_LEAST_MISS_TOKENS = 4000
+_PAUSE_SECONDS = 300
+_CAUSE_OF_PART = {
+    Part.CONTEXT_FILES: Cause.CONTEXT_FILES,
+    Part.SKILLS: Cause.SKILLS,
+    Part.UNEXPLAINED: Cause.UNEXPLAINED,
+}
+_CAUSE_OF_TALK = {
+    Talk.PROMPTS: Cause.PROMPTS,
+    Talk.SUMMARIES: Cause.WRITING,
+    Talk.THINKING: Cause.THINKING,
+    Talk.TOOL_INPUTS: Cause.WRITING,
+    Talk.REPLIES: Cause.WRITING,
+    Talk.INJECTED: Cause.INJECTED,
+}
+
+
+@dataclass
+class Portion:
+    """The spend that one cause explains."""
+
+    cause: Cause
+    spend: Amount
+    scenarios: list[Scenario]
+    """Largest first."""
+    subject: str = ""
+    segments: Ints = field(default_factory=lambda: joined([]))
+    """The results that make it up, if it is made of results."""
+
+
+def divide(ledger: Ledger, scenarios: list[Scenario]) -> list[Portion]:
+    """`scenarios` are those of one install."""
+    portions = []
+    rows = ledger.rows(*scenarios)
+    is_taken = np.zeros(ledger.size, np.bool_)
+    for cause, subject, own in _whole_runs(ledger, scenarios):
+        own = own[~is_taken[own]]
+        is_taken[own] = True
+        portions.append(_portion(ledger, cause, own, ledger.tokens[own], ledger.value[own], subject))
+    rest = rows[~is_taken[rows]]
+    if len(rest):
+        portions += _Work(ledger, rest).portions()
+    return [portion for portion in portions if portion.spend.tokens or portion.spend.weight]
+
+
+def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cause, str, Ints]]:
+    """Runs that nobody was there to ask for. A job's subagents and chores are part of the job."""
+    families: dict[Scenario, list[Scenario]] = {}
+    for scenario in scenarios:
+        head = scenario.parent or scenario
+        if head.is_job or head.kind is Kind.SCRIPTED:
+            families.setdefault(head, []).append(scenario)
+    for head, members in families.items():
+        if head.is_job:
+            yield Cause.JOB, head.name, ledger.rows(*members)
+    rows = ledger.rows(*scenarios)
+    starters = ints(run.starter for run in ledger.runs)
+    yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] > 0]
+    yield Cause.HOUSEKEEPING, "", ledger.rows(*(each for each in scenarios if each.kind is Kind.HOUSEKEEPING))
+    for head, members in families.items():
+        if not head.is_job:
+            yield Cause.SCRIPTS, head.name, ledger.rows(*members)
+
+
+def _portion(ledger: Ledger, cause: Cause, rows: Ints, tokens: Floats, value: Floats, subject: str = "") -> Portion:
+    numbers, group = np.unique(ledger.scenario[rows], return_inverse=True)
+    weights = sums(group, value if value.any() else tokens, len(numbers))
+    largest_first = [position for position in np.argsort(-weights, kind="stable") if weights[position] > 0]
+    scenarios = [ledger.scenarios[numbers[position]] for position in largest_first]
+    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, subject)
+
+
+def _cause_of_result(item: Item) -> tuple[Cause, str]:
+    if item.images:
+        return Cause.IMAGES, item.name
+    if item.skill:
+        return Cause.SKILLS, ""
+    if is_file_read(item):
+        return Cause.READING, ""
+    if item.action in (Action.SHELL, Action.READ, Action.EDIT):
+        return Cause.COMMANDS, ""
+    return Cause.TOOL, item.name
+
+
+class _Work:
+    """The requests that somebody asked for, by what they paid for."""
+
+    def __init__(self, ledger: Ledger, rows: Ints) -> None:
+        self._ledger = ledger
+        self._rows = rows
+        self._booked: dict[Cause, Floats] = {}
+        """Tokens and value of each request, by cause."""
+
+    def portions(self) -> list[Portion]:
+        """Surcharges have a value and no tokens of their own."""
+        ledger = self._ledger
+        rows = self._rows
+        standard = self._book_tier()
+        self._book_output(standard)
+        input_kept = self._book_lost_caches(standard)
+        self._book_fixed_part(input_kept)
+        history_kept = self._book_length(input_kept)
+        for talk, cause in _CAUSE_OF_TALK.items():
+            self._book(cause, self._of(ledger.talk, talk) * history_kept)
+        results = self._of(ledger.parts, Part.TOOL_RESULTS) * history_kept
+        self._book_fees(results)
+        by_tool = self._split_results(results)
+        booked = [_portion(ledger, cause, rows, *spend) for cause, spend in self._booked.items()]
+        return [*booked, *by_tool]
+
+    def _of(self, table: tuple[Floats, Floats], kind: int) -> Floats:
+        tokens, value = table
+        return np.array([tokens[kind, self._rows], value[kind, self._rows]])
+
+    def _book(self, cause: Cause, spend: Floats) -> None:
+        self._booked[cause] = self._booked.get(cause, 0) + spend
+
+    def _book_surcharge(self, cause: Cause, value: Floats) -> None:
+        self._book(cause, np.array([np.zeros(len(value)), value]))
+
+    def _book_tier(self) -> Floats:
+        """Returns the share of the tokens and of the value that is left."""
+        share = standard_share(self._ledger, self._rows)
+        self._book_surcharge(Cause.TIER, self._ledger.value[self._rows] * (1 - share))
+        return np.array([np.ones(len(share)), share])
+
+    def _book_lost_caches(self, standard: Floats) -> Floats:
+        """Returns the share of the input that is left."""
+        ledger = self._ledger
+        rows = self._rows
+        misses = find_misses(ledger, rows, _LEAST_MISS_TOKENS)
+        input_value = ledger.value[rows] - ledger.output[rows] * ledger.output_price[rows]
+        positions = np.searchsorted(rows, misses.rows)
+        paused = misses.gap > _PAUSE_SECONDS
+        cold = sums(positions, misses.extra * paused, len(rows))
+        missed = sums(positions, misses.extra * ~paused, len(rows))
+        self._book_surcharge(Cause.COLD_RESUMES, cold * standard[_VALUE])
+        self._book_surcharge(Cause.CACHE_MISSES, missed * standard[_VALUE])
+        return standard * np.array([np.ones(len(rows)), 1 - ratio(cold + missed, input_value)])
+
+    def _book_length(self, input_kept: Floats) -> Floats:
+        """Returns the share of the history that is left."""
+        ledger = self._ledger
+        rows = self._rows
+        history = ledger.old[rows] + ledger.new[rows]
+        beyond = np.minimum(ratio(np.maximum(ledger.prompt[rows] - LONG_CONTEXT_TOKENS, 0), history), 1)
+        held = self._of(ledger.parts, Part.CONVERSATION) + self._of(ledger.parts, Part.TOOL_RESULTS)
+        self._book(Cause.LONG_CONTEXT, held * input_kept * beyond)
+        kept: Floats = input_kept * (1 - beyond)
+        return kept
+
+    def _book_fixed_part(self, input_kept: Floats) -> None:
+        ledger = self._ledger
+        for part, cause in _CAUSE_OF_PART.items():
+            self._book(cause, self._of(ledger.parts, part) * input_kept)
+        is_served = np.array([bool(slot.server) for slot in ledger.slots], np.bool_)[ledger.entry_slot]
+        served = sums(ledger.entry_layout, ledger.entry_tokens * is_served, len(ledger.layout_size))
+        schemas = self._of(ledger.parts, Part.TOOL_SCHEMAS)
+        served_tokens = served[ledger.layout[self._rows]] * ledger.stretch[self._rows]
+        served_share = np.minimum(ratio(served_tokens, schemas[_TOKENS]), 1)
+        self._book(Cause.SERVERS, schemas * served_share * input_kept)
+        built_in = (self._of(ledger.parts, Part.SYSTEM) + schemas * (1 - served_share)) * input_kept
+        in_subagent = ledger.is_of(each for each in ledger.ranked if each.kind is Kind.SUBAGENT)[self._rows]
+        self._book(Cause.SUBAGENT_STARTS, built_in * in_subagent)
+        self._book(Cause.BUILT_IN, built_in * ~in_subagent)
+
+    def _book_output(self, standard: Floats) -> None:
+        ledger = self._ledger
+        rows = self._rows
+        each = np.array([np.ones(len(rows)), ledger.output_price[rows]]) * standard
+        self._book(Cause.THINKING, each * ledger.thinking[rows])
+        self._book(Cause.WRITING, each * (ledger.output[rows] - ledger.thinking[rows]))
+
+    def _split_results(self, results: Floats) -> list[Portion]:
+        """Each tool gets the share that its results have of the cost of all results."""
+        ledger = self._ledger
+        is_own = np.zeros(ledger.size, np.bool_)
+        is_own[self._rows] = True
+        own = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & is_own[ledger.segment_start])
+        groups: dict[tuple[Cause, str], list[int]] = {}
+        for segment in own.tolist():
+            item = ledger.segment_item[segment]
+            groups.setdefault(_cause_of_result(item) if item else (Cause.COMMANDS, ""), []).append(segment)
+        weights = ledger.segment_value if ledger.segment_value[own].any() else ledger.segment_tokens
+        whole = ledger.amount(results[_TOKENS], results[_VALUE], self._rows)
+        if not groups:  # they came before the period
+            self._book(Cause.COMMANDS, results)
+        portions = []
+        for (cause, subject), group in groups.items():
+            segments = ints(group)
+            share = float(weights[segments].sum() / weights[own].sum())
+            if cause is Cause.SKILLS:
+                self._book(cause, results * share)
+            elif share > 0:
+                starts = ledger.segment_start[segments]
+                where = _portion(ledger, cause, starts, weights[segments], weights[segments]).scenarios
+                portions.append(Portion(cause, whole.per(1 / share), where, subject, segments))
+        return portions
+
+    def _book_fees(self, results: Floats) -> None:
+        """Fees that belong to no token, such as those for web searches."""
+        booked = sum(spend[_VALUE] for spend in self._booked.values()) + results[_VALUE]
+        self._book_surcharge(Cause.UNEXPLAINED, np.maximum(self._ledger.value[self._rows] - booked, 0))

@@ -1,0 +1,1 @@
+"""Making the changes of a fix, and taking them back."""

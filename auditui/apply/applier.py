@@ -1,0 +1,171 @@
+"""Applies a fix whole or not at all, and records how to take it back."""
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from auditui.agents import AGENTS
+from auditui.agents.nested import dig
+from auditui.apply import commands, files, journal
+from auditui.apply.drafts import Drafts
+from auditui.apply.journal import JobChange, Record, SystemJobChange
+from auditui.apply.undo import roll_back
+from auditui.jobs.rewrite import rewrite
+from auditui.model.errors import AuditError, Refused
+from auditui.model.job import JobEdit
+from auditui.model.steps import EditJob, FileStep, Manual, RunCommand, Step
+from auditui.plan.offers import Offer
+from auditui.text.mask import mask, printable
+from auditui.wording import say
+from auditui.wording.steps import Instruction, instruction, instructions
+
+_PATH_FLAGS = ("-script", "workdir", "-cwd")
+"""Only the value of such a flag is a path. A prompt that starts with `~/` is not one."""
+
+
+@dataclass
+class Preview:
+    """For the screen only, as it can quote a job's prompt."""
+
+    changes: list[Instruction] = field(default_factory=list)
+    """What auditui does."""
+    by_hand: list[Instruction] = field(default_factory=list)
+    """What is left for the user."""
+    prompt: str = ""
+    delivery: str = ""
+
+
+class Applier:
+    """Applies the fixes of one audit. It knows its own edits, so that only other changes to a file are refused."""
+
+    def __init__(self, crontab: Path | None) -> None:
+        self._crontab = crontab
+        self._written: dict[tuple[str, str], str] = {}
+        """The digest that our latest edit left, by install and file."""
+        self._job_edits: dict[tuple[str, str], dict[str, JobEdit]] = {}
+        """The edits of each system job that the user has been given, by fix."""
+
+    def preview(self, offer: Offer) -> Preview:
+        """Raises `AuditError` if the fix could not be made as things stand."""
+        steps = offer.recipe.steps
+        job = offer.proposal.job
+        preview = Preview(prompt=_shown(job.prompt or job.checklist or ""), delivery=job.delivery) if job else Preview()
+        own: list[Step] = [step for step in steps if not isinstance(step, Manual | EditJob)]
+        if offer.fix.by_hand:
+            preview.by_hand = instructions(own)
+        else:
+            self._drafts(offer)
+            preview.changes = instructions(own)
+        preview.by_hand += [instruction(step) for step in steps if isinstance(step, Manual)]
+        preview.changes = [each._replace(block=_shown(each.block)) for each in preview.changes]
+        preview.by_hand = [each._replace(block=_shown(each.block)) for each in preview.by_hand]
+        system_job = self._system_job(offer)
+        if system_job:
+            preview.by_hand.append(Instruction(system_job.summary))
+            if mask(system_job.new) == system_job.new:  # else it is left out, as a masked line would not run
+                preview.by_hand.append(Instruction(system_job.where, printable(system_job.new), "sh"))
+        return preview
+
+    def _edits_so_far(self, offer: Offer, step: EditJob) -> dict[str, JobEdit]:
+        return self._job_edits.setdefault((offer.fix.agent, step.job), {})
+
+    def _system_job(self, offer: Offer) -> SystemJobChange | None:
+        """The job's text before and after this fix, both with the fixes that were applied before it."""
+        for step in offer.recipe.steps:
+            if isinstance(step, EditJob):
+                job = offer.scope.install.jobs[step.job]
+                earlier = [edit for fix, edit in self._edits_so_far(offer, step).items() if fix != offer.fix.id]
+                try:
+                    text = rewrite(job, [*earlier, step.edit])
+                    old = rewrite(job, earlier).new if earlier else text.old
+                except Refused as reason:
+                    raise AuditError(str(reason)) from None
+                return SystemJobChange(text.where, old, text.new, step.summary)
+        return None
+
+    def _drafts(self, offer: Offer) -> Drafts:
+        try:
+            for name, audited in offer.fix.files.items():
+                if offer.scope.levers.file_digest(name) not in (audited, self._written.get((offer.fix.agent, name))):
+                    raise AuditError(say("apply.changed", file=name))
+            return Drafts(offer.scope.levers.disk, [step for step in offer.recipe.steps if isinstance(step, FileStep)])
+        except OSError as error:
+            raise AuditError(say("apply.cannot-read", file=str(error.filename), cause=error.strerror)) from None
+
+    def apply(self, offer: Offer) -> None:
+        """Of a fix that is to be made by hand, only the edit of a system job is noted, for later ones to build on."""
+        if not offer.fix.by_hand:
+            with journal.lock():
+                self._make(offer)
+            self.note_edits(offer)
+        for step in offer.recipe.steps:
+            if isinstance(step, EditJob):
+                self._edits_so_far(offer, step)[offer.fix.id] = step.edit
+
+    def note_edits(self, offer: Offer) -> None:
+        for name in offer.fix.files:
+            self._written[offer.fix.agent, name] = offer.scope.levers.file_digest(name)
+
+    def note_undone(self, offer: Offer) -> None:
+        self.note_edits(offer)
+        for edits in self._job_edits.values():
+            edits.pop(offer.fix.id, None)
+
+    def _make(self, offer: Offer) -> None:
+        record = self._record(offer)
+        run = [step for step in offer.recipe.steps if isinstance(step, RunCommand)]
+        try:
+            record.save()
+            for change in record.files:
+                files.write(Path(change.path), change.written or b"", change.mode)
+            for step in run:
+                before = _job_field(offer, step)
+                record.jobs.append(JobChange(step.job, step.key, _with_paths(offer, step.undo), before))
+                record.save()
+                commands.run(_with_paths(offer, step.argv))
+                record.jobs[-1].after = _job_field(offer, step)
+            if not record.is_copy and commands.is_installed(offer.recipe.validator):
+                commands.run(offer.recipe.validator)
+            record.state = journal.APPLIED
+            record.save()
+        except BaseException as error:
+            roll_back(record)
+            if isinstance(error, AuditError | OSError):
+                raise AuditError(say("apply.nothing-changed", cause=str(error))) from None
+            raise
+
+    def _record(self, offer: Offer) -> Record:
+        disk = offer.scope.levers.disk
+        return Record(
+            format=journal.FORMAT,
+            fix=offer.fix.id,
+            title=offer.fix.title,
+            home=str(disk.folder),
+            time=time.time(),
+            state=journal.PENDING,
+            watch=[],
+            files=self._drafts(offer).changes,
+            changes=offer.fix.target.changes,
+            agent=offer.fix.agent,
+            root=offer.scope.install.root,
+            system_job=self._system_job(offer),
+            is_copy=disk.confined,
+            crontab=str(self._crontab.absolute()) if self._crontab else "",
+        )
+
+
+def _shown(text: str) -> str:
+    return printable(mask(text))
+
+
+def _job_field(offer: Offer, step: RunCommand) -> object:
+    install = offer.scope.install
+    return dig(AGENTS[install.agent].stored_job(offer.scope.levers.disk, install.root, step.job), *step.key)
+
+
+def _with_paths(offer: Offer, argv: list[str]) -> list[str]:
+    words = argv[:1]
+    for word in argv[1:]:
+        is_path = word.startswith("~/") and words[-1].endswith(_PATH_FLAGS)
+        words.append(str(offer.scope.levers.disk.path(word)) if is_path else word)
+    return words

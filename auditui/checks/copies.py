@@ -1,0 +1,112 @@
+"""Blocks that are loaded twice, and when one of the two can go without anyone losing the text."""
+
+import posixpath
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from auditui.analysis.arrays import joined
+from auditui.checks.checklist import Entry
+from auditui.checks.scope import Scope
+from auditui.checks.sections import Section, Sections
+from auditui.model.setup import ContextFile
+from auditui.text.terms import shingles
+
+_MOST_HOLDERS = 20
+"""A triple of words in more blocks than this is a common phrase, and says nothing of likeness."""
+
+
+class Copy(NamedTuple):
+    section: Section
+    original: Section
+    is_exact: bool
+    can_go: bool
+
+
+def _exact_text(section: Section) -> str:
+    return "\n".join(line.rstrip() for line in section.block.text.strip("§ \t\n").splitlines())
+
+
+class _Readers:
+    """Who gets each file."""
+
+    def __init__(self, scope: Scope, sections: Sections) -> None:
+        self._scope = scope
+        self.is_shared = cache(scope.levers.is_shared)
+        self.layouts = {
+            path: set(scope.ledger.entry_layout[joined(section.entries for section in own)].tolist())
+            for path, own in sections.files.items()
+        }
+
+    def were_loaded_together(self, copy: ContextFile, original: ContextFile) -> bool:
+        if self._scope.scenarios:
+            return self.layouts[copy.path] <= self.layouts[original.path]
+        return self._is_loaded_wherever(copy, original)
+
+    def _is_loaded_wherever(self, copy: ContextFile, original: ContextFile) -> bool:
+        is_in_its_folder = not original.project or f"{copy.project}/".startswith(f"{original.project}/")
+        return is_in_its_folder and copy.readers <= original.readers
+
+    def all_get(self, copy: ContextFile, original: ContextFile) -> bool:
+        """Whether everyone who loads the copy's file, in any project, agent or clone, also loads the original."""
+        if original.cap:
+            return False
+        if copy is original:
+            return True
+        if not self._is_loaded_wherever(copy, original) or original.memory or copy.imported_by:
+            return False
+        if any(copy.path in other.files and original.path not in other.files for other in self._scope.neighbours):
+            return False
+        is_same_kind = posixpath.basename(copy.path) == posixpath.basename(original.path)
+        if self.is_shared(copy.path):
+            return is_same_kind and bool(original.project) and self.is_shared(original.path)
+        # Most agents read a project's AGENTS.md, also those that are not audited here.
+        is_for_any_agent = posixpath.basename(copy.path) == "AGENTS.md" and not copy.path.startswith(self._root)
+        return not is_for_any_agent or (is_same_kind and bool(original.project))
+
+    @property
+    def _root(self) -> str:
+        return self._scope.install.root + "/"
+
+
+def _says_the_same(copy: Section, original: Section) -> bool:
+    """The same steps under "Staging" and under "Production" are two different things. A file's title is no such heading."""
+    if copy.file is original.file:
+        return copy.block.under == original.block.under
+    return copy.block.under[1:] == original.block.under[1:]
+
+
+def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
+    """Largest first. Each block is compared only with those that share a triple of words with it."""
+    readers = _Readers(scope, sections)
+    candidates = [section for section in sections.all if section.tokens >= entry["tokens"] and sections.is_sent(section)]
+    # The file that most requests get keeps the text.
+    candidates.sort(key=lambda each: (-len(readers.layouts[each.file.path]), -len(each.file.readers), each.file.memory))
+    holders: dict[tuple[str, ...], list[Section]] = {}
+    copies = []
+    for section in candidates:
+        own = shingles(section.block.body)
+        shared = Counter(other for shingle in own for other in holders.get(shingle, ()))
+        alike = [other for other, count in shared.most_common() if count >= entry["alike"] * len(own)]
+        found = [copy for other in alike if (copy := _as_copy(entry, readers, section, other))]
+        if found:
+            copies.append(max(found, key=lambda copy: (copy.can_go, copy.is_exact)))
+            continue
+        for shingle in own:
+            known = holders.setdefault(shingle, [])
+            if len(known) < _MOST_HOLDERS:
+                known.append(section)
+    return sorted(copies, key=lambda copy: -copy.section.tokens)
+
+
+def _as_copy(entry: Entry, readers: _Readers, section: Section, other: Section) -> Copy | None:
+    # Short entries under different headings can look alike and say different things.
+    if section.tokens < entry["untitled_tokens"] and section.block.title.lower() != other.block.title.lower():
+        return None
+    if not readers.were_loaded_together(section.file, other.file):
+        return None
+    is_exact = _exact_text(section) == _exact_text(other)
+    can_go = is_exact and _says_the_same(section, other) and readers.all_get(section.file, other.file)
+    if can_go and section.file is not other.file and ("](" in section.block.text or "@" in section.block.text):
+        can_go = posixpath.dirname(section.file.path) == posixpath.dirname(other.file.path)  # its links lead elsewhere
+    return Copy(section, other, is_exact, can_go)
