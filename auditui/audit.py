@@ -27,6 +27,7 @@ from auditui.checks.checklist import Rule, load_checklist
 from auditui.model.amounts import Amount
 from auditui.model.answers import Answers
 from auditui.model.document import FORMAT, CheckRow, Document, Outcome, RuleRow
+from auditui.model.entry import Entry
 from auditui.model.fixes import Plan
 from auditui.plan import journal
 from auditui.plan.candidates import Candidate, Judged, judge
@@ -47,7 +48,13 @@ _CHECKS_BY_ANSWER = {
 
 class Audit:
     def __init__(
-        self, source: Source, sites: list[Site], crontab: str, settings: Settings, cache: Cache, answers: Answers
+        self,
+        source: Source,
+        sites: list[Site],
+        crontab: list[Entry],
+        settings: Settings,
+        cache: Cache,
+        answers: Answers,
     ) -> None:
         self.source, self.sites, self.settings, self.answers = source, sites, settings, answers
         self.checklist = load_checklist(settings)
@@ -98,7 +105,7 @@ class Audit:
         trials = [one.experiment for one in self._judged if one.experiment]
         self.plan.experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
 
-    def _describe(self, crontab: str) -> Document:
+    def _describe(self, crontab: list[Entry]) -> Document:
         """Everything in the document that no answer changes."""
         ledger, period = self.ledger, self.source.period
         figures, totals = (

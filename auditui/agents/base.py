@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from auditui.agents.levers import Levers
+from auditui.model.entry import Entry
 from auditui.model.setup import Install
 from auditui.scan.disk import Disk
 from auditui.scan.log import LineLog, Log, StoreLog
@@ -23,7 +24,8 @@ class Reading:
     install: Install
     disk: Disk
     scanner: Scanner
-    crontab: str
+    entries: list[Entry]
+    """Those of the system's schedulers."""
     found: Logs = field(default_factory=dict)
     """What the agent's `logs` gave."""
 

@@ -1,7 +1,6 @@
 """Finds the agents in the chosen homes and reads them. One that cannot be read never stops the others."""
 
 import os
-import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +10,8 @@ from pathlib import Path
 
 from auditui.agents import AGENTS
 from auditui.agents.base import Agent, Reading
+from auditui.jobs.schedulers import find_entries
+from auditui.model.entry import Entry
 from auditui.model.errors import AuditError, Cancelled
 from auditui.model.period import Period
 from auditui.model.setup import Install
@@ -91,20 +92,6 @@ def _install(agent: Agent, root: str, label: str, others: list[Site]) -> Install
     return Install(agent.name, root, label, f"{agent.title}/{label}" if label else agent.title)
 
 
-def _crontab(source: Source) -> str:
-    try:
-        if source.crontab:
-            return source.crontab.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise AuditError(f"Cannot read {source.crontab}: {error.strerror}.") from None
-    if source.homes:
-        return ""
-    try:
-        return subprocess.run(["crontab", "-l"], capture_output=True, timeout=5).stdout.decode("utf-8", "replace")
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-
-
 def _note_folders(install: Install, disk: Disk) -> None:
     own_home = "" if disk.confined else disk.folder.as_posix()
     install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
@@ -130,11 +117,13 @@ def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
 
 def read(
     source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Callable[[], object] | None = None
-) -> tuple[list[Site], str]:
-    """The installs with their sessions and set-up, and the crontab."""
-    sites, crontab = find(source), _crontab(source)
+) -> tuple[list[Site], list[Entry]]:
+    """The installs with their sessions and set-up, and the entries of the system's schedulers."""
+    sites = find(source)
+    disks = {disk.folder: disk for _, disk in sites}
+    entries = {folder: find_entries(disk, source.crontab) for folder, disk in disks.items()}
     with Scanner(cache, source.period.start, progress, meanwhile) as scanner:
-        readings = [Reading(install, disk, scanner, crontab) for install, disk in sites]
+        readings = [Reading(install, disk, scanner, entries[disk.folder]) for install, disk in sites]
         for reading in readings:
             reading.disk.problems = reading.install.problems
             with _going_on_after(partial(reading.disk.complain, reading.root)):
@@ -148,4 +137,4 @@ def read(
                 AGENTS[reading.install.agent].read(reading)
             _note_folders(reading.install, reading.disk)
             _tell_jobs_apart(reading.install)
-    return sites, crontab
+    return sites, [entry for found in entries.values() for entry in found]

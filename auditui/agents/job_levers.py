@@ -1,5 +1,7 @@
 """The changes that can be made to one job. Each agent's subclass gives the exact steps of those that it has."""
 
+from collections.abc import Sequence
+
 from auditui.model.errors import Refused
 from auditui.model.job import Job, Schedule
 from auditui.model.setup import Install
@@ -10,6 +12,9 @@ from auditui.wording import say
 
 class JobLevers:
     """A lever raises `Refused`, with the reason, when it cannot make its change exactly."""
+
+    precheck_repeats = 0
+    """How many more times its pre-check wakes the model after a change, for want of a way to read the answer."""
 
     def __init__(self, install: Install, disk: Disk) -> None:
         self.install = install
@@ -26,8 +31,14 @@ class JobLevers:
         """Run this command at the same times and deliver all that it prints, with no model."""
         raise self.no_lever()
 
-    def add_precheck(self, job: Job, command: str, sleep_minutes: int) -> Recipe:
-        """Wake the model when the command's output changes, and so often that no news waits past `sleep_minutes`."""
+    def add_precheck(
+        self, job: Job, command: str, sleep_minutes: int, quiet_reply: str = "", files: Sequence[str] = ()
+    ) -> Recipe:
+        """Wake the model when the command's output changes, and so often that no news waits past `sleep_minutes`.
+
+        `quiet_reply` is the job's own way to say that there is nothing. `files` is set when the command only prints
+        those files. The script is made for `job.schedule`, so pass a job that has the slower one if that comes too.
+        """
         raise self.no_lever()
 
     def slow_down(self, job: Job, schedule: Schedule) -> Recipe:
@@ -62,3 +73,8 @@ class JobLevers:
     def stop_empty_heartbeat(self, job: Job) -> Recipe:
         """Stop the beats that have no task, and keep whatever else waits for a beat."""
         raise self.no_lever()
+
+
+def quiet_reply_question(job: Job, quiet_reply: str) -> str:
+    """For agents that deliver every answer but their own mark of silence."""
+    return say("job-question.quiet-reply") if quiet_reply and job.delivery not in ("", "none") else ""

@@ -2,24 +2,19 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Callable
 from typing import Any
 
-from auditui.agents import scripts
 from auditui.model import remedies as r
-from auditui.model.job import Job, JobSource
 from auditui.model.setup import Install
 from auditui.model.steps import (
     DeleteText,
-    EditCrontab,
     Manual,
     MoveText,
     Recipe,
     ReplaceText,
     SetKey,
     Step,
-    WriteScript,
 )
 from auditui.text.mask import one_line
 from auditui.text.words import code, series, shell_path
@@ -116,65 +111,3 @@ class CrontabLevers(Levers):
 
     headless = ""
     """The start of a headless call, after which flags can be added."""
-
-    def in_folder(self, job: Job) -> str:
-        return f"cd {shell_path(job.cwd)} && " if job.cwd else ""
-
-    def add_flags(self, job: Job, *flags: str) -> Recipe | None:
-        if job.source not in (JobSource.CRONTAB, JobSource.UNKNOWN):
-            return None
-        words = shlex.join(flags)
-        if job.source is JobSource.UNKNOWN:
-            return Recipe([Manual(f"Add these flags where the job calls `{self.headless}`:", words)])
-        call = job.call
-        for flag in (flag for flag in flags if flag in ("--model", "--effort", "--variant", "--tools", "--agent")):
-            names = "--model|-m" if flag == "--model" else flag
-            call = re.sub(rf"""\s(?:{names})[ =]("[^"]*"|'[^']*'|\S+)""", "", call)
-        return self._edit(job, job.call, f"{call} {words}")
-
-    def add_variable(self, job: Job, assignment: str) -> Recipe | None:
-        if job.source is JobSource.CRONTAB:
-            return self._edit(job, job.call, f"env {assignment} {job.call}")
-        return Recipe([Manual("Set this for the job:", assignment)]) if job.source is JobSource.UNKNOWN else None
-
-    def _edit(self, job: Job, old: str, new: str, script: WriteScript | None = None) -> Recipe:
-        wrapper = job.wrapper if old == job.call else ""
-        edit = EditCrontab(old, new, job.call if wrapper else job.line, wrapper)
-        return Recipe([script, edit] if script else [edit])
-
-    def _with_script(self, job: Job, purpose: str, text: str, *, keep_call: bool) -> Recipe | None:
-        script = WriteScript(f"~/.local/bin/{scripts.script_name(job, purpose)}", text)
-        call = shell_path(script.file)
-        if job.source is JobSource.CRONTAB:
-            return self._edit(job, job.call, f"{call} && {job.call}" if keep_call else call, script)
-        if job.source is JobSource.UNKNOWN:
-            how = "Put this in front of" if keep_call else "Run this instead of"
-            return Recipe([script, Manual(f"{how} the job's call of `{self.headless}`:", call + " &&" * keep_call)])
-        if keep_call:
-            return None
-        line = f"{job.schedule.cron or '0 * * * *'} {call}"
-        return Recipe([script, Manual(f"Delete the task {code(job.name)}, and add this with `crontab -e`:", line)])
-
-    def job_text(self, remedy: r.JobText) -> Recipe | None:
-        return self._with_script(remedy.job, "say", scripts.say(remedy.text), keep_call=False)
-
-    def job_script(self, remedy: r.JobScript) -> Recipe | None:
-        text = scripts.report_changes(remedy.command, remedy.job.cwd)
-        return self._with_script(remedy.job, "watch", text, keep_call=False)
-
-    def job_precheck(self, remedy: r.JobPrecheck) -> Recipe | None:
-        return self._with_script(remedy.job, "changed", scripts.guard(remedy.command, remedy.job.cwd), keep_call=True)
-
-    def job_interval(self, remedy: r.JobInterval) -> Recipe | None:
-        job = remedy.job
-        schedule = scripts.slower_cron(job.schedule.cron, remedy.minutes)
-        if job.source is not JobSource.CRONTAB:
-            return Recipe([Manual(f"Schedule the task {code(job.name)} every {remedy.minutes} minutes instead.")])
-        return self._edit(job, job.line.split()[0] + " ", schedule.split()[0] + " ") if schedule else None
-
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        return self.add_flags(remedy.job, "--model", remedy.model)
-
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        minute = remedy.job.line.partition(" ")[0]
-        return self._edit(remedy.job, minute, f"# {minute}") if remedy.job.source is JobSource.CRONTAB else None

@@ -11,8 +11,8 @@ from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import FRESH
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario
-from auditui.analysis.schedule import in_words
 from auditui.analysis.tasks import Calls
+from auditui.jobs.schedule import in_words
 from auditui.model.amounts import Amount
 from auditui.model.document import Heavy
 from auditui.model.job import Schedule

@@ -7,7 +7,7 @@ import numpy as np
 from auditui.analysis.arrays import Floats
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
-from auditui.analysis.schedule import interval_minutes, runs_per_week, ticks_between
+from auditui.jobs.schedule import interval_minutes, runs_per_week, ticks_between
 from auditui.model.job import JobSource
 from auditui.model.period import DAY, midnight
 from auditui.model.setup import Install

@@ -12,7 +12,7 @@ from auditui.analysis.arrays import Floats, Ints, Mask, Members, ints, joined, s
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
-from auditui.analysis.schedule import interval_minutes
+from auditui.jobs.schedule import interval_minutes
 from auditui.model.usage import Action, Item, Part
 
 _ROUTINE_SHARE = 0.8

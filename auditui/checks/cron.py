@@ -9,11 +9,11 @@ from auditui.analysis.arrays import Ints, joined
 from auditui.analysis.changes import Change, CutSlots, EndSegments, SkipRequests, StartFresh
 from auditui.analysis.layouts import Slot
 from auditui.analysis.scenarios import Scenario
-from auditui.analysis.schedule import in_words, interval_minutes
 from auditui.analysis.tasks import JobRuns
 from auditui.checks.case import Case, Found, Proposal
 from auditui.checks.checklist import Rule
 from auditui.checks.jobs import job_lines, job_proposal, served_tools, standing_job
+from auditui.jobs.schedule import in_words, interval_minutes
 from auditui.model import remedies
 from auditui.model.usage import Action, Item, Kind, Part
 from auditui.text.mask import is_verbatim

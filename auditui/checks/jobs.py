@@ -1,9 +1,9 @@
 """What the checks on jobs have in common."""
 
 from auditui.analysis.changes import Change
-from auditui.analysis.schedule import in_words
 from auditui.analysis.tasks import JobRuns
 from auditui.checks.case import Case, Proposal
+from auditui.jobs.schedule import in_words
 from auditui.model.job import Job
 from auditui.model.remedies import Remedy
 from auditui.text.words import fill

@@ -9,11 +9,11 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, joined, ratio
 from auditui.analysis.changes import CapSegments, Change, CutOutput, Reprice
 from auditui.analysis.scenarios import AUTOMATED, Scenario
-from auditui.analysis.schedule import interval_minutes
 from auditui.analysis.tasks import JobRuns, job_runs
 from auditui.checks.case import EVIDENCE_ROWS, Case, Found, Proposal
 from auditui.checks.checklist import Rule
 from auditui.checks.jobs import job_proposal, served_tools, standing_job
+from auditui.jobs.schedule import interval_minutes
 from auditui.model import remedies
 from auditui.model.usage import Kind, Part
 from auditui.text.words import count, duration

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from auditui.analysis.schedule import UNKNOWN_SCHEDULE
 from auditui.history.pairs import Pair, Pricer
 from auditui.history.store import created
+from auditui.jobs.schedule import UNKNOWN_SCHEDULE
 from auditui.model.comparison import FixResult, Verdict
 from auditui.model.document import Document
 from auditui.model.fixes import Fix

@@ -5,20 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
+from auditui.model.entry import SystemCall
+from auditui.model.schedule import Schedule as Schedule
 from auditui.model.usage import Kind
-
-
-class Schedule(Struct, frozen=True):
-    """A fixed interval, a cron expression, or neither when it is unknown or fires once."""
-
-    minutes: float = 0
-    cron: str = ""
-    zone: str = ""
 
 
 class JobSource(StrEnum):
     AGENT = "agent"
     CRONTAB = "crontab"
+    """Any of the system's schedulers."""
     SESSION = "session"
     """Fires only while a chat is open."""
     UNKNOWN = "unknown"
@@ -37,6 +32,9 @@ class Job(Struct):
     prompt: str = ""
     cwd: str = ""
     model: str = ""
+    """As the job spells it; empty when it runs on the agent's default."""
+    provider: str = ""
+    """Set where the agent names the provider apart from the model."""
     effort: str = ""
     tools: list[str] | None = None
     """Its allow-list; None means every tool."""
@@ -66,17 +64,45 @@ class Job(Struct):
     """Its latest run failed, whether or not that woke a model."""
     woken_by: "Job | None" = None
     """For a heartbeat, the job whose events also set it off."""
-    line: str = ""
-    """Its crontab line."""
-    call: str = ""
-    """The agent's command as it is written in that line or in its wrapper script."""
-    wrapper: str = ""
+    call: SystemCall | None = None
+    """For a job of the system's scheduler, where and how it calls the agent."""
     raw: dict[str, Any] = {}
 
     @property
     def state(self) -> str:
-        return "script" if self.scripted else "on" if self.enabled else "off"
+        if self.scripted:
+            return "script"
+        return "on" if self.enabled else "off"
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    """A flag of the agent's call."""
+
+    flag: str
+    value: str | None = None
+    adds: bool = False
+    """It stands beside earlier uses of the flag, and does not replace them."""
 
 
 class JobEdit(Struct, omit_defaults=True):
     """An operation on a job's parsed schedule and command. It holds none of the job's own text."""
+
+    options: list[Option] = []
+    without: list[str] = []
+    """Flags to take out, with their values."""
+    variables: dict[str, str] = {}
+    wrapper: str = ""
+    """A script to put in front of the call."""
+    schedule: Schedule | None = None
+    pause: bool = False
+
+
+class JobText(Struct, frozen=True):
+    """A text for the user to put in place. It is the job's own, so it is shown and never stored."""
+
+    where: str
+    """The sentence that says where `new` goes, in the scheduler's own terms."""
+    old: str
+    new: str
+    file: str
+    language: str

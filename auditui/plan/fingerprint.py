@@ -1,10 +1,10 @@
 """The set-up as sizes, states and digests: enough to tell later whether a fix was made, and no config value."""
 
-from auditui.agents.crontab import entries
 from auditui.agents.discovery import Site
 from auditui.analysis.scenarios import NAME_CHARS
-from auditui.analysis.schedule import in_words
-from auditui.model.job import Job, JobSource, Schedule
+from auditui.jobs.schedule import in_words
+from auditui.model.entry import Entry
+from auditui.model.job import Job
 from auditui.text.mask import one_line
 from auditui.text.size import digest
 
@@ -24,7 +24,7 @@ def _job_fields(job: Job) -> dict[str, object]:
     }
 
 
-def fingerprint(sites: list[Site], crontab: str) -> tuple[dict[str, str], dict[str, float]]:
+def fingerprint(sites: list[Site], crontab: list[Entry]) -> tuple[dict[str, str], dict[str, float]]:
     """The values, and when each last changed where the disk or the agent records that."""
     values: dict[str, str] = {}
     times: dict[str, float] = {}
@@ -48,9 +48,9 @@ def fingerprint(sites: list[Site], crontab: str) -> tuple[dict[str, str], dict[s
             }
         values |= {fingerprint_key(install.id, key): value for key, (value, _) in own.items()}
         times |= {fingerprint_key(install.id, key): time for key, (_, time) in own.items() if time}
-    agent_lines = {job.line for install, _ in sites for job in install.jobs.values() if job.source is JobSource.CRONTAB}
-    for schedule in (schedule for schedule, _, line in entries(crontab) if line not in agent_lines):
-        key = CRONTAB + one_line(in_words(Schedule(cron=schedule)))
+    agent_lines = {job.call.entry.text for install, _ in sites for job in install.jobs.values() if job.call}
+    for entry in (entry for entry in crontab if entry.enabled and not entry.user and entry.text not in agent_lines):
+        key = CRONTAB + one_line(in_words(entry.schedule))
         values[key] = str(int(values.get(key, 0)) + 1)
     return values, times
 

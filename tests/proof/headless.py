@@ -3,9 +3,8 @@
 import os
 import subprocess
 
-from auditui.agents.crontab import entries
-from auditui.analysis.schedule import interval_minutes
-from auditui.model.job import Schedule
+from auditui.jobs.schedule import interval_minutes
+from auditui.jobs.schedulers import cron
 from tests.proof.bench import HOME, MCP_BIN, MODEL_URL, Bench, put, ticks
 
 PROJECT = HOME / "atlas"
@@ -73,8 +72,9 @@ class Headless(Bench):
         )
 
     def _tick(self, job, times=None):
-        schedule, command, _ = list(entries(self.crontab.read_text()))[list(self.first_intervals).index(job)]
-        for _ in range(times or ticks(self.first_intervals[job], interval_minutes(Schedule(cron=schedule)))):
+        entry = cron.read(self.crontab.read_text())[list(self.first_intervals).index(job)]
+        command = entry.code.text
+        for _ in range(times or ticks(self.first_intervals[job], interval_minutes(entry.schedule))):
             # A pre-check that finds nothing new ends the line with status 1.
             fails = self.run(command).returncode != 0 and "-changed.sh" not in command
             self.failed = self.failed | {job} if fails else self.failed - {job}

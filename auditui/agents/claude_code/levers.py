@@ -7,9 +7,7 @@ from typing import Any
 from auditui.agents.context import version_of
 from auditui.agents.levers import CrontabLevers
 from auditui.model import remedies as r
-from auditui.model.job import JobSource
 from auditui.model.steps import Manual, Recipe, SetKey
-from auditui.text.words import code
 
 CAP_VARIABLES = {
     "shell": "BASH_MAX_OUTPUT_LENGTH",
@@ -79,23 +77,3 @@ class ClaudeLevers(CrontabLevers):
     def lean_subagents(self, remedy: r.LeanSubagents) -> Recipe | None:
         text = "Add this to the header of each file in `.claude/agents/`, and ask for those agents by name:"
         return Recipe([Manual(text, f"tools: {', '.join(sorted({'Read', *remedy.tools}))}")])
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        unused = ",".join(f"mcp__{name}" for name in self.install.servers if name not in remedy.servers)
-        # --tools leaves MCP tools in place.
-        servers = ["--disallowedTools", unused] * bool(unused) if remedy.servers else ["--strict-mcp-config"]
-        return self.add_flags(remedy.job, *servers, "--tools", ",".join(remedy.tools))
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        return self.add_variable(remedy.job, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1")
-
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        return self.add_flags(remedy.job, "--effort", remedy.effort) if self._is_current else None
-
-    def job_isolate(self, remedy: r.JobIsolate) -> Recipe | None:
-        job = remedy.job
-        if job.source is not JobSource.SESSION:
-            return Recipe([Manual("Take `--continue` or `--resume` out of the job's command.")])
-        text = f"Ask Claude to delete the scheduled task {code(job.id)}, and run its prompt from `crontab -e` instead:"
-        prompt = shlex.quote(job.prompt).replace("%", "\\%")
-        return Recipe([Manual(text, f"{job.schedule.cron or '0 * * * *'} {self.in_folder(job)}claude -p {prompt}")])

@@ -1,47 +1,97 @@
 """Codex's automations, and system jobs that call it."""
 
-import re
+from typing import Any
 
-from auditui.agents import crontab
-from auditui.agents.base import Reading, string, strings, table
-from auditui.model.job import Job, JobSource, Schedule
+from auditui.agents.base import Reading, number, string, strings, table
+from auditui.agents.system_jobs import claim_runs
+from auditui.jobs.clock import rrule_schedule
+from auditui.model.entry import CallSyntax, SystemCall
+from auditui.model.job import Job
 from auditui.model.usage import Kind
+from auditui.text.size import digest
 
-COMMAND = crontab.Command(
-    "codex",
-    subcommands=("exec", "e", "resume"),
-    valued_flags=("-m", "--model", "-p", "--profile", "-c", "--config", "-s", "--sandbox", "-o", "--output-schema"),
-    folder_flags=("-C", "--cd"),
+SYNTAX = CallSyntax(
+    program="codex",
+    package="@openai/codex",
+    headless=("exec",),
+    aliases={
+        "e": "exec",
+        "--config": "-c",
+        "-m": "--model",
+        "-p": "--profile",
+        "-s": "--sandbox",
+        "-a": "--ask-for-approval",
+        "-o": "--output-last-message",
+        "-i": "--image",
+        "-C": "--cd",
+    },
+    one_value=(
+        *("-c", "--model", "--profile", "--sandbox", "--ask-for-approval", "--cd", "--add-dir", "--color"),
+        *("--output-last-message", "--output-schema", "--enable", "--disable", "--local-provider", "--remote"),
+    ),
+    optional_value=("resume", "fork"),
+    many_values=("--image",),
+    folder_flag="--cd",
+    resume_flags=("--last", "--all", "resume", "fork"),
 )
-_RRULE_MINUTES = {"MINUTELY": 1, "HOURLY": 60, "DAILY": 1440, "WEEKLY": 10_080}
+EFFORT_KEY = "model_reasoning_effort"
+CONTEXT_KEY = "project_doc_max_bytes"
+_MILLISECONDS = 1000
 
 
 def read_jobs(reading: Reading) -> None:
-    install, disk = reading.install, reading.disk
-    for name in disk.find(f"{reading.root}/automations", "automation.toml", depth=2):
-        data = disk.config(name)
-        rule = dict(re.findall(r"(\w+)=([^;]+)", string(data, "rrule")))
-        minutes = _RRULE_MINUTES.get(rule.get("FREQ", ""), 0) * int("0" + re.sub(r"\D", "", rule.get("INTERVAL", "1")))
-        times = len(rule.get("BYDAY", "").split(",")) if rule.get("FREQ") == "WEEKLY" else 1
-        job = Job(string(data, "id") or name.split("/")[-2], string(data, "name"), Schedule(minutes / times))
-        job.kind = Kind.HEARTBEAT if data.get("kind") == "heartbeat" else Kind.CRON
-        job.enabled, job.isolated = data.get("status", "ACTIVE") == "ACTIVE", job.kind is Kind.CRON
-        job.prompt, job.model, job.effort = (
-            string(data, "prompt"),
-            string(data, "model"),
-            string(data, "reasoning_effort"),
-        )
-        job.cwd = disk.name(next(iter(strings(data, "cwds")), ""))
-        install.jobs[job.id] = job
-    crontab.claim_runs(reading, COMMAND)
-    for job in (job for job in install.jobs.values() if job.source is JobSource.CRONTAB):
-        profile = crontab.flag_value(job.call, "-p", "--profile")
-        file = f"{reading.root}/{profile}.config.toml"
-        own = disk.config(file) if profile else {}
-        if profile and not disk.exists(file) and profile not in table(install.config, "profiles"):
-            install.ignored.append((f"the profile {profile}, whose file is missing", "crontab"))
-        job.model = job.model or string(own, "model")
-        effort = re.search(r"model_reasoning_effort=\W*(\w+)", job.call)
-        job.effort = effort[1] if effort else string(own, "model_reasoning_effort")
-        job.light = own.get("project_doc_max_bytes") == 0 or "project_doc_max_bytes=0" in job.call
-        job.tools = [] if re.search(r"mcp_servers\.\S+\.enabled=false", job.call) else None
+    for file in reading.disk.find(f"{reading.root}/automations", "automation.toml", depth=2):
+        job = _automation(reading, file)
+        reading.install.jobs[job.id] = job
+    for job in claim_runs(reading, SYNTAX):
+        if job.call:
+            _read_call(reading, job, job.call)
+
+
+def _automation(reading: Reading, file: str) -> Job:
+    data = reading.disk.config(file)
+    folder_name = file.removesuffix("/automation.toml").rpartition("/")[-1]
+    is_heartbeat = data.get("kind") == "heartbeat"
+    return Job(
+        string(data, "id") or folder_name,
+        string(data, "name"),
+        rrule_schedule(string(data, "rrule")),
+        Kind.HEARTBEAT if is_heartbeat else Kind.CRON,
+        enabled=data.get("status", "ACTIVE") == "ACTIVE",
+        prompt=string(data, "prompt"),
+        cwd=reading.disk.name(next(iter(strings(data, "cwds")), "")),
+        model=string(data, "model"),
+        effort=string(data, "reasoning_effort"),
+        isolated=not is_heartbeat,
+        delivery="app",
+        destination=digest(string(data, "target_thread_id")),
+        changed=number(data, "updated_at") / _MILLISECONDS,
+    )
+
+
+def overrides(call: SystemCall) -> dict[str, str]:
+    """The call's `-c` settings."""
+    pairs = (setting.partition("=") for setting in call.options.get("-c", []))
+    return {key.strip(): value.strip("\"' ") for key, _, value in pairs}
+
+
+def _read_call(reading: Reading, job: Job, call: SystemCall) -> None:
+    profile = _profile(reading, call)
+    given = overrides(call)
+    job.model = job.model or given.get("model") or string(profile, "model")
+    job.effort = given.get(EFFORT_KEY) or string(profile, EFFORT_KEY)
+    job.light = given.get(CONTEXT_KEY, str(profile.get(CONTEXT_KEY))) == "0"
+    drops_servers = any(key.startswith("mcp_servers.") and value == "false" for key, value in given.items())
+    job.tools = [] if drops_servers else None
+
+
+def _profile(reading: Reading, call: SystemCall) -> dict[str, Any]:
+    names = call.options.get("--profile")
+    if not names:
+        return {}
+    file = f"{reading.root}/{names[-1]}.config.toml"
+    if reading.disk.exists(file):
+        return reading.disk.config(file)
+    if names[-1] not in table(reading.install.config, "profiles"):
+        reading.install.ignored.append((f"the profile {names[-1]}, whose file is missing", "crontab"))
+    return table(reading.install.config, "profiles", names[-1])

@@ -1,18 +1,27 @@
 """System jobs that call Gemini CLI."""
 
-from auditui.agents import crontab
 from auditui.agents.base import Reading
-from auditui.model.job import JobSource
+from auditui.agents.system_jobs import claim_runs
+from auditui.model.entry import CallSyntax
 
-COMMAND = crontab.Command(
-    "gemini",
-    valued_flags=("-m", "--model", "--approval-mode", "-o", "--output-format", "--allowed-mcp-server-names", "-e"),
-    prompt_flags=("-p", "--prompt"),
+SERVERS_FLAG = "--allowed-mcp-server-names"
+SYNTAX = CallSyntax(
+    program="gemini",
+    package="@google/gemini-cli",
+    headless=("--prompt",),
+    aliases={"-p": "--prompt", "-m": "--model", "-o": "--output-format", "-e": "--extensions", "-r": "--resume"},
+    one_value=("--prompt", "--model", "--approval-mode", "--output-format", "--session-id", "--session-file"),
+    optional_value=("--resume", "--worktree"),
+    many_values=(SERVERS_FLAG, "--allowed-tools", "--extensions", "--include-directories", "--policy"),
+    prompt_flag="--prompt",
+    resume_flags=("--resume",),
+    joins_words=True,
+    stdin_first=True,
 )
 
 
 def read_jobs(reading: Reading) -> None:
-    install = reading.install
-    crontab.claim_runs(reading, COMMAND)
-    for job in (job for job in install.jobs.values() if job.source is JobSource.CRONTAB):
-        job.tools = [] if "--allowed-mcp-server-names" in job.call else None
+    for job in claim_runs(reading, SYNTAX):
+        if job.call:
+            job.tools = [] if SERVERS_FLAG in job.call.options else None
+            job.model = job.model or job.call.variables.get("GEMINI_MODEL", "")

@@ -50,10 +50,3 @@ class GeminiLevers(CrontabLevers):
     def lean_subagents(self, _: r.LeanSubagents) -> Recipe | None:
         rule = "For reading and searching, use codebase_investigator: generalist is sent every MCP tool."
         return Recipe([Manual("Add this rule to GEMINI.md:", rule)])
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        # The list cannot be empty, so a name that no server has stands for none.
-        return self.add_flags(remedy.job, f"--allowed-mcp-server-names={','.join(remedy.servers) or 'none'}")
-
-    def job_isolate(self, _: r.JobIsolate) -> Recipe | None:
-        return Recipe([Manual("Take `--resume` out of the job's command.")])

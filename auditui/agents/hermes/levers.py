@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from auditui.agents import scripts
-from auditui.agents.base import string
 from auditui.agents.hermes.logs import REVIEW
 from auditui.agents.levers import Levers
 from auditui.model import remedies as r
-from auditui.model.job import Job
-from auditui.model.steps import Recipe, RunCommand, SetKey, Step, WriteScript
+from auditui.model.steps import Recipe, SetKey, Step
 
 _RESTART = "Restart the gateway, then type `/new` in each chat."
 _AT_ONCE = "The gateway picks it up at once."
@@ -29,26 +26,6 @@ class HermesLevers(Levers):
 
     def _set(self, values: dict[tuple[str, ...], Any]) -> Recipe:
         return self.configure(values, _RESTART)
-
-    def _field(self, job: Job, name: str, value: Any) -> Recipe | None:
-        """`hermes cron edit` has no flag for these."""
-        step = SetKey(self.install.jobs_file, ["jobs", {"id": job.id}, name], value)
-        return Recipe([step], _AT_ONCE, done=job.raw.get(name) == value) if job.raw else None
-
-    def _cron(
-        self, job: Job, flags: list[str], undo: list[str], verbs: tuple[str, str] = ("edit", "edit")
-    ) -> Recipe | None:
-        profile = ["-p", self.install.root.rpartition("/")[2]] * ("/profiles/" in self.install.root)
-        do, back = (["hermes", *profile, "cron", verb, job.id] for verb in verbs)
-        return Recipe([RunCommand([*do, *flags], [*back, *undo])], _AT_ONCE) if job.raw else None
-
-    def _with_script(self, job: Job, purpose: str, text: str, *, no_agent: bool) -> Recipe | None:
-        name = scripts.script_name(job, purpose)
-        undo = ["--agent"] * no_agent + ["--script", string(job.raw, "script")]
-        recipe = self._cron(job, ["--no-agent"] * no_agent + ["--script", name], undo)
-        if recipe:
-            recipe.steps.insert(0, WriteScript(f"{self.install.root}/scripts/{name}", text))
-        return recipe
 
     def drop_servers(self, remedy: r.DropServers) -> Recipe | None:
         return self._set({("mcp_servers", name, "enabled"): False for name in remedy.names})
@@ -101,40 +78,3 @@ class HermesLevers(Levers):
             if remedy.name == "title generation"
             else None
         )
-
-    def job_text(self, remedy: r.JobText) -> Recipe | None:
-        return self._with_script(remedy.job, "say", scripts.say(remedy.text), no_agent=True)
-
-    def job_script(self, remedy: r.JobScript) -> Recipe | None:
-        return self._with_script(
-            remedy.job, "watch", scripts.report_changes(remedy.command, remedy.job.cwd), no_agent=True
-        )
-
-    def job_precheck(self, remedy: r.JobPrecheck) -> Recipe | None:
-        asleep = """echo '{"wakeAgent": false}'; exit 0"""
-        text = scripts.watch(
-            remedy.command, remedy.job.cwd, unchanged=asleep, changed="echo 'It has changed since the last run.'"
-        )
-        return self._with_script(remedy.job, "changed", text, no_agent=False)
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        toolsets = ["browser" if name.startswith("browser_") else name for name in remedy.tools]
-        # Without `no_mcp` or a server's name, every server stays.
-        return self._field(remedy.job, "enabled_toolsets", [*dict.fromkeys(toolsets), *(remedy.servers or ["no_mcp"])])
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        # A job always gets SOUL.md; only the project file that `workdir` brings can go.
-        folder = string(remedy.job.raw, "workdir")
-        return self._cron(remedy.job, ["--workdir", ""], ["--workdir", folder]) if folder else None
-
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        return self._field(remedy.job, "model", _bare(remedy.model))
-
-    def job_interval(self, remedy: r.JobInterval) -> Recipe | None:
-        schedule = remedy.job.schedule
-        slower = scripts.slower_cron(schedule.cron, remedy.minutes) if schedule.cron else f"every {remedy.minutes}m"
-        before = schedule.cron or f"every {schedule.minutes:.0f}m"
-        return self._cron(remedy.job, ["--schedule", slower], ["--schedule", before]) if slower else None
-
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        return self._cron(remedy.job, [], [], ("pause", "resume"))

@@ -5,23 +5,12 @@ import posixpath
 import shlex
 from typing import Any
 
-from auditui.agents import scripts
-from auditui.agents.base import dig, number, string, strings, table
+from auditui.agents.base import dig, strings
 from auditui.agents.context import version_of
 from auditui.agents.levers import Levers
 from auditui.model import remedies as r
-from auditui.model.job import Job
-from auditui.model.steps import Manual, Recipe, RunCommand, SetKey, Step, WriteScript
-from auditui.model.usage import Kind
+from auditui.model.steps import Manual, Recipe, SetKey, Step
 from auditui.text.words import shell_path
-
-_TRIGGER = """\
-const result = await exec({{ command: {command} }});
-const text = `${{result?.exitCode ?? ""}} ${{result?.aggregated ?? ""}}`;
-let seen = 0;
-for (const character of text) seen = (seen * 31 + character.codePointAt(0)) % 4294967291;
-json({{ fire: seen !== trigger.state?.seen, state: {{ seen }} }});
-"""
 
 
 class OpenClawLevers(Levers):
@@ -69,21 +58,6 @@ class OpenClawLevers(Levers):
     def _default(self, *key: str, to: Any) -> Recipe:
         return self._set([(["agents", "defaults", *key], to)])
 
-    def _beat(self, job: Job, key: str, value: Any) -> Recipe:
-        return self._set([([*job.raw["key"], key], value)])
-
-    def _edit(self, job: Job, flags: list[str], undo: list[str], script: WriteScript | None = None) -> Recipe | None:
-        if job.builtin or not job.raw or job.kind is Kind.HEARTBEAT:
-            return None
-        edit = [*self._program, "cron", "edit", job.id]
-        step = RunCommand([*edit, *flags], [*edit, *undo])
-        return Recipe([script, step] if script else [step], "The gateway must be running; the edit applies at once.")
-
-    def _edit_turn(
-        self, job: Job, flags: list[str], undo: list[str], script: WriteScript | None = None
-    ) -> Recipe | None:
-        return self._edit(job, flags, undo, script) if dig(job.raw, "payload", "kind") == "agentTurn" else None
-
     def defer_schemas(self, _: r.DeferSchemas) -> Recipe | None:
         return self._set([(["tools", "toolSearch"], None)])
 
@@ -128,95 +102,3 @@ class OpenClawLevers(Levers):
             add = f"openclaw cron add --name token-status --every 15m --no-deliver --command {shlex.quote(command)}"
             recipe.steps[0] = Manual("Add a job that needs no model:", add)
         return recipe
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        job, served = remedy.job, [tool for tools in remedy.servers.values() for tool in tools]
-        if not self._since(2026, 4) or (served and not self._is_current):  # there, one MCP tool brings in all of them
-            return None
-        undo = ["--tools", ",".join(job.tools)] if job.tools else ["--clear-tools"]
-        return self._edit_turn(job, ["--tools", ",".join([*remedy.tools, *served]) or "read"], undo)
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        if not self._since(2026, 3):
-            return None
-        if remedy.job.kind is Kind.HEARTBEAT:
-            return self._beat(remedy.job, "lightContext", True)
-        return self._edit_turn(remedy.job, ["--light-context"], ["--no-light-context"])
-
-    def job_isolate(self, remedy: r.JobIsolate) -> Recipe | None:
-        job = remedy.job
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "isolatedSession", True) if self._since(2026, 4) else None
-        target = string(job.raw, "sessionTarget")
-        if dig(job.raw, "payload", "kind") == "systemEvent":
-            undo = ["--session", target, "--system-event", job.prompt]
-            return self._edit(job, ["--session", "isolated", "--message", job.prompt], undo)
-        return self._edit_turn(job, ["--session", "isolated"], ["--session", target])
-
-    def job_interval(self, remedy: r.JobInterval) -> Recipe | None:
-        job, every = remedy.job, f"{remedy.minutes}m"
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "every", every)
-        if not job.schedule.cron:
-            return self._edit(job, ["--every", every], ["--every", f"{round(job.schedule.minutes * 60)}s"])
-        slower, zone = (
-            scripts.slower_cron(job.schedule.cron, remedy.minutes),
-            ["--tz", job.schedule.zone] * bool(job.schedule.zone),
-        )
-        return self._edit(job, ["--cron", slower, *zone], ["--cron", job.schedule.cron, *zone]) if slower else None
-
-    def job_model(self, remedy: r.JobModel) -> Recipe | None:
-        job = remedy.job
-        if job.kind is Kind.HEARTBEAT:
-            return self._beat(job, "model", remedy.model)
-        before = job.model or ("" if self._is_current else self.install.settings["model"])
-        return self._edit_turn(job, ["--model", remedy.model], ["--model", before] if before else ["--clear-model"])
-
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        before = remedy.job.effort or ("" if self._is_current else self.install.settings["effort"] or "high")
-        undo = ["--thinking", before] if before else ["--clear-thinking"]
-        return self._edit_turn(remedy.job, ["--thinking", remedy.effort], undo)
-
-    def job_pause(self, remedy: r.JobPause) -> Recipe | None:
-        job = remedy.job
-        return (
-            self._beat(job, "every", "0m")
-            if job.kind is Kind.HEARTBEAT
-            else self._edit(job, ["--disable"], ["--enable"])
-        )
-
-    def job_precheck(self, remedy: r.JobPrecheck) -> Recipe | None:
-        name = scripts.script_name(remedy.job, "changed").removesuffix(".sh") + ".js"
-        script = WriteScript(f"{self.install.root}/scripts/{name}", _TRIGGER.format(command=json.dumps(remedy.command)))
-        flags = ["--trigger-script", script.file]
-        return self._edit(remedy.job, flags, ["--clear-trigger"], script) if self._is_current else None
-
-    def job_text(self, remedy: r.JobText) -> Recipe | None:
-        return self._without_model(remedy.job, "say", scripts.say(remedy.text))
-
-    def job_script(self, remedy: r.JobScript) -> Recipe | None:
-        text = scripts.report_changes(remedy.command, remedy.job.cwd, silence="echo NO_REPLY; exit 0")
-        return self._without_model(remedy.job, "watch", text)
-
-    def _without_model(self, job: Job, purpose: str, text: str) -> Recipe | None:
-        script = WriteScript(f"{self.install.root}/scripts/{scripts.script_name(job, purpose)}", text)
-        run = f"sh {shell_path(script.file)}"
-        if not self._is_current:
-            # These versions have no command jobs, so the system's cron takes over.
-            recipe = self._edit_turn(job, ["--disable"], ["--enable"])
-            every = job.schedule.cron or (
-                f"*/{job.schedule.minutes:.0f} * * * *" if 1 <= job.schedule.minutes < 60 else "0 * * * *"
-            )
-            script.text = script.text.replace("echo NO_REPLY; ", "")
-            add = Manual("Add this with `crontab -e`; cron mails you what it prints:", f"{every} {run}")
-            return recipe and Recipe([script, add, *recipe.steps])
-        payload = table(job.raw, "payload")
-        undo = ["--message", job.prompt, *["--light-context"] * job.light]
-        for flag, value in (
-            ("--model", job.model),
-            ("--thinking", job.effort),
-            ("--tools", ",".join(job.tools or [])),
-            ("--timeout-seconds", f"{number(payload, 'timeoutSeconds') or ''}"),
-        ):
-            undo += [flag, value] * bool(value)
-        return self._edit_turn(job, ["--command", run], undo, script)

@@ -1,6 +1,5 @@
 """OpenCode's levers. It has no scheduler, and its step limit does not stop a loop."""
 
-from auditui.agents import scripts
 from auditui.agents.base import string, strings
 from auditui.agents.levers import CrontabLevers
 from auditui.model import remedies as r
@@ -48,22 +47,3 @@ class OpenCodeLevers(CrontabLevers):
     def lean_subagents(self, _: r.LeanSubagents) -> Recipe | None:
         rule = "For reading and searching, use the explore subagent: general is sent every MCP tool."
         return Recipe([Manual("Add this rule to AGENTS.md:", rule)])
-
-    def job_tools(self, remedy: r.JobTools) -> Recipe | None:
-        name = scripts.script_name(remedy.job, "job").removesuffix(".sh")
-        used = [
-            *("edit" if tool in ("write", "apply_patch") else tool for tool in remedy.tools),
-            *(t for ts in remedy.servers.values() for t in ts),
-        ]
-        agent = {"mode": "primary", "permission": {"*": "deny", **dict.fromkeys(used, "allow")}}
-        recipe = self.add_flags(remedy.job, "--agent", name)
-        return recipe and Recipe([SetKey(self.install.config_file, ["agent", name], agent), *recipe.steps])
-
-    def job_light(self, remedy: r.JobLight) -> Recipe | None:
-        return self.add_variable(remedy.job, "OPENCODE_DISABLE_PROJECT_CONFIG=1")
-
-    def job_effort(self, remedy: r.JobEffort) -> Recipe | None:
-        return self.add_flags(remedy.job, "--variant", remedy.effort)
-
-    def job_isolate(self, _: r.JobIsolate) -> Recipe | None:
-        return Recipe([Manual("Take `--continue` or `--session` out of the job's command.")])
