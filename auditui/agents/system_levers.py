@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
 from auditui.agents.job_levers import JobLevers
 from auditui.jobs import scripts
@@ -24,6 +25,15 @@ class SystemJobLevers(JobLevers):
     def answers_in_plain_text(self, options: dict[str, list[str]]) -> bool:
         """Whether a call with these options takes text on its input, and gives the answer and no more as its output."""
         raise NotImplementedError
+
+    def is_sandboxed(self, job: Job) -> bool:
+        """Whether the agent runs this job's commands in a sandbox, which a script would stand outside of."""
+        return False
+
+    def settings_for(self, job: Job) -> list[dict[str, Any]]:
+        """Weakest first."""
+        layers = (layer for layer in self.install.layers if layer.project in ("", job.cwd))
+        return [self.install.config, *(layer.data for layer in layers)]
 
     def by_hand(self, job: Job, change: str) -> Recipe:
         """For a job that the agent itself keeps, and offers no command for."""
@@ -83,7 +93,12 @@ class SystemJobLevers(JobLevers):
         return self._send(job, scripts.text_sender(text))
 
     def send_output(self, job: Job, command: str) -> Recipe:
-        return self._send(job, scripts.output_sender(command, self._own_folder(job)))
+        recipe = self._send(job, scripts.output_sender(command, self._own_folder(job)))
+        recipe.question = self._sandbox_question(job)
+        return recipe
+
+    def _sandbox_question(self, job: Job) -> str:
+        return say("job-question.sandbox") if self.is_sandboxed(job) else ""
 
     def add_precheck(
         self, job: Job, command: str, sleep_minutes: int, quiet_reply: str = "", files: Sequence[str] = ()
@@ -92,7 +107,9 @@ class SystemJobLevers(JobLevers):
         memory = f"{_MEMORIES}/{stem}"
         core = scripts.precheck_core(job, command, self._own_folder(job), memory, sleep_minutes)
         script = WriteScript(f"{_SCRIPTS}/{stem}-precheck.sh", scripts.precheck_wrapper(core, quiet_reply), memory)
-        return self._wrap(job, script, say("job-step.precheck"))
+        recipe = self._wrap(job, script, say("job-step.precheck"))
+        recipe.question = self._sandbox_question(job)
+        return recipe
 
     def slow_down(self, job: Job, schedule: Schedule) -> Recipe:
         change = say("job-step.schedule", schedule=in_words(schedule))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from auditui.jobs import dialects, shell
 from auditui.jobs.arguments import Arguments, sort_arguments
 from auditui.jobs.scripts import OUR_SCRIPT
-from auditui.jobs.words import Command, Script, Word
+from auditui.jobs.words import VARYING, Command, Script, Word
 from auditui.model.entry import CallSyntax, Code, Dialect
 
 ScriptOpener = Callable[[str, tuple[str, ...]], Code | None]
@@ -16,6 +16,7 @@ ScriptOpener = Callable[[str, tuple[str, ...]], Code | None]
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "ksh", "ash"))
 _WINDOWS_LAUNCHERS = frozenset(("powershell", "pwsh", "call"))
 _PACKAGE_RUNNERS = frozenset(("npx", "bunx", "pnpx"))
+_ONLY_NAME_IT = frozenset(("echo", "printf", "logger", "grep", "pgrep", "pkill"))
 _SCRIPT_SUFFIX = re.compile(r"\.(?:sh|bash|zsh|bat|cmd|ps1)$", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 _DEEPEST_NESTING = 5
@@ -116,7 +117,7 @@ class _Finder:
         elif program.lower() in _WINDOWS_LAUNCHERS:
             scripts = [place for place, word in enumerate(words) if _SCRIPT_SUFFIX.search(word.value)]
             yield from self._follow(words[scripts[0] if scripts else 1 :], route)
-        else:
+        elif program not in _ONLY_NAME_IT:
             yield from list(self._behind_stranger(words[1:], route)) or self._in_file(words, route)
 
     def _is_agent(self, word: Word) -> bool:
@@ -177,7 +178,7 @@ class _Finder:
         route = replace(route, is_indirect=True, front=None)
         for place, word in enumerate(arguments):
             calls: list[Call] = []
-            if " " in word.value.strip() and self.syntax.program in word.value:
+            if " " in word.value.strip() and self.syntax.program in VARYING.sub("", word.value):
                 calls += self._in_string([word], route)
             elif self._is_agent(word) or word.program in _SHELLS or _SCRIPT_SUFFIX.search(word.value):
                 calls += self._follow(arguments[place:], route)

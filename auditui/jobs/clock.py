@@ -9,6 +9,7 @@ from auditui.jobs.ticks import (
     ANY_MONDAY,
     DAY_HOURS,
     HOUR_MINUTES,
+    minute_of_day,
     repeats_weekly,
     rrule_parts,
     rrule_step_minutes,
@@ -23,26 +24,48 @@ _SHORTEST_RANGE = 3
 
 @dataclass(frozen=True)
 class Week:
-    """Every combination of these is a tick. Sunday is day 0."""
+    """A tick at each of these minutes after midnight, on each of these days. Sunday is day 0."""
 
-    minutes: list[int]
-    hours: list[int]
+    times: list[int]
     weekdays: list[int]
+
+    @property
+    def hours(self) -> list[int]:
+        return sorted({time // HOUR_MINUTES for time in self.times})
+
+    @property
+    def minutes(self) -> list[int]:
+        return sorted({time % HOUR_MINUTES for time in self.times})
+
+    def parts(self) -> list["Week"]:
+        """Each of these has the same minutes in all of its hours, as cron and systemd need."""
+        by_minutes: dict[tuple[int, ...], list[int]] = {}
+        for hour in self.hours:
+            times = [time for time in self.times if time // HOUR_MINUTES == hour]
+            by_minutes.setdefault(tuple(time % HOUR_MINUTES for time in times), []).extend(times)
+        return [Week(times, self.weekdays) for times in by_minutes.values()]
+
+    def schedule(self, zone: str) -> Schedule:
+        weekdays = cron_field(self.weekdays, WEEK_DAYS)
+        crons = [
+            f"{cron_field(part.minutes, HOUR_MINUTES)} {cron_field(part.hours, DAY_HOURS)} * * {weekdays}"
+            for part in self.parts()
+        ]
+        if len(crons) == 1:
+            return Schedule(cron=crons[0], zone=zone)
+        return Schedule(zone=zone, rules=tuple(Rule(Notation.CRON, cron) for cron in crons))
 
 
 def week_of(rules: Sequence[Rule]) -> Week | None:
-    """None unless the rules fire at the same whole minutes of the same hours, on the same days of each week."""
+    """None unless the rules fire at the same times of day on the same days of each week, and at most once a minute."""
     if not all(map(repeats_weekly, rules)):
         return None
     ticks = ticks_of(rules, ANY_MONDAY, ANY_MONDAY + timedelta(weeks=1))
-    week = Week(
-        minutes=sorted({tick.minute for tick in ticks}),
-        hours=sorted({tick.hour for tick in ticks}),
-        weekdays=sorted({tick.isoweekday() % WEEK_DAYS for tick in ticks}),
-    )
-    combinations = len(week.minutes) * len(week.hours) * len(week.weekdays)
+    times = sorted(set(map(minute_of_day, ticks)))
+    weekdays = sorted({tick.isoweekday() % WEEK_DAYS for tick in ticks})
     whole_minutes = {tick.replace(second=0) for tick in ticks}
-    return week if ticks and len(ticks) == len(whole_minutes) == combinations else None
+    is_regular = len(ticks) == len(whole_minutes) == len(times) * len(weekdays)
+    return Week(times, weekdays) if ticks and is_regular else None
 
 
 def schedule_of(rules: Sequence[Rule], zone: str = "") -> Schedule:
@@ -50,12 +73,7 @@ def schedule_of(rules: Sequence[Rule], zone: str = "") -> Schedule:
     if len(rules) == 1 and rules[0].notation is Notation.CRON:
         return Schedule(cron=rules[0].text, zone=zone)
     week = week_of(rules)
-    if week is None:
-        return Schedule(zone=zone, rules=tuple(rules))
-    minutes = cron_field(week.minutes, HOUR_MINUTES)
-    hours = cron_field(week.hours, DAY_HOURS)
-    weekdays = cron_field(week.weekdays, WEEK_DAYS)
-    return Schedule(cron=f"{minutes} {hours} * * {weekdays}", zone=zone)
+    return week.schedule(zone) if week else Schedule(zone=zone, rules=tuple(rules))
 
 
 def rrule_schedule(text: str) -> Schedule:

@@ -134,6 +134,7 @@ def minutes_after_tick(schedule: Schedule, time: float) -> float:
     return math.ceil(waited) if waited < DAY_MINUTES else math.inf
 
 
+@lru_cache(_KEPT_SAMPLES)
 def interval_minutes(schedule: Schedule) -> float:
     """The usual gap between runs; 0 when unknown."""
     if schedule.minutes:
@@ -158,6 +159,7 @@ def added_delay_minutes(old: Schedule, new: Schedule) -> int:
     return math.ceil(max(waits, default=0))
 
 
+@lru_cache(_KEPT_SAMPLES)
 def slower(schedule: Schedule, minutes: int) -> Schedule | None:
     """A run every `minutes`, in the same hours and on the same days. None where that cannot be written, or is no less.
 
@@ -167,15 +169,23 @@ def slower(schedule: Schedule, minutes: int) -> Schedule | None:
         return None
     if schedule.minutes:
         return replace(schedule, minutes=minutes)
+    thinned = _thinned_cron(schedule, minutes) if schedule.cron else _thinned_week(schedule, minutes)
     candidates = [
         candidate
-        for candidate in _thinned(schedule, minutes)
+        for candidate in thinned
         if interval_minutes(candidate) == minutes and runs_per_week(candidate) < runs_per_week(schedule)
     ]
     return min(candidates, key=lambda candidate: added_delay_minutes(schedule, candidate), default=None)
 
 
-def _thinned(schedule: Schedule, step: int) -> Iterator[Schedule]:
+def _thinned_week(schedule: Schedule, step: int) -> Iterator[Schedule]:
+    week = week_of(schedule.rules)
+    if week:
+        kept = [time for time in week.times if (week.times[-1] - time) % step == 0]
+        yield Week(kept, week.weekdays).schedule(schedule.zone)
+
+
+def _thinned_cron(schedule: Schedule, step: int) -> Iterator[Schedule]:
     parsed = parse_cron(schedule.cron)
     if parsed is None:
         return
@@ -209,6 +219,7 @@ def _thinner_hours(old: list[int], step: int) -> Iterator[list[int]]:
         yield [hour for hour in old if hour % step == offset]
 
 
+@lru_cache(_KEPT_SAMPLES)
 def in_words(schedule: Schedule) -> str:
     if schedule.minutes and schedule.active:
         words = _every(schedule.minutes, schedule.active)
@@ -236,7 +247,7 @@ def _calendar_in_words(schedule: Schedule) -> str:
 
 
 def _week_in_words(week: Week) -> str:
-    times = [hour * HOUR_MINUTES + minute for hour in week.hours for minute in week.minutes]
+    times = week.times
     is_daily = len(week.weekdays) == WEEK_DAYS
     step = even_step(times)
     if step and step * len(times) == DAY_MINUTES and len(times) > _MOST_LISTED_TIMES:

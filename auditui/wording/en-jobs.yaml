@@ -59,6 +59,7 @@ job-step:
 
 job-question:
   other-commands: "The same entry runs other commands too, and this changes their times as well. Is that right for them?"
+  sandbox: "The script will run the command outside the agent's sandbox. Do you trust the command, and any file that it runs?"
   quiet-reply: "The job will send its usual all-clear about once a day, and not at each run. Can you do without the others?"
   project-rules: "The job will also ignore any OpenCode settings that you add to this project later, deny rules included. Is that right?"
   workdir: "The job's commands will stop running in {folder:code}. Does it name every file by its full path?"

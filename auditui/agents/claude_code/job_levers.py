@@ -1,6 +1,6 @@
 """Changes to a job that calls Claude Code."""
 
-from auditui.agents.base import table
+from auditui.agents.base import dig, table
 from auditui.agents.claude_code.jobs import EFFORT_VARIABLE, NO_CONTEXT_VARIABLE, SYNTAX
 from auditui.agents.context import version_of
 from auditui.agents.system_levers import SystemJobLevers, listed
@@ -21,6 +21,9 @@ class ClaudeJobLevers(SystemJobLevers):
     def answers_in_plain_text(self, options: dict[str, list[str]]) -> bool:
         formats = {*options.get("--output-format", []), *options.get("--input-format", [])}
         return formats <= {"text"} and not {"--json-schema", "--bg", "--background", "--cloud"} & set(options)
+
+    def is_sandboxed(self, job: Job) -> bool:
+        return any(dig(data, "sandbox", "enabled") for data in self.settings_for(job))
 
     def by_hand(self, job: Job, change: str) -> Recipe:
         if job.source is JobSource.SESSION:
@@ -58,8 +61,7 @@ class ClaudeJobLevers(SystemJobLevers):
 
     def set_effort(self, job: Job, effort: str) -> Recipe:
         self._require(_MEASURED_SINCE)
-        settings = [self.install.config, *(layer.data for layer in self.install.layers if layer.project == job.cwd)]
-        if any(EFFORT_VARIABLE in table(data, "env") for data in settings):
+        if any(EFFORT_VARIABLE in table(data, "env") for data in self.settings_for(job)):
             raise Refused(say("job-refused.overridden", name=EFFORT_VARIABLE))
         if job.call and EFFORT_VARIABLE in job.call.variables:  # which beats the flag
             return self.set_variable(job, EFFORT_VARIABLE, effort)

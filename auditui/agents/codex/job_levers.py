@@ -18,6 +18,14 @@ class CodexJobLevers(SystemJobLevers):
         flags = {"--json", "--output-last-message", "--output-schema", "--cloud", "resume", "fork"}
         return not flags & set(options)
 
+    def is_sandboxed(self, job: Job) -> bool:
+        options = job.call.options if job.call else {}
+        if {"--yolo", "--dangerously-bypass-approvals-and-sandbox"} & set(options):
+            return False
+        modes = [data["sandbox_mode"] for data in self.settings_for(job) if "sandbox_mode" in data]
+        modes += options.get("--sandbox", [])
+        return not modes or modes[-1] != "danger-full-access" or "--profile" in options
+
     def by_hand(self, job: Job, change: str) -> Recipe:
         return Recipe([Manual(say("job-step.in-codex-app", name=job.name, change=change))])
 

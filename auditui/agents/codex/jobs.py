@@ -32,7 +32,7 @@ SYNTAX = CallSyntax(
     optional_value=("resume", "fork"),
     many_values=("--image",),
     folder_flag="--cd",
-    resume_flags=("--last", "--all", "resume", "fork"),
+    resume_flags=("resume", "fork", "--last", "--all"),
 )
 EFFORT_KEY = "model_reasoning_effort"
 CONTEXT_KEY = "project_doc_max_bytes"

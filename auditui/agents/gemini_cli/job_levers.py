@@ -1,5 +1,6 @@
 """Changes to a job that calls Gemini CLI."""
 
+from auditui.agents.base import dig
 from auditui.agents.gemini_cli.jobs import SERVERS_FLAG, SYNTAX
 from auditui.agents.system_levers import SystemJobLevers, listed
 from auditui.model.job import Job, Option
@@ -14,6 +15,11 @@ class GeminiJobLevers(SystemJobLevers):
 
     def answers_in_plain_text(self, options: dict[str, list[str]]) -> bool:
         return set(options.get("--output-format", [])) <= {"text"}
+
+    def is_sandboxed(self, job: Job) -> bool:
+        given = {*job.call.options, *job.call.variables} if job.call else set()
+        in_settings = any(dig(data, "tools", "sandbox") for data in self.settings_for(job))
+        return in_settings or bool({"-s", "--sandbox", "GEMINI_SANDBOX"} & given)
 
     def limit_tools(self, job: Job, tools: list[str], servers: dict[str, list[str]]) -> Recipe:
         # The flag beats the settings' own lists, so it names only servers that are on.

@@ -16,8 +16,6 @@ from auditui.wording import say
 _TEMPLATES = Path(__file__).with_name("templates")
 _NO_SERVERS = "no_mcp"
 _OFF_BY_DEFAULT = ("moa", "homeassistant", "rl")
-_UNNAMED_PROVIDERS = ("", "custom", "auto")
-"""The logs give the models of these without a provider."""
 
 
 class HermesJobLevers(JobLevers):
@@ -67,7 +65,7 @@ class HermesJobLevers(JobLevers):
         """Where the model's commands run. A script always runs on the gateway's own machine."""
         if string(self.install.config, "terminal", "backend") not in ("", "local"):
             raise Refused(say("job-refused.remote-terminal"))
-        return job.cwd if job.cwd not in ("", "~/auto", "~/cwd") else "~"
+        return job.cwd or "~"
 
     def send_text(self, job: Job, text: str) -> Recipe:
         stem = scripts.script_stem(job)
@@ -143,19 +141,13 @@ class HermesJobLevers(JobLevers):
 
     def set_model(self, job: Job, model: str) -> Recipe:
         """The logs put the provider in front. A router's own names have a slash too, and keep it."""
-        provider = job.provider or string(job.raw, "provider_snapshot")
-        if provider in _UNNAMED_PROVIDERS:
-            provider = string(job.raw, "provider_snapshot")
-        return self._set_field(job, "model", model.removeprefix(f"{provider}/"))
+        return self._set_field(job, "model", model.removeprefix(f"{job.provider}/"))
 
     def set_effort(self, job: Job, effort: str) -> Recipe:
-        # Versions that obey the field write it into every job. Others pass over it in silence.
-        if "reasoning_effort" not in job.raw or self._is_hand_written("reasoning_effort"):
+        # Older versions pass over the field in silence. A null in it is a sign that Hermes itself wrote it.
+        if all(other.raw.get("reasoning_effort", "") is not None for other in self.install.jobs.values()):
             raise self.no_lever()
         return self._set_field(job, "reasoning_effort", effort)
-
-    def _is_hand_written(self, field: str) -> bool:
-        return all(job.raw.get(field) is not None for job in self.install.jobs.values() if field in job.raw)
 
     def pause(self, job: Job) -> Recipe:
         step = RunCommand(self._cron("pause", job), self._cron("resume", job), job.id, ["enabled"])

@@ -12,6 +12,7 @@ from auditui.text.size import digest
 CRON_FIELDS = 5
 """croniter puts the seconds after these."""
 _ERROR_CHARS = 200
+_NO_FOLDER = ("auto", "cwd")
 
 
 def jobs_file(root: str) -> str:
@@ -33,7 +34,7 @@ def read_jobs(reading: Reading) -> None:
     for data in _stored_jobs(reading.disk, reading.root).values():
         job = _job(data, install.config)
         folder = string(data, "workdir") or string(install.config, "terminal", "cwd")
-        job.cwd = reading.disk.name(folder)
+        job.cwd = "" if folder in _NO_FOLDER else reading.disk.name(folder)
         install.jobs[job.id] = job
         if "lightContext" in data:
             install.ignored.append((f"lightContext on the job {job.name}", install.jobs_file))
@@ -42,6 +43,7 @@ def read_jobs(reading: Reading) -> None:
 def _job(data: dict[str, Any], config: dict[str, Any]) -> Job:
     delivery, address = _delivery(data)
     delivery_error = string(data, "last_delivery_error")
+    provider = string(data, "provider") or string(config, "model", "provider")
     return Job(
         data["id"],
         string(data, "name") or data["id"],
@@ -49,7 +51,7 @@ def _job(data: dict[str, Any], config: dict[str, Any]) -> Job:
         enabled=data.get("enabled") is not False and data.get("state") not in ("paused", "completed"),
         prompt=string(data, "prompt"),
         model=string(data, "model"),
-        provider=string(data, "provider") or string(config, "model", "provider"),
+        provider=string(data, "provider_snapshot") if provider in ("", "auto") else provider,
         effort=string(data, "reasoning_effort"),
         tools=strings(data, "enabled_toolsets") or strings(config, "platform_toolsets", "cron") or None,
         gated=bool(data.get("script") or data.get("monitor_script") or data.get("monitor_url")),

@@ -59,7 +59,10 @@ def _read_store(disk: Disk, root: str) -> _Store:
             disk.complain(name, str(error))
     records = array(disk.config(f"{root}/cron/jobs.json"), "jobs")
     states = table(disk.config(f"{root}/cron/jobs-state.json"), "jobs")
-    return _Store({data["id"]: data | table(states, data["id"]) for data in records if string(data, "id")})
+    store = _Store()
+    for data in (data for data in records if string(data, "id")):
+        store.jobs[data["id"]] = merged(data, {"state": table(states, data["id"], "state")})
+    return store
 
 
 def _database_store(db: sqlite3.Connection) -> _Store:

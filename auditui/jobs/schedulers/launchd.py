@@ -4,7 +4,7 @@ import shlex
 from itertools import product
 from typing import Any
 
-from auditui.jobs.clock import WEEK_DAYS, schedule_of, week_of
+from auditui.jobs.clock import WEEK_DAYS, Week, schedule_of, week_of
 from auditui.jobs.schedule import rules_of
 from auditui.jobs.ticks import DAY_HOURS
 from auditui.jobs.words import file_output
@@ -98,10 +98,14 @@ def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) ->
 
 
 def _calendar(schedule: Schedule) -> list[dict[str, int]]:
-    """A key that is left out stands for every value."""
     week = week_of(rules_of(schedule))
     if week is None:
         raise Refused(say("job-refused.schedule"))
+    return [time for part in week.parts() for time in _calendar_times(part)]
+
+
+def _calendar_times(week: Week) -> list[dict[str, int]]:
+    """A key that is left out stands for every value."""
     values = {"Minute": week.minutes}
     if len(week.hours) < DAY_HOURS:
         values = {"Hour": week.hours} | values

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from auditui.jobs.clock import WEEK_DAYS, number_list, schedule_of, week_of
+from auditui.jobs.clock import WEEK_DAYS, Week, number_list, schedule_of, week_of
 from auditui.jobs.dialects import systemd_words
 from auditui.jobs.schedule import rules_of
 from auditui.jobs.schedulers.files import names_in, read_text
@@ -233,7 +233,11 @@ def _new_triggers(triggers: list[_Setting], schedule: Schedule) -> list[str]:
     week = week_of(rules_of(schedule))
     if week is None:
         raise Refused(say("job-refused.schedule"))
-    hours = "*" if len(week.hours) == DAY_HOURS else number_list(week.hours, through="..")
+    return [*kept, *(f"OnCalendar={_calendar(part, schedule.zone)}" for part in week.parts())]
+
+
+def _calendar(week: Week, zone: str) -> str:
     days = "" if len(week.weekdays) == WEEK_DAYS else ",".join(_WEEKDAYS[day] for day in week.weekdays)
+    hours = "*" if len(week.hours) == DAY_HOURS else number_list(week.hours, through="..")
     minutes = ",".join(f"{minute:02}" for minute in week.minutes)
-    return [*kept, "OnCalendar=" + f"{days} *-*-* {hours}:{minutes}:00 {schedule.zone}".strip()]
+    return f"{days} *-*-* {hours}:{minutes}:00 {zone}".strip()

@@ -185,12 +185,13 @@ def _reschedule(task: "Element", schedule: Schedule) -> None:
     repetition = _child(triggers[0], "Repetition")
     week = week_of(rules_of(schedule))
     if week:
-        times = [hour * HOUR_MINUTES + minute for hour in week.hours for minute in week.minutes]
-        boundary = _text(triggers[0], "StartBoundary")
-        _set(triggers[0], "StartBoundary", re.sub(r"T\d\d:\d\d", f"T{week.hours[0]:02}:{week.minutes[0]:02}", boundary))
-        _set(repetition, "Interval", f"PT{even_step(times)}M")
+        step = even_step(week.times)
+        hour, minute = divmod(week.times[0], HOUR_MINUTES)
+        boundary = re.sub(r"T\d\d:\d\d", f"T{hour:02}:{minute:02}", _text(triggers[0], "StartBoundary"))
+        _set(triggers[0], "StartBoundary", boundary)
+        _set(repetition, "Interval", f"PT{step}M")
         # The last run must start inside the duration, and not be stopped at once by its end.
-        _set(repetition, "Duration", f"PT{times[-1] - times[0] + even_step(times) - 1}M")
+        _set(repetition, "Duration", f"PT{week.times[-1] - week.times[0] + step - 1}M")
     else:
         _set(repetition, "Interval", f"PT{schedule.minutes:.0f}M")
     result = _schedule(triggers)

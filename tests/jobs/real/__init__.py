@@ -1,0 +1,1 @@
+"""Job levers on the real agents. Each module runs inside the rig's sandbox."""
