@@ -55,7 +55,7 @@ class _Candidate:
     def _starts(self, prompt: str, *, is_cut: bool) -> bool:
         first, *later = self.fixed
         if not prompt.startswith(first):
-            return False
+            return is_cut and first.startswith(prompt)
         place = len(first)
         for piece in later:
             found = prompt.find(piece, place)

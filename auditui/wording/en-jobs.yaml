@@ -29,7 +29,7 @@ job-text:
   systemd: "Run `{edit:ours}`, and add these lines at the end of the part that you may edit. Then run `{reload:ours}`."
   systemd-drop-in: "Add these lines at the end of `{file:ours}`. Then run `{reload:ours}`."
   launchd: "Save this as `{file:ours}`. Then run `{reload:ours}`."
-  task: "Save this as `task.xml`. Then run `{command:ours}`."
+  task: "Save this as `task.xml`, with the encoding UTF-16. Then run `{command:ours}`."
   task-name: "TASK NAME"
   run: "Run:"
 

@@ -110,7 +110,7 @@ def test_a_broken_command_or_a_missing_helper_wakes_the_model(home):
     gateway = mail_gateway(home, "no-such-program")
     assert all(gateway.tick() for _ in range(4))
     next(home.glob(".openclaw/scripts/*.sh")).unlink()
-    assert gateway.tick() == "nothing handed"
+    assert ".memory/pending" in gateway.tick()
 
 
 @needs_shell

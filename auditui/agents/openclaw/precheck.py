@@ -96,6 +96,6 @@ def command_trigger(root: str, job: Job, command: str, sleep_minutes: int) -> li
     trigger = scripts.render(
         _TEMPLATES / "exec-trigger.js",
         helper=json.dumps(f"sh {shell_path(helper.file)}"),
-        news_file=json.dumps(f"{memory}/news.txt"),
+        memory=json.dumps(memory),
     )
     return [helper, WriteScript(f"{stem}.js", trigger)]

@@ -20,6 +20,7 @@ _DURATION = re.compile(r"P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?")
 _DURATION_MINUTES = (DAY_MINUTES, HOUR_MINUTES, 1, 1 / 60)
 _MONTHS = "January February March April May June July August September October November December"
 _WEEKDAY_LETTERS = 2
+_DECLARATION = '<?xml version="1.0" encoding="UTF-16"?>\n'
 
 
 def _tasks(text: str) -> list["Element"]:
@@ -159,7 +160,7 @@ def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) ->
         _set(_child(task, "Settings"), "Enabled", "false")
     name = entry.name or say("job-text.task-name")
     where = say("job-text.task", command=f'schtasks /Create /TN "{name}" /XML task.xml /F')
-    return [JobText(where, entry.text, task.toxml(), "", "xml")]
+    return [JobText(where, entry.text, _DECLARATION + task.toxml(), "", "xml")]
 
 
 def _child(parent: "Element", name: str) -> "Element":
