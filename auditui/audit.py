@@ -10,11 +10,12 @@ import msgspec
 from auditui import __version__
 from auditui.agents import AGENTS
 from auditui.agents.discovery import Site, Source
-from auditui.analysis.baseline import Figures, whole_parts
+from auditui.analysis.baseline import Figures, is_mostly_projected, whole_parts
 from auditui.analysis.closeups import ResultLine, dearest_results
 from auditui.analysis.coverage import coverage
+from auditui.analysis.heaviest import heaviest
 from auditui.analysis.ledger import Ledger
-from auditui.analysis.outlook import weekly_factors
+from auditui.analysis.outlook import outlook, weekly_factors
 from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario, group
@@ -30,7 +31,7 @@ from auditui.model.document import FORMAT, CheckRow, Document, Outcome, RuleRow
 from auditui.model.fixes import Plan
 from auditui.plan import journal
 from auditui.plan.candidates import Candidate, Judged, judge
-from auditui.plan.fingerprint import fingerprint
+from auditui.plan.fingerprint import applied_in, edit_times, flat_fields, snapshots
 from auditui.plan.ranking import rank
 from auditui.scan.cache import Cache
 from auditui.settings import Settings
@@ -63,7 +64,7 @@ class Audit:
         ]
         self._results: dict[tuple[str, int], tuple[list[Judged], CheckRow]] = {}
         self._check(self.checklist.checks.values())
-        self._facts = self._describe(crontab)
+        self._facts = self._describe()
 
     def revised(self, answers: Answers) -> "Audit":
         """The same audit under other answers. Only the checks that those touch are run again."""
@@ -98,19 +99,16 @@ class Audit:
         trials = [one.experiment for one in self._judged if one.experiment]
         self.plan.experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
 
-    def _describe(self, crontab: str) -> Document:
+    def _describe(self) -> Document:
         """Everything in the document that no answer changes."""
         ledger, period = self.ledger, self.source.period
-        figures, totals = (
-            Figures(ledger, self.calls, self.base, self.checklist.signal("correction")),
-            ledger.totals(ledger.live),
-        )
+        figures = Figures(ledger, self.calls, self.checklist.signal("correction"))
+        totals = ledger.totals(ledger.live)
         routes = ledger.by_route(ledger.live)
-        values, times = fingerprint(self.sites, crontab)
-        # Copying a home can give every file the time of the copy, which says nothing about when it was edited.
-        latest = float(ledger.time[ledger.live].max(initial=0)) if self.source.homes else period.end
-        times = {key: time for key, time in times.items() if time < latest} | journal.change_times(self.sites)
-        times = {key: time for key, time in times.items() if period.start <= time < period.end}
+        setup = snapshots(self.sites, ledger)
+        applied = applied_in(self.source)
+        values, times = flat_fields(setup, ledger)
+        scenarios = figures.scenarios(edit_times(setup, applied, ledger))
         return Document(
             format=FORMAT,
             version=__version__,
@@ -131,8 +129,8 @@ class Audit:
             by_day={day.isoformat(): ledger.spend(rows) for day, rows in ledger.by_day(ledger.live).items()},
             by_model={route: ledger.totals(rows) for route, rows in routes.items()},
             rates={route: ledger.mean_rates(rows) for route, rows in routes.items()},
-            scenarios=[figures.scenario(scenario, sorted(set(times.values()))) for scenario in ledger.ranked],
-            heaviest=figures.heaviest(),
+            scenarios=scenarios,
+            heaviest=heaviest(ledger),
             findings=[],
             plan=Plan(),
             checks=[],
@@ -146,6 +144,10 @@ class Audit:
                 for path, blocks in survey(case).files.items()
             },
             changed=times,
+            windows={agent: window.period for agent, window in outlook(ledger).windows.items()},
+            is_projected=is_mostly_projected(scenarios),
+            setup=setup,
+            applied=applied,
         )
 
     def scenario(self, name: str) -> Scenario:

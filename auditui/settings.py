@@ -8,9 +8,10 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import platformdirs
 import yaml
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from auditui.model.errors import AuditError
+from auditui.model.levels import Level
 
 T = TypeVar("T")
 Amount = Annotated[float, Meta(ge=0)]
@@ -35,16 +36,16 @@ class Budget(Struct, forbid_unknown_fields=True):
     warn_dollars: Amount | None = None
     critical_dollars: Amount | None = None
 
-    def level(self, tokens: float, dollars: float | None) -> str:
-        for name, most_tokens, most_dollars in (
-            ("CRITICAL", self.critical_tokens, self.critical_dollars),
-            ("WARN", self.warn_tokens, self.warn_dollars),
-        ):
-            if (most_tokens is not None and tokens > most_tokens) or (
-                most_dollars is not None and dollars is not None and dollars > most_dollars
-            ):
-                return name
-        return "OK"
+    def level(self, tokens: float, dollars: float | None) -> Level:
+        if _is_over(tokens, self.critical_tokens) or _is_over(dollars, self.critical_dollars):
+            return Level.CRITICAL
+        if _is_over(tokens, self.warn_tokens) or _is_over(dollars, self.warn_dollars):
+            return Level.WARN
+        return Level.OK
+
+
+def _is_over(spent: float | None, limit: float | None) -> bool:
+    return spent is not None and limit is not None and spent > limit
 
 
 class Question(Struct, forbid_unknown_fields=True):
@@ -54,7 +55,8 @@ class Question(Struct, forbid_unknown_fields=True):
 
 class Settings(Struct, forbid_unknown_fields=True):
     prices: dict[str, Price] = {}
-    budget: Budget = field(default_factory=lambda: Budget(3_000_000, 5_000_000))
+    budget: Budget | None = None
+    """For all spend together. Without one, unattended and attended work are judged apart."""
     job_budgets: dict[str, Budget] = {}
     limits: dict[str, dict[str, float]] = {}
     """Thresholds to override, by check id."""

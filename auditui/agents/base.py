@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from auditui.agents.alerts import AlertJob
 from auditui.agents.levers import Levers
 from auditui.model.setup import Install
 from auditui.scan.disk import Disk
@@ -69,6 +70,8 @@ class Agent:
     levers: type[Levers]
     unseen: tuple[str, ...]
     """Spend that leaves no trace on disk."""
+    alert: Callable[[Install, list[str], bool], AlertJob | None] | None = None
+    """How its own scheduler runs a command and delivers the output with no model. The flag is for Windows."""
 
 
 def dig(data: Any, *keys: str) -> Any:

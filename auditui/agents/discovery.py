@@ -108,6 +108,7 @@ def _crontab(source: Source) -> str:
 def _note_folders(install: Install, disk: Disk) -> None:
     own_home = "" if disk.confined else disk.folder.as_posix()
     install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
+    install.copied_to = str(disk.folder) if disk.confined else ""
     install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
 
 

@@ -1,169 +1,230 @@
-"""The figures of a scenario or of the whole period, as the document holds them."""
+"""The figures of each scenario and of the whole period, as the document holds them."""
 
 import re
-from itertools import pairwise
+from datetime import timedelta
+from itertools import takewhile
 from statistics import median
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, distinct, floats, ints, joined, ratio
+from auditui.analysis.arrays import Floats, Ints, Mask, ratio, sums
+from auditui.analysis.groups import Groups, Pairs
 from auditui.analysis.ledger import Ledger
-from auditui.analysis.prices import FRESH
-from auditui.analysis.replay import Replay
+from auditui.analysis.outlook import outlook, weekly_factors
+from auditui.analysis.runs import RunFacts
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.schedule import in_words
+from auditui.analysis.tallies import EditTimes, rounded_to_total, tallies
 from auditui.analysis.tasks import Calls
-from auditui.model.amounts import Amount
-from auditui.model.document import Heavy
+from auditui.model.amounts import Amount, Totals
 from auditui.model.job import Schedule
-from auditui.model.scenarios import Baseline, JobFacts, ScenarioRow, Tally
+from auditui.model.period import DAYS_A_WEEK, HOUR, midnight
+from auditui.model.scenarios import Baseline, JobFacts, JobWeek, ScenarioRow
 from auditui.model.usage import Kind, Part
 from auditui.text.mask import one_line
+from auditui.text.stored import stored_name
 
-_RETRY_SECONDS = 600
-_HEAVIEST = 12
+_JOBS_WITH_A_WEEK = 30
+_HOURS_A_WEEK = 24 * DAYS_A_WEEK
+_LARGEST_BYTE = 255
+_WEEKS_A_MONTH = 30 / DAYS_A_WEEK
+_PROJECTED_SHARE = 0.25
+"""With more of its cost projected than this, the whole week is called projected."""
+_PART_KEYS = [part.key for part in Part]
 
 
 def whole_parts(tokens: Floats, total: int) -> dict[str, int]:
     """Rounded so that they add up to the total."""
-    edges = np.round(np.cumsum(tokens * ratio(total, tokens.sum())))
-    return dict(zip((part.key for part in Part), np.diff(edges, prepend=0).astype(int).tolist(), strict=True))
+    whole = rounded_to_total(tokens, np.array(total, np.float64))
+    return dict(zip(_PART_KEYS, whole.tolist(), strict=True))
+
+
+def is_mostly_projected(rows: list[ScenarioRow]) -> bool:
+    projected = sum(row.weekly.weight for row in rows if row.is_projected)
+    return projected > _PROJECTED_SHARE * sum(row.weekly.weight for row in rows)
 
 
 class Figures:
-    def __init__(self, ledger: Ledger, calls: Calls, base: Replay, correction: re.Pattern[str]) -> None:
-        self._ledger, self._calls, self._base = ledger, calls, base
-        runs = ledger.runs
-        self._helpers: dict[Scenario | None, list[Scenario]] = {}
-        for scenario in ledger.ranked:
-            self._helpers.setdefault(scenario.parent, []).append(scenario)
-        self._failed, self._interrupted = floats(runs, "failed"), floats(runs, "interrupted")
-        self._corrects = ints(run.kind is Kind.INTERACTIVE and bool(correction.search(run.prompt)) for run in runs)
-        again = (
-            a.prompt == b.prompt != "" and b.kind is Kind.INTERACTIVE and 0 <= b.time - a.time < _RETRY_SECONDS
-            for a, b in pairwise(runs)
-        )
-        self._repeats = np.append(0, ints(again))[: len(runs)]
-        self._failed_calls = calls.sum_by_run(calls.failed)
-        ended = np.zeros(len(runs))
-        np.maximum.at(ended, ledger.run, ledger.time)
-        self._seconds = np.maximum(ended - floats(runs, "time"), 0)
-        self._session_start = np.array([session.started or session.requests[0].time for session in ledger.sessions])
-
-    def baseline(self, rows: Ints, tasks: Ints) -> Baseline:
-        """`tasks` are the runs to divide by; `rows` may also hold their subagents and chores."""
-        ledger, count = self._ledger, max(1, len(tasks))
-        runs, spend = distinct(ledger.run[rows]), ledger.spend(rows)
-        completed = float((self._failed[tasks] + self._interrupted[tasks] == 0).sum())
-        return Baseline(
-            runs=len(tasks),
-            input_per_run=round(float(ledger.prompt[rows].sum()) / count, 1),
-            output_per_run=round(float(ledger.output[rows].sum()) / count, 1),
-            reasoning_per_run=round(float(ledger.thinking[rows].sum()) / count, 1),
-            tool_calls_per_run=round(float(self._calls.count_by_run[runs].sum()) / count, 2),
-            requests_per_run=round(float(ledger.calls[rows].sum()) / count, 2),
-            cache_hit_rate=round(float(ratio(ledger.read[rows].sum(), ledger.prompt[rows].sum())), 4),
-            cost_per_completed_task=round(spend.cost / completed, 6) if spend.cost is not None and completed else None,
-            failed=int(self._failed[tasks].sum()),
-            interrupted=int(self._interrupted[tasks].sum()),
-            corrections=int(self._corrects[tasks].sum()),
-            repeats=int(self._repeats[tasks].sum()),
-            failed_calls=int(self._failed_calls[runs].sum()),
-            seconds_per_run=round(float(median(self._seconds[tasks].tolist())), 1) if len(tasks) else 0,
-        )
+    def __init__(self, ledger: Ledger, calls: Calls, correction: re.Pattern[str]) -> None:
+        self._ledger = ledger
+        self._calls = calls
+        self._facts = RunFacts(ledger, calls, correction)
+        self._by_scenario = Groups(ledger, ledger.scenario, len(ledger.scenarios))
 
     def overall(self) -> Baseline:
+        """A task is a run that is no helper's. What its helpers spent counts with it."""
         ledger = self._ledger
-        tasks = [scenario for scenario in ledger.ranked if scenario.kind not in (Kind.SUBAGENT, Kind.HOUSEKEEPING)]
-        return self.baseline(ledger.live, distinct(ledger.run[ledger.rows(*tasks)]))
+        is_helper = [scenario.kind in (Kind.SUBAGENT, Kind.HOUSEKEEPING) for scenario in ledger.scenarios]
+        is_task = ~np.array(is_helper, np.bool_)[ledger.run_scenario]
+        together = Groups(ledger, np.zeros(ledger.size, np.int64), 1)
+        return self._baselines(together, together.totals(), is_task)[0]
 
-    def scenario(self, scenario: Scenario, changes: list[float]) -> ScenarioRow:
-        """`changes` are the times at which the set-up changed."""
-        ledger, rows = self._ledger, self._ledger.rows(scenario)
-        runs, totals, weekly = distinct(ledger.run[rows]), ledger.totals(rows), self._base.weekly_spend(rows)
-        efforts = {ledger.requests[row].effort for row in ledger.run_first[runs].tolist()}
-        helpers = self._helpers.get(scenario, [])
-        return ScenarioRow(
-            id=scenario.id,
-            agent=scenario.install.id,
-            kind=scenario.kind,
-            name=scenario.name,
-            runs=len(runs),
-            requests=totals.requests,
-            tokens=totals.tokens,
-            cost=totals.cost,
-            totals=totals,
-            parts=whole_parts(ledger.parts[0][:, rows].sum(axis=1), totals.tokens),
-            baseline=self.baseline(rows, runs),
-            weekly=weekly,
-            models={route: ledger.totals(own) for route, own in ledger.by_route(rows).items()},
-            efforts=sorted(set(map(one_line, efforts)) - {""}),
-            parent=scenario.parent.id if scenario.parent else "",
-            with_helpers=ledger.spend(ledger.rows(scenario, *helpers)) if helpers else None,
-            job=self._job(scenario, runs.tolist(), totals.tokens, weekly) if scenario.is_job else None,
-            tallies=self._tallies(rows, changes, by_run=scenario.is_job),
-        )
+    def scenarios(self, edits: EditTimes) -> list[ScenarioRow]:
+        """The most expensive first."""
+        ledger = self._ledger
+        groups = self._by_scenario
+        ahead = outlook(ledger)
+        totals = groups.totals()
+        baselines = self._baselines(groups, totals, np.ones(len(ledger.runs), np.bool_))
+        weekly = groups.amounts(weekly_factors(ledger))
+        pace = groups.amounts(ahead.pace)
+        weekly_runs = groups.sum_of_runs(self._pace_of_runs())
+        part_sums = np.array([groups.sum(column) for column in ledger.parts[0]])
+        parts = rounded_to_total(part_sums, groups.sum(ledger.tokens)).T.tolist()
+        models = self._models()
+        efforts = self._efforts()
+        with_helpers = self._with_helpers()
+        jobs = self._jobs(totals, weekly)
+        tallied = tallies(ledger, self._facts, edits)
+        rows = []
+        for scenario in ledger.ranked:
+            index = scenario.index
+            row = ScenarioRow(
+                id=scenario.id,
+                agent=scenario.install.id,
+                kind=scenario.kind,
+                name=scenario.name,
+                runs=baselines[index].runs,
+                requests=totals[index].requests,
+                tokens=totals[index].tokens,
+                cost=totals[index].cost,
+                totals=totals[index],
+                parts=dict(zip(_PART_KEYS, parts[index], strict=True)),
+                baseline=baselines[index],
+                weekly=weekly[index],
+                models=models[index],
+                efforts=efforts[index],
+                parent=scenario.parent.id if scenario.parent else "",
+                with_helpers=with_helpers.get(index),
+                job=jobs.get(index),
+                tallies=tallied[index],
+                stopped=pace[index] if ahead.is_stopped[index] else None,
+                weekly_runs=round(float(weekly_runs[index]), 3),
+                is_projected=bool(ahead.is_projected[index]),
+                projected_from_runs=int(ahead.runs_counted[index]),
+            )
+            rows.append(row)
+        return rows
 
-    def _job(self, scenario: Scenario, runs: list[int], tokens: int, weekly: Amount) -> JobFacts:
+    def _baselines(self, groups: Groups, totals: list[Totals], is_task: Mask) -> list[Baseline]:
+        facts = self._facts
+        tasks = groups.sum_of_runs(is_task)
+        thinking = groups.sum(self._ledger.thinking)
+        calls = groups.sum_of_runs(facts.calls)
+        failed_calls = groups.sum_of_runs(facts.failed_calls)
+        completed = groups.sum_of_runs(facts.completed & is_task)
+        failed = groups.sum_of_runs(facts.failed & is_task)
+        interrupted = groups.sum_of_runs(facts.interrupted & is_task)
+        corrections = groups.sum_of_runs(facts.corrects & is_task)
+        repeats = groups.sum_of_runs(facts.repeats & is_task)
+        found = []
+        for group, runs in enumerate(groups.runs_in_each):
+            total = totals[group]
+            count = max(1, int(tasks[group]))
+            seconds = facts.seconds[runs[is_task[runs]]].tolist()
+            baseline = Baseline(
+                runs=int(tasks[group]),
+                input_per_run=round(total.input / count, 1),
+                output_per_run=round(total.output / count, 1),
+                reasoning_per_run=round(float(thinking[group]) / count, 1),
+                tool_calls_per_run=round(float(calls[group]) / count, 2),
+                requests_per_run=round(total.requests / count, 2),
+                cache_hit_rate=round(total.cache_read / max(1, total.input), 4),
+                failed=int(failed[group]),
+                interrupted=int(interrupted[group]),
+                corrections=int(corrections[group]),
+                repeats=int(repeats[group]),
+                failed_calls=int(failed_calls[group]),
+                seconds_per_run=round(median(seconds), 1) if seconds else 0,
+            )
+            if total.cost is not None and completed[group]:
+                baseline.cost_per_completed_task = round(total.cost / float(completed[group]), 6)
+            found.append(baseline)
+        return found
+
+    def _pace_of_runs(self) -> Floats:
+        ledger = self._ledger
+        pace = sums(ledger.run, outlook(ledger).pace, len(ledger.runs))
+        return ratio(pace, ledger.run_rows.counts)
+
+    def _models(self) -> dict[int, dict[str, Totals]]:
+        """By scenario index, the most expensive model first."""
+        ledger = self._ledger
+        rows_by_name = ledger.by_route(ledger.live)
+        number_of_request = np.zeros(ledger.size, np.int64)
+        for number, rows in enumerate(rows_by_name.values()):
+            number_of_request[rows] = number
+        names = list(rows_by_name)
+        pairs = Pairs(ledger, number_of_request)
+        totals = pairs.totals()
+        found: dict[int, dict[str, Totals]] = {}
+        for group in sorted(range(pairs.count), key=lambda group: -totals[group].weight):
+            models = found.setdefault(pairs.scenarios[group], {})
+            models[names[pairs.numbers[group]]] = totals[group]
+        return found
+
+    def _efforts(self) -> list[list[str]]:
+        """By scenario index: those that its runs began with."""
+        ledger = self._ledger
+        found = []
+        for runs in self._by_scenario.runs_in_each:
+            efforts = {ledger.requests[row].effort for row in ledger.run_first[runs].tolist()}
+            found.append(sorted({one_line(effort) for effort in efforts if effort}))
+        return found
+
+    def _with_helpers(self) -> dict[int, Amount]:
+        """By scenario index, for those that have helpers."""
+        ledger = self._ledger
+        task_of_scenario = np.array([(scenario.parent or scenario).index for scenario in ledger.scenarios], np.int64)
+        spend = Groups(ledger, task_of_scenario[ledger.scenario], len(ledger.scenarios)).amounts()
+        parents = {scenario.parent.index for scenario in ledger.ranked if scenario.parent}
+        return {index: spend[index] for index in parents}
+
+    def _jobs(self, totals: list[Totals], weekly: list[Amount]) -> dict[int, JobFacts]:
+        """By scenario index."""
+        found = {}
+        jobs = [scenario for scenario in self._ledger.ranked if scenario.is_job]
+        for rank, scenario in enumerate(jobs):
+            runs = self._by_scenario.runs_in_each[scenario.index]
+            facts = self._job(scenario, runs, totals[scenario.index], weekly[scenario.index])
+            if rank < _JOBS_WITH_A_WEEK:
+                facts.week = self._week(scenario, runs)
+            found[scenario.index] = facts
+        return found
+
+    def _job(self, scenario: Scenario, runs: Ints, totals: Totals, weekly: Amount) -> JobFacts:
+        facts = self._facts
         job = scenario.job
+        silent = np.count_nonzero(facts.silent[runs])
+        delivered = runs[facts.delivered[runs]]
+        latest_first = runs[np.argsort(-self._ledger.run_time[runs], kind="stable")]
+        latest_failures = list(takewhile(bool, facts.failed[latest_first]))
+        tools = {call.name for call in self._calls.of(scenario)}
         return JobFacts(
             schedule=one_line(in_words(job.schedule if job else Schedule())),
             state=job.state if job else "removed",
-            silent_share=round(sum(self._ledger.runs[run].silent for run in runs) / len(runs), 4),
-            tokens_per_run=round(tokens / len(runs), 1),
-            monthly=weekly.per(7 / 30),
-            tools_called=sorted(set(map(one_line, {call.name for call in self._calls.of(scenario)}))),
+            silent_share=round(int(silent) / len(runs), 4),
+            tokens_per_run=round(totals.tokens / len(runs), 1),
+            monthly=weekly.per(1 / _WEEKS_A_MONTH),
+            tools_called=sorted({one_line(tool) for tool in tools}),
+            id=stored_name(job.id) if job else "",
+            delivery=one_line(job.delivery) if job else "",
+            silent=int(silent),
+            failed=int(np.count_nonzero(facts.failed[runs])),
+            undelivered=int(np.count_nonzero(facts.undelivered[runs])),
+            delivered=len(delivered),
+            failed_in_a_row=len(latest_failures),
+            last_delivered=float(self._ledger.run_time[delivered].max(initial=0)),
         )
 
-    def _tallies(self, rows: Ints, changes: list[float], *, by_run: bool) -> list[Tally]:
-        """A chat keeps the context that it started with, so it counts from its start; a job's run from its own."""
-        ledger = self._ledger
-        edges = [0.0, *changes]
-        starts = ledger.run_time[ledger.run[rows]] if by_run else self._session_start[ledger.session[rows]]
-        stretch = np.searchsorted(edges, starts, side="right") - 1
-        tallies = []
-        for number in distinct(stretch).tolist():
-            own = rows[stretch == number]
-            runs, totals = distinct(ledger.run[own]), ledger.totals(own)
-            parts = ledger.parts[0][:, own].sum(axis=1)
-            hidden = ledger.thinking[own].sum() - parts[Part.REASONING]  # reasoning that the provider does not report
-            parts[[Part.OUTPUT, Part.REASONING]] += (-hidden, hidden)
-            listed = round(float((ledger.tokens[own] * ledger.rates[own, FRESH]).sum()), 6)
-            split = list(whole_parts(parts, totals.tokens).values())
-            tallies.append(
-                Tally(edges[number], len(runs), totals.requests, totals.tokens, totals.weight, split, listed)
-            )
-        return tallies
+    def _week(self, scenario: Scenario, runs: Ints) -> JobWeek:
+        last_day = outlook(self._ledger).windows[scenario.install.id].period.last_day
+        start = midnight(last_day - timedelta(days=DAYS_A_WEEK - 1))
+        with_news = runs[self._facts.delivered[runs] | self._facts.undelivered[runs]]
+        run_time = self._ledger.run_time
+        return JobWeek(start, _by_hour(run_time[runs], start), _by_hour(run_time[with_news], start))
 
-    def heaviest(self) -> list[Heavy]:
-        """The dearest single files, servers, skills and results."""
-        ledger = self._ledger
-        groups: dict[tuple[str, Part, str, bool], list[Ints]] = {}
-        for install in dict.fromkeys(scenario.install.id for scenario in ledger.ranked):
-            for slot, entries in ledger.slots_at(
-                ledger.entries(s for s in ledger.ranked if s.install.id == install)
-            ).items():
-                if slot.part is Part.CONTEXT_FILES or slot.server:
-                    groups.setdefault(
-                        (install, slot.part, slot.server or slot.name, slot in ledger.inferred), []
-                    ).append(entries)
-        found = []
-        for (_, part, name, inferred), own in groups.items():
-            times, spend = ledger.sent(joined(own))
-            found.append(Heavy(part.key, one_line(name, 120), round(spend.tokens / times), times, spend, inferred))
-        appended = np.flatnonzero(
-            (ledger.segment_part != Part.CONVERSATION) & (ledger.segment_part != Part.UNEXPLAINED)
-        )
-        for segment in appended[np.argsort(-ledger.segment_value[appended], kind="stable")[:_HEAVIEST]].tolist():
-            times, spend = ledger.resent(ints([segment]))
-            if (item := ledger.segment_item[segment]) and times:
-                found.append(
-                    Heavy(
-                        item.part.key,
-                        one_line(item.label or item.name, 120),
-                        round(ledger.segment_tokens[segment]),
-                        times,
-                        spend,
-                    )
-                )
-        return sorted(found, key=lambda heavy: -heavy.spend.weight)[:_HEAVIEST]
+
+def _by_hour(times: Floats, start: float) -> bytes:
+    counts, _ = np.histogram(times, bins=_HOURS_A_WEEK, range=(start, start + _HOURS_A_WEEK * HOUR))
+    return bytes(np.minimum(counts, _LARGEST_BYTE).tolist())

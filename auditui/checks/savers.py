@@ -79,7 +79,7 @@ def saver_experiment(case: Case, rule: Rule) -> Iterator[Found]:
         elif name not in {*active, *case.install.savers} and case.spend.cost:
             reach, values = _REACH[name](case, rule, saver)
             standing = saver.standing_tokens * float(ledger.fixed_price[case.rows].sum())
-            low, high = ((reach * share - standing) * 7 / case.days for share in (saver.low, saver.high))
-            if high >= max(rule["dollars_a_week"], rule["share"] * case.spend.weight * 7 / case.days):
+            low, high = ((reach * share - standing) * 7 / max(1, case.days) for share in (saver.low, saver.high))
+            if high >= max(rule["dollars_a_week"], rule["share"] * case.spend.weight * 7 / max(1, case.days)):
                 evidence = [fill(saver.suits, **values), rule("standing", tokens=saver.standing_tokens)]
                 yield Found(saver.title, rule("try", title=saver.title), evidence, trial=Trial(name, low, high))

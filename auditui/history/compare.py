@@ -1,100 +1,124 @@
-"""Sets two audits side by side, at constant prices and per week."""
+"""Sets two audits side by side, at constant prices and per week. Every front end starts here."""
 
-from auditui.history.pairs import Pair, Pricer, match
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from auditui.agents.discovery import Source
+from auditui.history import quality, spend, store, watch
+from auditui.history.audits import Audits, installs_of
+from auditui.history.pairs import total
+from auditui.history.store import Saved
 from auditui.history.verdicts import verdicts
-from auditui.model.comparison import Comparison, ScenarioChange, Side, Span, Split
+from auditui.model.comparison import Comparison, FixResult, Origin, Span, Verdict
 from auditui.model.document import FORMAT, Document
-from auditui.model.scenarios import Baseline, ScenarioRow
+from auditui.model.errors import AuditError
+from auditui.model.period import Period
+from auditui.model.snapshot import same_fix
+from auditui.plan.fingerprint import applied_in
 from auditui.text.mask import one_line
-from auditui.text.words import code, percent
+from auditui.wording import say
 
-_FEWEST_RUNS = 5
-_WORSE_BY = 0.1
-
-
-def _side(rows: list[ScenarioRow], runs: int, document: Document, pricer: Pricer) -> Side:
-    tokens, weight, week = sum(row.tokens for row in rows), sum(map(pricer.weight, rows)), 7 / max(1, document.days)
-    cost = sum(map(pricer.cost, rows)) * week if any(row.cost is not None for row in rows) or not rows else None
-    return Side(runs, tokens, tokens / max(1, runs), tokens * week, cost, weight * week)
+RunAudit = Callable[[Source], Document]
+_NOTE_CHARS = 1000
 
 
-def _split(before: Side | None, after: Side | None, *, money: bool) -> Split:
-    """First the number of runs at the old size and price, then their size, then the price of a token."""
-    old, new = ((side.weekly_cost or 0 if money else side.weekly_tokens) if side else 0 for side in (before, after))
-    if not before or not after or not before.tokens or not after.tokens:
-        return Split(runs=new - old)
-    old_rate = old / before.weekly_tokens
-    at_old_size = after.weekly_tokens * before.tokens_per_run / after.tokens_per_run * old_rate
-    at_old_price = after.weekly_tokens * old_rate
-    return Split(at_old_size - old, at_old_price - at_old_size, new - at_old_price)
+def since_baseline(
+    source: Source,
+    run_audit: RunAudit,
+    *,
+    period: Period | None = None,
+    note: str = "",
+    saved: list[Saved] | None = None,
+) -> Comparison:
+    """The baseline of the source's homes against the time since it, or against `period`.
+
+    `saved` spares reading the saved audits again. With none of these homes, it raises `AuditError`.
+    """
+    audits = store.of_source(source, saved)
+    fitting = [audit for audit in audits if installs_of(audit.document, source.agents)]
+    if not fitting:
+        raise AuditError(say("compare.no-baseline-of-agent") if audits else say("compare.no-baseline"))
+    watched = watch.made_fixes(audits, applied_in(source))
+    baseline = watch.baseline(fitting, watched)
+    after = audit_since(baseline.document, source, run_audit, period)
+    others = [each for each in watched if each.audit is not baseline]
+    carried = watch.carried_over(others, after, time.time())
+    if baseline is not audits[-1]:  # its fixes may have been made by hand since
+        carried += verdicts(Audits(audits[-1].document, after, after.applied))
+    return compare(baseline.document, after, note, name=baseline.path.name, agents=source.agents, carried=carried)
 
 
-def _change(pair: Pair, before: Document, after: Document, pricer: Pricer) -> ScenarioChange:
-    old, new = (
-        _side([row], row.runs, document, pricer) if row else None
-        for row, document in zip(pair, (before, after), strict=True)
-    )
-    row = pair[1] or pair[0]
-    assert row
-    is_priced = all(side.weekly_cost is not None for side in (old, new) if side)
-    return ScenarioChange(
-        name=row.name,
-        kind=row.kind,
-        agent=row.agent,
-        before=old,
-        after=new,
-        cost=_split(old, new, money=True) if is_priced else None,
-        tokens=_split(old, new, money=False),
-    )
+def audit_since(before: Document, source: Source, run_audit: RunAudit, period: Period | None = None) -> Document:
+    later = store.since_then(before, source, time.time())
+    return run_audit(replace(later, period=period) if period else later)
 
 
-def _sum(splits: list[Split]) -> Split:
-    return Split(sum(s.runs for s in splits), sum(s.size for s in splits), sum(s.price for s in splits))
-
-
-def trouble(baseline: Baseline) -> float:
-    """The share of runs that failed, were interrupted, or had to be corrected or repeated."""
-    return (baseline.failed + baseline.interrupted + baseline.corrections + baseline.repeats) / max(1, baseline.runs)
-
-
-def _warnings(pairs: list[Pair], changes: list[ScenarioChange], before: Document, after: Document) -> list[str]:
-    found = [f"{entry.title}: {warning}" for entry in after.coverage for warning in entry.warnings]
-    for (old, new), change in zip(pairs, changes, strict=True):
-        if old and new and change.before and change.after and min(old.runs, new.runs) >= _FEWEST_RUNS:
-            is_cheaper = (
-                change.after.weekly_weight / change.after.weekly_tokens * change.after.tokens_per_run
-                < change.before.weekly_weight / change.before.weekly_tokens * change.before.tokens_per_run
-            )
-            if is_cheaper and trouble(new.baseline) >= trouble(old.baseline) + _WORSE_BY:
-                rates = (
-                    f"{percent(trouble(new.baseline))} of its runs had trouble, "
-                    f"against {percent(trouble(old.baseline))}"
-                )
-                found.append(f"{code(new.name)} is cheaper but worse: {rates}")
-    if min(before.baseline.runs, after.baseline.runs) < _FEWEST_RUNS:
-        found.append("There are too few runs to judge quality")
-    if after.days < 7:
-        found.append(f"The later period has {after.days:g} of seven days, so its weekly figures are projections")
-    return found
-
-
-def compare(before: Document, after: Document, note: str = "") -> Comparison:
-    pricer, pairs = Pricer(before, after), match(before, after)
-    changes = [_change(pair, before, after, pricer) for pair in pairs]
-    spans = [
-        Span(d.since, d.until, d.days, _side(d.scenarios, d.baseline.runs, d, pricer), d.baseline)
-        for d in (before, after)
-    ]
-    costs = [_split(change.before, change.after, money=True) for change in changes]
+def compare(
+    before: Document,
+    after: Document,
+    note: str = "",
+    *,
+    name: str = "",
+    agents: tuple[str, ...] = (),
+    carried: Sequence[FixResult] = (),
+) -> Comparison:
+    """`name` is that of the earlier audit's file. `carried` holds results for the fixes of other audits."""
+    audits = Audits(before, after, after.applied, agents)
+    if not audits.agents:
+        raise AuditError(say("compare.no-common-agent", before=list(before.setup), after=list(after.setup)))
+    old = spend.span(audits, before, audits.old_prices)
+    new = spend.span(audits, after, audits.new_prices)
+    scenarios = spend.scenario_changes(audits)
+    own = verdicts(audits)
+    measured = [fix for fix in own if fix.saved]
+    fixes = _with_carried(own, carried)
+    counts = Counter(fix.verdict for fix in fixes)
+    is_priced = old.weekly.cost is not None and new.weekly.cost is not None
     return Comparison(
         format=FORMAT,
         demo=before.demo or after.demo,
-        before=spans[0],
-        after=spans[1],
-        cost=_sum(costs) if all(span.totals.weekly_cost is not None for span in spans) else None,
-        tokens=_sum([change.tokens for change in changes]),
-        scenarios=changes,
-        fixes=verdicts(before, after, pairs, pricer),
-        warnings=_warnings(pairs, changes, before, after),
-        note=one_line(note, 1000),
+        baseline=Origin(one_line(name), before.created, before.source),
+        before=old,
+        after=new,
+        change=spend.overall_change(audits, old, new),
+        promised=total(fix.promised for fix in measured if fix.is_in_plan),
+        saved=total(fix.saved for fix in measured if fix.saved),
+        cost=spend.cost_split(audits) if is_priced else None,
+        tokens=spend.added([scenario.tokens for scenario in scenarios]),
+        scenarios=scenarios,
+        fixes=fixes,
+        verdicts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
+        signs=quality.signs(audits, old.quality, new.quality),
+        warnings=_warnings(audits, old, new),
+        note=one_line(note, _NOTE_CHARS),
     )
+
+
+def _with_carried(own: list[FixResult], carried: Sequence[FixResult]) -> list[FixResult]:
+    """Each fix once. A result that shows it made replaces one that does not."""
+    fixes = list(own)
+    for result in carried:
+        if result.verdict is Verdict.NOT_APPLIED:
+            continue
+        position = next((n for n, fix in enumerate(fixes) if same_fix(fix.id, result.id)), None)
+        if position is None:
+            fixes.append(result)
+        elif fixes[position].verdict is Verdict.NOT_APPLIED:
+            fixes[position] = result
+    return fixes
+
+
+def _warnings(audits: Audits, before: Span, after: Span) -> list[str]:
+    found = []
+    for entry in audits.after.coverage:
+        if entry.agent in audits.agents:
+            found += [say("compare.coverage", agent=entry.title, warning=warning) for warning in entry.warnings]
+    for entry in [*audits.before.coverage, *audits.after.coverage]:
+        if entry.agent not in audits.agents and not audits.only:
+            found.append(say("compare.left-out", agent=entry.title))
+    found += quality.cheaper_but_worse(audits)
+    if min(before.quality.runs, after.quality.runs) < quality.FEWEST_RUNS:
+        found.append(say("compare.few-runs"))
+    return found

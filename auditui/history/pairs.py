@@ -1,36 +1,84 @@
 """Finds the same scenario in two audits, and prices both alike."""
 
-from auditui.model.amounts import Totals
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from auditui.model.amounts import Amount, Totals
 from auditui.model.document import Document
 from auditui.model.scenarios import ScenarioRow
 
-Pair = tuple[ScenarioRow | None, ScenarioRow | None]
+_MILLION = 1e6
 
 
-def match(before: Document, after: Document) -> list[Pair]:
+class Pair(NamedTuple):
+    old: ScenarioRow | None
+    new: ScenarioRow | None
+
+
+def match(old_rows: list[ScenarioRow], new_rows: list[ScenarioRow]) -> list[Pair]:
     """By id, then by name, since a job that is made again gets a new id."""
-    unmatched = {row.id: row for row in after.scenarios}
-    partners = {row.id: unmatched.pop(row.id) for row in before.scenarios if row.id in unmatched}
-    for row in (row for row in before.scenarios if row.id not in partners):
-        same = (new for new in unmatched.values() if (new.agent, new.kind, new.name) == (row.agent, row.kind, row.name))
-        if partner := next(same, None):
-            partners[row.id] = unmatched.pop(partner.id)
-    return [*((row, partners.get(row.id)) for row in before.scenarios), *((None, row) for row in unmatched.values())]
+    unmatched = {row.id: row for row in new_rows}
+    partners = {row.id: unmatched.pop(row.id) for row in old_rows if row.id in unmatched}
+    by_name = {(row.agent, row.kind, row.name): row for row in reversed(unmatched.values())}
+    for row in old_rows:
+        name = (row.agent, row.kind, row.name)
+        if row.id not in partners and name in by_name:
+            partners[row.id] = unmatched.pop(by_name.pop(name).id)
+    pairs = [Pair(row, partners.get(row.id)) for row in old_rows]
+    return pairs + [Pair(None, row) for row in unmatched.values()]
 
 
 class Pricer:
-    """The earlier audit's rates, and the later one's only for models that are new."""
+    """Prices one audit's figures at the rates that both audits share: the earlier one's, where it has them."""
 
-    def __init__(self, before: Document, after: Document) -> None:
-        self._rates = after.rates | before.rates
+    def __init__(self, document: Document, before: Document, after: Document) -> None:
+        self._own_rates = document.rates
+        known_rates = _known_rates(after) | _known_rates(before)
+        self._priced = set(known_rates)
+        self._shared_rates = after.rates | before.rates | known_rates
 
-    def _value(self, model: str, totals: Totals) -> float:
-        hour = totals.cache_write_1h
-        classes = (totals.fresh_input, totals.cache_read, totals.cache_write - hour, hour, totals.output)
-        return sum(tokens * rate for tokens, rate in zip(classes, self._rates[model], strict=True)) / 1e6
+    def factor(self, row: ScenarioRow) -> float:
+        """What turns the scenario's own weights into shared ones."""
+        own = _value(row.models, self._own_rates)
+        return _value(row.models, self._shared_rates) / own if own else 1
 
-    def cost(self, row: ScenarioRow) -> float:
-        return sum(self._value(model, totals) for model, totals in row.models.items() if totals.cost is not None)
+    def amount(self, row: ScenarioRow, amount: Amount) -> Amount:
+        """Some of the scenario's spend."""
+        weight = amount.weight * self.factor(row)
+        priced = {model: totals for model, totals in row.models.items() if model in self._priced}
+        if not priced:
+            return Amount(amount.tokens, None, amount.tokens, weight)
+        value = _value(row.models, self._shared_rates)
+        priced_value = _value(priced, self._shared_rates)
+        unpriced_share = 1 - sum(totals.tokens for totals in priced.values()) / max(1, row.tokens)
+        cost = weight * priced_value / value if value else 0.0
+        return Amount(amount.tokens, cost, round(amount.tokens * unpriced_share), weight)
 
-    def weight(self, row: ScenarioRow) -> float:
-        return sum(self._value(model, totals) for model, totals in row.models.items())
+
+def total(amounts: Iterable[Amount]) -> Amount:
+    """Its cost is unknown if that of every part is."""
+    parts = list(amounts)
+    costs = [part.cost for part in parts if part.cost is not None]
+    return Amount(
+        tokens=sum(part.tokens for part in parts),
+        cost=round(sum(costs), 6) if costs or not parts else None,
+        unpriced_tokens=sum(part.unpriced_tokens for part in parts),
+        weight=round(sum(part.weight for part in parts), 6),
+    )
+
+
+def _known_rates(document: Document) -> dict[str, list[float]]:
+    """An unpriced model has rates too, but only to be ranked by."""
+    return {model: document.rates[model] for model, totals in document.by_model.items() if totals.cost is not None}
+
+
+def _value(models: dict[str, Totals], rates: dict[str, list[float]]) -> float:
+    value = 0.0
+    for model, totals in models.items():
+        fresh, read, write, write_1h, output = rates[model]
+        value += totals.fresh_input * fresh
+        value += totals.cache_read * read
+        value += (totals.cache_write - totals.cache_write_1h) * write
+        value += totals.cache_write_1h * write_1h
+        value += totals.output * output
+    return value / _MILLION

@@ -1,36 +1,39 @@
-"""One day's spend against the budgets. It skips attribution, so that it is cheap enough to run all day."""
+"""One day's spend against the budgets. It is cheap enough to run all day."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from auditui.agents import discovery
 from auditui.agents.discovery import Source
 from auditui.analysis.arrays import Ints, distinct
-from auditui.analysis.prices import Prices
-from auditui.analysis.scenarios import group
+from auditui.analysis.budget import UNATTENDED_BUDGET, Excess, could_be_unusual, day_levels
+from auditui.analysis.scenarios import Scenario
 from auditui.analysis.usage import Usage
+from auditui.history.days import DayTotals, PastDays, day_totals, read_usage
+from auditui.history.faults import Fault, check_budget_names, failing_jobs, unseen_usage
+from auditui.model.levels import Level, Why, worst
 from auditui.model.period import Period
 from auditui.scan.cache import Cache
-from auditui.settings import Budget, cache_folder, load_settings
+from auditui.settings import Budget, Settings, cache_folder, load_settings
 from auditui.text.mask import one_line
+from auditui.wording import say
 
-LEVELS = ("OK", "WARN", "CRITICAL")
-"""In the order of their exit codes."""
+_USUAL_DAYS = 14
+_PROBLEM_CHARS = 185
 
 
 class Share(Struct):
     sessions: int
     tokens: int
     cost: float | None
-    status: str = "OK"
+    status: Level = Level.OK
 
 
 class Status(Struct, rename="camel"):
     generated_at: str
     day: str
-    status: str
+    status: Level
     total_tokens: int
     session_count: int
     categories: dict[str, Share]
@@ -39,40 +42,84 @@ class Status(Struct, rename="camel"):
     budget: Budget
     warnings: list[str]
     demo: bool
+    budget_is_default: bool
+    """If so, it applies to unattended spend only."""
+    unattended_tokens: int
+    faults: list[Fault]
+    """Why it is not OK, the worst first."""
 
 
 def read_status(source: Source) -> Status:
     """For the last day of the source's period."""
     day = source.period.last_day
     source = replace(source, period=Period.of_days(day, day))
-    settings, cache = load_settings(), Cache(cache_folder())
-    sites, _ = discovery.read(source, cache)
-    usage = Usage(
-        group([install for install, _ in sites], source.period), source.period, Prices(settings.prices, cache)
-    )
-    cache.save()
+    settings = load_settings()
+    cache = Cache(cache_folder())
+    installs, usage = read_usage(source, settings, cache)
+    today = day_totals(usage, usage.live)
+    past = PastDays(source, settings, cache)
+    if not source.agents and not source.demo:  # else the budget may be for a job that is not in view
+        check_budget_names(settings.job_budgets, installs, today, past)
 
-    def share(rows: Ints, budget: Budget | None = None) -> Share:
-        spend, sessions = usage.spend(rows), len(distinct(usage.session[rows[usage.calls[rows] > 0]]))
-        return Share(sessions, spend.tokens, spend.cost, budget.level(spend.tokens, spend.cost) if budget else "OK")
+    faults = _over_budget(usage, settings, today, past)
+    faults += failing_jobs(installs, today, past)
+    unreadable = [install for install in installs if install.problems]
+    faults += [Fault(Level.UNKNOWN, Why.UNREADABLE, one_line(install.title)) for install in unreadable]
+    faults += unseen_usage(installs, today, past, source.period)
+    faults.sort(key=lambda fault: -fault.level.severity)
 
-    names = dict.fromkeys(scenario.name for scenario in usage.ranked)
-    categories = {
-        name: share(usage.rows(*(s for s in usage.ranked if s.name == name)), settings.job_budgets.get(name))
-        for name in names
-    }
-    total = share(usage.live, settings.budget)
-    warnings = [one_line(f"Could not read {problem}", 200) for install, _ in sites for problem in install.problems[:1]]
+    total = _share(usage, usage.live)
+    problems = [one_line(install.problems[0], _PROBLEM_CHARS) for install in unreadable]
     return Status(
         generated_at=datetime.now(UTC).isoformat(timespec="seconds"),
         day=day.isoformat(),
-        status=max((each.status for each in (total, *categories.values())), key=LEVELS.index),
+        status=worst(fault.level for fault in faults),
         total_tokens=total.tokens,
         session_count=total.sessions,
-        categories=dict(sorted(categories.items(), key=lambda category: -category[1].tokens)),
-        models={route: share(rows) for route, rows in usage.by_route(usage.live).items()},
+        categories=_categories(usage, faults),
+        models={route: _share(usage, rows) for route, rows in usage.by_route(usage.live).items()},
         total_cost=total.cost,
-        budget=settings.budget,
-        warnings=warnings,
+        budget=settings.budget or UNATTENDED_BUDGET,
+        warnings=[say("status.unreadable", problem=problem) for problem in problems],
         demo=source.demo,
+        budget_is_default=settings.budget is None,
+        unattended_tokens=total.tokens - today.attended.tokens,
+        faults=faults,
     )
+
+
+def _over_budget(usage: Usage, settings: Settings, today: DayTotals, past: PastDays) -> list[Fault]:
+    needs_the_usual_day = settings.budget is None and could_be_unusual(today.attended)
+    earlier = [day.attended for day in past.latest(_USUAL_DAYS)] if needs_the_usual_day else []
+    return [_fault(excess) for day in day_levels(usage, settings, earlier) for excess in day.excesses]
+
+
+def _fault(excess: Excess) -> Fault:
+    return Fault(
+        level=excess.level,
+        why=excess.why,
+        culprit=excess.culprit.name,
+        spend=excess.spend,
+        culprit_spend=excess.culprit_spend,
+        budget=excess.budget,
+        usual=excess.usual,
+    )
+
+
+def _share(usage: Usage, rows: Ints) -> Share:
+    spend = usage.spend(rows)
+    logged_requests = rows[usage.calls[rows] > 0]
+    return Share(len(distinct(usage.session[logged_requests])), spend.tokens, spend.cost)
+
+
+def _categories(usage: Usage, faults: list[Fault]) -> dict[str, Share]:
+    """By scenario name, the most tokens first."""
+    by_name: dict[str, list[Scenario]] = {}
+    for scenario in usage.ranked:
+        by_name.setdefault(scenario.name, []).append(scenario)
+    shares = {name: _share(usage, usage.rows(*scenarios)) for name, scenarios in by_name.items()}
+    for fault in faults:
+        if fault.why in (Why.JOB_BUDGET, Why.JOB_FAILS) and fault.culprit in shares:
+            share = shares[fault.culprit]
+            share.status = worst([share.status, fault.level])
+    return dict(sorted(shares.items(), key=lambda entry: -entry[1].tokens))

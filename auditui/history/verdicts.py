@@ -1,202 +1,225 @@
-"""What became of each planned fix, from the set-up and from billed tokens. A prediction is never a measurement."""
+"""What became of each fix: first whether it was made, then whether its jobs still work, and only then what it saved."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
-from auditui.analysis.schedule import UNKNOWN_SCHEDULE
-from auditui.history.pairs import Pair, Pricer
-from auditui.history.store import created
-from auditui.model.comparison import FixResult, Verdict
-from auditui.model.document import Document
+from auditui.history import health, store
+from auditui.history.audits import Audits
+from auditui.history.made import Evidence, Making, making
+from auditui.history.measures import Measurement, measure
+from auditui.history.pairs import total
+from auditui.history.reasons import measure_in_words, reason_in_words
+from auditui.history.samples import Sample
+from auditui.history.savings import weekly_savings
+from auditui.model.comparison import FixResult, Reason, Verdict
 from auditui.model.fixes import Fix
 from auditui.model.job import JobSource
-from auditui.model.period import DAY
-from auditui.model.scenarios import ScenarioRow, Tally
-from auditui.model.usage import PART_BY_KEY
-from auditui.plan.fingerprint import CRONTAB, fingerprint_key
-from auditui.plan.wording import measure_name
-from auditui.text.words import count, percent
+from auditui.model.period import Period
+from auditui.model.targets import JobField, Subject
 
-_STEADY_MEASURES = ("context_files", "tool_schemas", "skills", "list-price")
-"""One run shows these; the others vary with the work."""
-_FEWEST_RUNS, _FEWEST_HABIT_RUNS = 2, 10
-_WORKED, _PARTLY, _NOISE = 0.7, 0.2, 0.1
-
-
-def verdicts(before: Document, after: Document, pairs: list[Pair], pricer: Pricer) -> list[FixResult]:
-    """For the plan's fixes, and for alternatives that were made instead."""
-    judge = _Judge(before, after, {old.id: (old, new) for old, new in pairs if old}, pricer)
-    results = [(fix, judge.result(fix)) for fix in before.plan.fixes]
-    instead = ((fix, judge.result(fix)) for fix in before.plan.alternatives if judge.is_made(fix))
-    results += [(fix, result) for fix, result in instead if result.measured is not None]
-    measured = [fix.target for fix, result in results if result.measured is not None]
-    for fix, result in results:
-        # The logs show one fall, and cannot say which of several fixes made it.
-        alike = [t for t in measured if t.measure == fix.target.measure and {*t.scenarios} & {*fix.target.scenarios}]
-        if result.measured is not None and len(alike) > 1:
-            result.reason += f", together with {count(len(alike) - 1, 'other fix')}"
-    return [result for _, result in results]
+_WORKED = 0.7
+_PARTLY = 0.2
+"""Shares of the predicted fall."""
+_LEAST_FALL = 0.001
+_MEASURE_NOISE = 0.1
+_COST_NOISE = 0.02
+_OVERLAP_SHARE = 0.2
+_CHECKS_THAT_STOP_A_JOB = ("failing-job", "duplicate-job", "empty-heartbeat")
 
 
-@dataclass
-class _Judge:
-    before: Document
-    after: Document
-    pairs: dict[str, tuple[ScenarioRow, ScenarioRow | None]]
-    pricer: Pricer
+def verdicts(audits: Audits) -> list[FixResult]:
+    """For the plan's fixes, and for any other that was made."""
+    plan = audits.before.plan
+    trials = [_Trial(audits, fix) for fix in plan.fixes if fix.agent in audits.agents]
+    for fix in [*plan.alternatives, *plan.rejected]:
+        if fix.agent in audits.agents:
+            trial = _Trial(audits, fix)
+            if _was_made_instead(trial, trials):
+                trials.append(trial)
+    saving = [(trial.fix, trial.measurement) for trial in trials if trial.measurement and trial.result.verdict.saves]
+    savings = weekly_savings(saving)
+    for trial in trials:
+        result = trial.result
+        if result.measured is not None:
+            result.saved = savings.get(result.id, total([]))
+            result.shared_with = sum(_share_a_fall(trial, other) for other in trials)
+        result.measure = measure_in_words(result)
+        result.reason = reason_in_words(result)
+    return [trial.result for trial in trials]
 
-    def is_made(self, fix: Fix) -> bool:
-        for key in fix.target.watch:
-            old, new = self.before.fingerprint.get(key), self.after.fingerprint.get(key)
-            kind = key.split("|")[1]
-            if kind in ("file", "skill") and old and new:
-                if int(new) < int(old):
-                    return True
-            elif old != new and not (kind == "job" and new is None):
-                return True
+
+def _was_made_instead(trial: "_Trial", others: list["_Trial"]) -> bool:
+    if trial.making.by_auditui:
+        return True
+    if trial.making.evidence is not Evidence.MADE or trial.result.why is Reason.JOB_GONE:
         return False
+    changes = set(trial.fix.target.changes)
+    return not any(other.fix.agent == trial.fix.agent and changes & set(other.fix.target.changes) for other in others)
 
-    def result(self, fix: Fix) -> FixResult:
-        result = FixResult(
+
+def _share_a_fall(trial: "_Trial", other: "_Trial") -> bool:
+    if other is trial or other.result.measured is None:
+        return False
+    one = trial.fix.target
+    two = other.fix.target
+    return one.measure is two.measure and not set(one.scenarios).isdisjoint(two.scenarios)
+
+
+class _Trial:
+    """One fix while it is judged."""
+
+    def __init__(self, audits: Audits, fix: Fix) -> None:
+        self.fix = fix
+        self.making: Making = making(audits, fix)
+        self.measurement: Measurement | None = None
+        self._audits = audits
+        self.result = FixResult(
             id=fix.id,
             check=fix.check,
+            agent=fix.agent,
             subject=fix.subject,
             title=fix.title,
+            planned=audits.before.created,
             verdict=Verdict.NOT_APPLIED,
+            why=Reason.UNCHANGED,
+            measured_as=fix.target.measure,
             predicted=fix.target.share,
-            measured=None,
-            measure=measure_name(fix.target.measure),
-            reason="",
+            promised=fix.weekly_saving,
+            is_in_plan=any(planned is fix for planned in audits.before.plan.fixes),
         )
-        if not self._job_outcome(fix, result):
-            self._measure(fix, result)
-        return result
+        self.result.verdict, self.result.why = self._judge()
+        if self.result.verdict is not Verdict.NOT_APPLIED:
+            self._add_facts()
 
-    def _job_outcome(self, fix: Fix, result: FixResult) -> bool:
-        """Settles a fix whose job is now a script, gone or failing. A broken job is very cheap."""
-        old, new = (
-            self.pairs.get(fix.target.scenarios[0], (None, None)) if len(fix.target.scenarios) == 1 else (None, None)
-        )
-        if old is None or old.job is None or fix.group != old.name:
+    @cached_property
+    def _since(self) -> float:
+        """When the fix was made, if that is known and divides the later period."""
+        made_at = self.making.time
+        after = self._audits.after
+        is_believed = self.making.by_auditui or made_at < after.setup[self.fix.agent].edits_known_until
+        return made_at if is_believed and Period(after.start, after.end).holds(made_at) else 0
+
+    @cached_property
+    def _samples(self) -> list[Sample]:
+        pairs = (self._audits.pairs_by_id.get(name) for name in self.fix.target.scenarios)
+        return [Sample(self._audits, pair.old, pair.new, self._since) for pair in pairs if pair and pair.old]
+
+    @cached_property
+    def _own_job(self) -> Sample | None:
+        """The job that the fix is about, as opposed to one of the many that a setting reaches."""
+        jobs = [sample for sample in self._samples if sample.old.job]
+        changes_a_job = any(watch.subject is Subject.JOB for watch in self.fix.target.changes)
+        return jobs[0] if len(jobs) == 1 and (changes_a_job or self._stops_the_job) else None
+
+    @property
+    def _stops_the_job(self) -> bool:
+        return self.fix.check in _CHECKS_THAT_STOP_A_JOB and not self._changes(JobField.DELIVERY)
+
+    def _changes(self, field: JobField) -> bool:
+        return any(watch.field is field for watch in self.fix.target.changes)
+
+    def _judge(self) -> tuple[Verdict, Reason]:
+        missing = self._missing_job()
+        if missing:
+            return missing
+        if self.making.evidence < Evidence.UNSURE:
+            return Verdict.NOT_APPLIED, self._why_not_made()
+        verdict, why = self._job_trouble() or self._effect()
+        if self.making.evidence is Evidence.UNSURE and not verdict.saves:
+            return Verdict.NOT_APPLIED, Reason.CANNOT_TELL
+        if verdict in (Verdict.NO_EFFECT, Verdict.WORSE) and self._may_be_newer_than_the_logs():
+            return Verdict.TOO_FEW_RUNS, Reason.MADE_AFTER_THE_LOGS
+        return verdict, why
+
+    def _why_not_made(self) -> Reason:
+        """A habit leaves no mark in the set-up, and a week without the fault may be luck."""
+        if self.fix.target.changes:
+            return Reason.UNCHANGED
+        findings = self._audits.after.findings
+        is_found_again = any((each.check, each.agent) == (self.fix.check, self.fix.agent) for each in findings)
+        return Reason.HABIT_FOUND_AGAIN if is_found_again else Reason.HABIT_NOT_FOUND
+
+    def _missing_job(self) -> tuple[Verdict, Reason] | None:
+        job = self._own_job
+        if job is None or self._stops_the_job:
+            return None
+        why = health.absence(job)
+        if why is None:
+            return None
+        is_the_systems = job.job.old is not None and job.job.old.source is not JobSource.AGENT
+        became_a_plain_line = self.making.by_auditui and self._changes(JobField.STATE) and is_the_systems
+        if why is Reason.JOB_UNSEEN or became_a_plain_line:
+            return Verdict.TOO_FEW_RUNS, Reason.JOB_UNSEEN
+        return Verdict.BROKE_THE_JOB, why
+
+    def _job_trouble(self) -> tuple[Verdict, Reason] | None:
+        if self._stops_the_job:
+            return None
+        for sample in self._samples:
+            why = health.trouble(sample)
+            if why is Reason.JOB_STILL_FAILS and sample is self._own_job:
+                return Verdict.NO_EFFECT, why
+            if why and why is not Reason.JOB_STILL_FAILS:
+                self.result.job = sample.old.name
+                return Verdict.BROKE_THE_JOB, why
+        return None
+
+    def _effect(self) -> tuple[Verdict, Reason]:
+        self.result.runs = sum(sample.after.runs for sample in self._samples)
+        if not self._since and self._saw_the_same_runs():
+            return Verdict.TOO_FEW_RUNS, Reason.SAME_RUNS
+        if self._own_job and self._changes(JobField.DELIVERY):
+            return _delivery_verdict(self._own_job)
+        measurement = measure(self.fix, self._samples)
+        if isinstance(measurement, Reason):
+            return Verdict.TOO_FEW_RUNS, measurement
+        self.measurement = measurement
+        predicted = max(self.fix.target.share, _LEAST_FALL)
+        if measurement.fall < -_MEASURE_NOISE:
+            return Verdict.WORSE, Reason.ROSE
+        if measurement.fall < _PARTLY * predicted:
+            return Verdict.NO_EFFECT, Reason.SAME
+        if measurement.cost_change > _COST_NOISE:
+            # A job does the same work every time. A person's tasks may just have been larger.
+            is_all_jobs = all(reading.sample.old.job for reading in measurement.readings)
+            return Verdict.WORSE if is_all_jobs else Verdict.NO_EFFECT, Reason.COST_ROSE
+        return Verdict.WORKED if measurement.fall >= _WORKED * predicted else Verdict.PARTLY, Reason.FELL
+
+    def _saw_the_same_runs(self) -> bool:
+        """Runs from before the fix would hide its effect."""
+        audits = self._audits
+        earlier = audits.before.windows.get(self.fix.agent)
+        later = audits.after.windows.get(self.fix.agent)
+        if not earlier or not later or store.homes_of(audits.before.source) != store.homes_of(audits.after.source):
             return False
-        state, failing = (
-            self.after.fingerprint.get(fingerprint_key(old.agent, f"job|{old.name}|{field}"))
-            for field in ("state", "failing")
-        )
-        source, failed_before = (
-            self.before.fingerprint.get(fingerprint_key(old.agent, f"job|{old.name}|{field}"))
-            for field in ("source", "failing")
-        )
-        was_failing = old.baseline.failed * 4 > old.runs or failed_before == "True"
-        fails = (new is not None and new.baseline.failed * 2 >= new.runs) or (
-            failing == "True" and (new is None or state == "script")
-        )
-        moved_to_cron = any(
-            key.startswith(CRONTAB) and int(lines) > int(self.before.fingerprint.get(key, 0))
-            for key, lines in self.after.fingerprint.items()
-        )
-        is_gone = state == "off" or (state is None and new is None)
-        if fails and not was_failing:
-            result.verdict, result.reason = Verdict.BROKE_THE_JOB, "the job now fails"
-        elif state == "script" or (is_gone and moved_to_cron) or (is_gone and fix.check == "failing-job"):
-            result.reason = "the job is paused" if fix.check == "failing-job" else "the job now runs without a model"
-            if fix.target.measure == "run-count":
-                result.verdict, result.measured, result.before, result.after = (
-                    Verdict.WORKED,
-                    1.0,
-                    old.runs / max(1, self.before.days),
-                    0,
-                )
-        elif is_gone and not any(key.startswith(f"{old.agent}|") for key in self.after.fingerprint):
-            result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "the later audit does not cover this agent"
-        elif is_gone and source == JobSource.SESSION:
-            result.verdict, result.reason = Verdict.TOO_FEW_RUNS, "no runs; it fires only while its chat is open"
-        elif is_gone and (state == "off" or (old.kind == "cron" and old.job.schedule != UNKNOWN_SCHEDULE)):
-            result.verdict, result.reason = (
-                Verdict.BROKE_THE_JOB,
-                "the job was switched off or deleted, and nothing replaced it",
-            )
-        else:
-            return False
-        return True
+        return later.days_shared(earlier) > _OVERLAP_SHARE * later.days
 
-    def _changed_at(self, fix: Fix) -> float:
-        """A key that was removed has no time of its own, and takes that of the settings file."""
-        changed, config = self.after.changed, fingerprint_key(fix.agent, "config")
-        gone = (key for key in fix.target.watch if key not in self.after.fingerprint and "|file|" not in key)
-        return max(
-            [
-                0,
-                *(changed.get(key, 0) for key in fix.target.watch),
-                *(changed.get(config, 0) for key in gone if key not in changed),
-            ]
-        )
+    def _may_be_newer_than_the_logs(self) -> bool:
+        after = self._audits.after
+        if self.making.by_auditui:
+            return self.making.time >= after.end
+        return after.setup[self.fix.agent].edits_known_until <= self.making.time < after.end
 
-    def _measure(self, fix: Fix, result: FixResult) -> None:
-        is_habit, measure = not fix.target.watch, fix.target.measure
-        if not is_habit and not self.is_made(fix):
-            result.reason = "the set-up has not changed"
-            return
-        if is_habit and any(finding.check == fix.check and fix.id in finding.fixes for finding in self.after.findings):
-            result.reason = "the audit finds it again"
-            return
-        since = self._changed_at(fix)
-        sides = [
-            (old, new, [t for t in new.tallies if t.start >= since] if new else [])
-            for old, new in map(self.pairs.__getitem__, filter(self.pairs.__contains__, fix.target.scenarios))
-        ]
-        runs = sum(tally.runs for _, _, tallies in sides for tally in tallies)
-        tasks = [self.pairs[old.parent] for old, _, _ in sides if old.parent in self.pairs]
-        if measure == "run-count" and tasks:
-            # A chore comes with the tasks that set it off, so a week with none of those shows nothing.
-            occasions = sum(t.runs for _, new in tasks if new for t in new.tallies if t.start >= since)
-            result.before = sum(old.runs for old, _, _ in sides) / sum(old.runs for old, _ in tasks)
-            result.after, is_enough = runs / max(1, occasions), result.before * occasions >= 1
-            result.measure, runs = "runs per task", occasions
-        elif measure == "run-count":
-            elapsed = min(self.after.end, created(self.after)) - since if since else self.after.days * DAY
-            result.before = sum(old.runs for old, _, _ in sides) / max(1, self.before.days)
-            result.after = runs / max(elapsed, 1) * DAY
-            is_enough = result.before * elapsed / DAY >= _FEWEST_RUNS and bool(
-                self.after.totals.tokens or elapsed >= DAY
-            )
-        else:
-            # Each scenario weighs as it did before, so that a different mix of work is not taken for an effect.
-            both = [(old, new, tallies) for old, new, tallies in sides if new and tallies]
-            weight = sum(old.requests for old, _, _ in both) or 1
-            result.before = sum(old.requests * self._figure(measure, old, old.tallies) for old, _, _ in both) / weight
-            result.after = (
-                sum(old.requests * self._figure(measure, new, tallies) for old, new, tallies in both) / weight
-            )
-            is_enough = runs >= (_FEWEST_HABIT_RUNS if is_habit else 1 if measure in _STEADY_MEASURES else _FEWEST_RUNS)
-        if not is_enough or not result.before or (is_habit and self._overlaps()):
-            result.verdict, result.before, result.after = Verdict.TOO_FEW_RUNS, None, None
-            result.reason = f"{count(runs, 'run')} since the change" + "; a habit takes ten new runs to show" * is_habit
-            return
-        result.measured = fall = round(1 - result.after / result.before, 4)
-        predicted = max(fix.target.share, 0.001)
-        result.reason = f"over {count(runs, 'run')}"
-        if fall >= _PARTLY * predicted:
-            result.verdict = Verdict.WORKED if fall >= _WORKED * predicted else Verdict.PARTLY
-        elif fall < -_NOISE:
-            result.verdict, result.reason = Verdict.WORSE, f"it rose by {percent(-fall)} {result.reason}"
-        else:
-            result.verdict, result.reason = (
-                Verdict.NO_EFFECT,
-                "applied, and the logs show no change: the agent may be ignoring it",
-            )
+    def _add_facts(self) -> None:
+        result = self.result
+        if self.making.by_auditui or self._since:
+            result.made_at = self.making.time
+        if self._own_job:
+            result.job = self._own_job.old.name
+            result.messages = health.messages(self._own_job)
+            result.unseen = health.unseen(self._own_job)
+        if self.measurement and result.verdict.is_final:
+            result.measured = round(self.measurement.fall, 4)
+            result.before = self.measurement.before
+            result.after = self.measurement.after
+            result.runs = self.measurement.runs
+            result.is_per_task = self.measurement.is_per_task
+            result.cost_change = round(self.measurement.cost_change, 4)
 
-    def _overlaps(self) -> bool:
-        """Runs that both audits saw cannot show a new habit."""
-        ended = max(entry.last_seen for entry in self.before.coverage)
-        return any(entry.first_seen and entry.first_seen < ended for entry in self.after.coverage)
 
-    def _figure(self, measure: str, row: ScenarioRow, tallies: list[Tally]) -> float:
-        tokens, requests = sum(t.tokens for t in tallies), max(1, sum(t.requests for t in tallies))
-        if measure == "price":
-            at_old_prices = self.pricer.weight(row) / row.weight if row.weight else 0
-            return 1e6 * sum(t.weight for t in tallies) * at_old_prices / max(1, tokens)
-        if measure == "list-price":
-            return 1e6 * sum(t.list_weight for t in tallies) / max(1, tokens)
-        if measure in PART_BY_KEY:
-            return sum(t.parts[PART_BY_KEY[measure]] for t in tallies) / requests
-        return tokens / (requests if measure == "request-size" else max(1, sum(t.runs for t in tallies)))
+def _delivery_verdict(job: Sample) -> tuple[Verdict, Reason]:
+    """Such a fix saves nothing. It is there to make the answers arrive."""
+    if health.delivery_fails(job):
+        return Verdict.NO_EFFECT, Reason.DELIVERY_FAILS
+    if not job.after.delivered:
+        return Verdict.TOO_FEW_RUNS, Reason.FEW_RUNS
+    return Verdict.WORKED, Reason.DELIVERS_AGAIN

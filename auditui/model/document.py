@@ -9,9 +9,11 @@ from msgspec import Struct
 
 from auditui.model.amounts import Amount, Totals
 from auditui.model.fixes import Finding, Plan
+from auditui.model.period import Period
 from auditui.model.scenarios import Baseline, ScenarioRow
+from auditui.model.snapshot import Applied, Snapshot
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Heavy(Struct):
@@ -100,6 +102,14 @@ class Document(Struct):
     """When keys of the fingerprint changed, where that is known and falls in the period."""
     questions: dict[str, str] = {}
     """The user's own questions, with their answers."""
+    windows: dict[str, Period] = {}
+    """For each agent with usage, the part of the period that its logs cover."""
+    is_projected: bool = False
+    """Much of `weekly` rests on a few days of logs or a few runs."""
+    setup: dict[str, Snapshot] = {}
+    """Each agent's set-up, to tell later whether a fix was made."""
+    applied: list[Applied] = []
+    """The fixes that auditui has made in these homes."""
 
     @property
     def at_weekly_rate(self) -> Amount:

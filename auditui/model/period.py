@@ -1,11 +1,14 @@
-"""The span of time that an audit covers."""
+"""A span of time, such as the one that an audit covers."""
 
 import time
 from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-DAY = 86_400.0
+HOUR = 3600.0
+DAY = 24 * HOUR
+DAYS_A_WEEK = 7
+WEEK = DAYS_A_WEEK * DAY
 
 
 def midnight(day: date) -> float:
@@ -34,4 +37,16 @@ class Period(Struct, frozen=True):
 
     @property
     def last_day(self) -> date:
-        return date.fromtimestamp(self.end - 1)
+        return date.fromtimestamp(max(self.start, self.end - 1))
+
+    @property
+    def days(self) -> float:
+        """Elapsed time, so part of a day counts as a part."""
+        return (self.end - self.start) / DAY
+
+    def holds(self, moment: float) -> bool:
+        return self.start <= moment < self.end
+
+    def days_shared(self, other: "Period") -> float:
+        shared = Period(max(self.start, other.start), min(self.end, other.end))
+        return max(0.0, shared.days)

@@ -157,6 +157,8 @@ class Install(Struct):
     """Project folders that the logs name and the disk lacks."""
     skipped_lines: int = 0
     has_older_logs: bool = False
+    copied_to: str = ""
+    """The folder of a copied or mounted home, whose logs end when the copy was made. Empty for this machine's own."""
 
     @property
     def id(self) -> str:

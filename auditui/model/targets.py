@@ -53,11 +53,10 @@ class Watch(Struct, frozen=True, omit_defaults=True):
 
 class Target(Struct):
     scenarios: list[str]
-    measure: str
-    """A part, for its tokens per request; or `request-size`, `run-size`, `run-count`, `price` or `list-price`."""
+    measure: Measure
     share: float = 0
     """The fall in that measure that this fix alone predicts."""
     watch: list[str] = []
-    """Keys of the fingerprint that making the fix changes."""
+    """What format 1 has in place of `changes`: keys of the fingerprint."""
     changes: list[Watch] = []
     """Empty for a habit."""

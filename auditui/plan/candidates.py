@@ -16,12 +16,12 @@ from auditui.model import remedies
 from auditui.model.amounts import Amount
 from auditui.model.fixes import Basis, Experiment, Finding, Fix
 from auditui.model.steps import Manual, Recipe, RunCommand, Step
-from auditui.model.targets import Target
+from auditui.model.targets import JobField, Measure, Subject, Target, Watch
 from auditui.model.usage import PART_BY_KEY, Part
-from auditui.plan.fingerprint import fingerprint_key
 from auditui.plan.wording import how_to_undo, how_to_validate
 from auditui.text.mask import excerpt, mask, one_line, printable, with_tilde
 from auditui.text.size import digest
+from auditui.text.stored import stored_name
 from auditui.text.words import fill
 
 SHARED_GROUPS = ("tools", "tool output", "subagents")
@@ -124,8 +124,8 @@ def _candidate(
     is_own = proposal.group not in ("", *SHARED_GROUPS)
     title = fill(wording.title, **values) + f" ({one_line(install.title)})" * (case.has_company and not is_own)
     name = f"{rule.id}-{digest(f'{install.id}|{proposal.key}')[:4]}"
-    watch = [fingerprint_key(install.id, key) for key in proposal.watch if not is_habit]
-    target = Target([scenario.id for scenario in proposal.scenarios], proposal.measure, watch=watch)
+    changes = [_watch(case, key) for key in proposal.watch if not is_habit]
+    target = Target([scenario.id for scenario in proposal.scenarios], Measure(proposal.measure), changes=changes)
     shown = [_safe(step, install.home) for step in recipe.steps]
     fix = Fix(
         id=name,
@@ -150,6 +150,15 @@ def _candidate(
         validator=recipe.validator,
     )
     return Candidate(fix, recipe.steps, proposal, case)
+
+
+def _watch(case: Case, key: str) -> Watch:
+    subject, _, name = key.partition("|")
+    if subject != Subject.JOB:
+        return Watch(Subject(subject), stored_name(name))
+    name, _, field = name.rpartition("|")
+    ids = (job.id for job in case.install.jobs.values() if name in (job.name, one_line(job.name or job.id, 60)))
+    return Watch(Subject.JOB, stored_name(next(ids, name)), JobField(field))
 
 
 def _share(case: Case, proposal: Proposal, base: Replay, after: Replay) -> float:

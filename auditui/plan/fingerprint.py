@@ -1,59 +1,153 @@
-"""The set-up as sizes, states and digests: enough to tell later whether a fix was made, and no config value."""
+"""Takes the snapshot of the set-up by which a later audit tells whether a fix was made, and when."""
 
-from auditui.agents.crontab import entries
-from auditui.agents.discovery import Site
-from auditui.analysis.scenarios import NAME_CHARS
-from auditui.analysis.schedule import in_words
-from auditui.model.job import Job, JobSource, Schedule
+from pathlib import Path
+
+import numpy as np
+
+from auditui.agents.discovery import Site, Source
+from auditui.analysis.ledger import Ledger
+from auditui.analysis.schedule import runs_per_week
+from auditui.analysis.tallies import EditTimes
+from auditui.model.errors import AuditError
+from auditui.model.job import Job
+from auditui.model.setup import Install
+from auditui.model.snapshot import Applied, Item, JobSnapshot, JobState, Snapshot
+from auditui.model.targets import JobField, Subject
+from auditui.plan import journal
+from auditui.scan.disk import Disk
 from auditui.text.mask import one_line
-from auditui.text.size import digest
+from auditui.text.stored import stored_digest, stored_name
 
-CRONTAB = "crontab|"
-"""Followed by a schedule in words, the number of crontab lines with it that call no agent."""
-
-
-def _job_fields(job: Job) -> dict[str, object]:
-    return {
-        "gate": job.gated,
-        "schedule": job.schedule,
-        "tools": job.tools,
-        "light": (job.light, job.cwd),
-        "isolated": job.isolated,
-        "model": job.model,
-        "effort": job.effort,
-    }
+_JOB_NAME_CHARS = 60
+_RUN_END_SECONDS = 120
+"""Some gateways stamp a job as changed whenever a run of it ends, which is this soon after the run's last request."""
 
 
-def fingerprint(sites: list[Site], crontab: str) -> tuple[dict[str, str], dict[str, float]]:
-    """The values, and when each last changed where the disk or the agent records that."""
-    values: dict[str, str] = {}
-    times: dict[str, float] = {}
+def applied_in(source: Source) -> list[Applied]:
+    """The fixes that auditui has made in the source's homes, oldest first."""
+    homes = {str(home.resolve()) for home in source.homes or [Path.home()]}
+    try:
+        records = journal.records()
+    except AuditError:  # the set-up still shows most fixes; `apply` and `undo` report the damage
+        return []
+    return [
+        Applied(record.fix, record.time) for record in records if record.home in homes and record.state == "applied"
+    ]
+
+
+def snapshots(sites: list[Site], ledger: Ledger) -> dict[str, Snapshot]:
+    """By install id."""
+    last_requests = _last_request_of_jobs(ledger)
+    last_log = float(ledger.time[ledger.live].max(initial=0))
+    found = {}
     for install, disk in sites:
-        own: dict[str, tuple[str, float]] = {}
-        for path, file in install.files.items():
-            own[f"file|{path}"] = str(len(file.text)), disk.modified(path)
-        for name, skill in install.skills.items():
-            own[f"skill|{name}"] = str(len(skill.text)), disk.modified(skill.path)
-        for name, server in install.servers.items():
-            own[f"server|{name}"] = digest(server.filter)[:8], disk.modified(server.config)
-        for name, value in install.settings.items():
-            own[f"setting|{name}"] = digest(value)[:8], disk.modified(install.config_file)
-        own["config"] = "", disk.modified(install.config_file)
+        jobs = {}
         for job in install.jobs.values():
-            key = f"job|{one_line(job.name or job.id, NAME_CHARS)}"
-            own[f"{key}|state"] = job.state, job.changed
-            own[f"{key}|failing"], own[f"{key}|source"] = (str(job.is_failing), 0), (job.source.value, 0)
-            own |= {
-                f"{key}|{field}": (digest(repr(value))[:8], job.changed) for field, value in _job_fields(job).items()
-            }
-        values |= {fingerprint_key(install.id, key): value for key, (value, _) in own.items()}
-        times |= {fingerprint_key(install.id, key): time for key, (_, time) in own.items() if time}
-    agent_lines = {job.line for install, _ in sites for job in install.jobs.values() if job.source is JobSource.CRONTAB}
-    for schedule in (schedule for schedule, _, line in entries(crontab) if line not in agent_lines):
-        key = CRONTAB + one_line(in_words(Schedule(cron=schedule)))
-        values[key] = str(int(values.get(key, 0)) + 1)
+            jobs[stored_name(job.id)] = _job(job, last_requests.get((install.id, job.id), 0))
+        found[install.id] = Snapshot(
+            agent=install.agent,
+            items=_items(install, disk),
+            jobs=jobs,
+            settings_edited=disk.modified(install.config_file),
+            edits_known_until=last_log if disk.confined else ledger.period.end,
+        )
+    return found
+
+
+def edit_times(setup: dict[str, Snapshot], applied: list[Applied], ledger: Ledger) -> EditTimes:
+    """The moments of the period at which a fix may have been made."""
+    shared = {fix.time for fix in applied}
+    for snapshot in setup.values():
+        shared.add(snapshot.settings_edited)
+        shared.update(item.edited for items in snapshot.items.values() for item in items.values())
+    of_jobs = {}
+    for scenario in ledger.ranked:
+        if scenario.job:
+            jobs = setup[scenario.install.id].jobs
+            of_jobs[scenario.index] = jobs[stored_name(scenario.job.id)].edited
+            if scenario.job.woken_by:
+                shared.add(jobs[stored_name(scenario.job.woken_by.id)].edited)
+    holds = ledger.period.holds
+    return EditTimes(list(filter(holds, shared)), {index: time for index, time in of_jobs.items() if holds(time)})
+
+
+def _items(install: Install, disk: Disk) -> dict[Subject, dict[str, Item]]:
+    files = {}
+    for path, file in install.files.items():
+        files[stored_name(path)] = Item(chars=len(file.text), edited=disk.modified(path))
+    skills = {}
+    for name, skill in install.skills.items():
+        skills[stored_name(name)] = Item(chars=len(skill.text), edited=disk.modified(skill.path))
+    servers = {}
+    for name, server in install.servers.items():
+        servers[stored_name(name)] = Item(
+            digest=stored_digest(server.filter),
+            projects=stored_digest(repr(sorted(server.files))),
+            edited=disk.modified(server.config),
+        )
+    settings = {}
+    for name, value in install.settings.items():
+        settings[stored_name(name)] = Item(digest=stored_digest(value), edited=disk.modified(install.config_file))
+    return {Subject.FILE: files, Subject.SKILL: skills, Subject.SERVER: servers, Subject.SETTING: settings}
+
+
+def _job(job: Job, last_request: float) -> JobSnapshot:
+    values = {
+        JobField.SCHEDULE: job.schedule,
+        JobField.TOOLS: job.tools,
+        JobField.LIGHT: (job.light, job.cwd),
+        JobField.ISOLATED: job.isolated,
+        JobField.MODEL: job.model,
+        JobField.EFFORT: job.effort,
+        JobField.DELIVERY: (job.delivery, job.destination),
+    }
+    is_stamp_of_a_run = 0 <= job.changed - last_request <= _RUN_END_SECONDS
+    return JobSnapshot(
+        name=one_line(job.name or job.id, _JOB_NAME_CHARS),
+        state=JobState(job.state),
+        source=job.source,
+        is_failing=job.is_failing,
+        delivery_fails=job.delivery_fails,
+        gated=job.gated,
+        runs_per_week=runs_per_week(job.schedule) or None,
+        digests={field: stored_digest(repr(value)) for field, value in values.items()},
+        edited=0 if is_stamp_of_a_run else job.changed,
+    )
+
+
+def _last_request_of_jobs(ledger: Ledger) -> dict[tuple[str, str], float]:
+    """By install id and job id."""
+    latest = np.zeros(len(ledger.scenarios))
+    np.maximum.at(latest, ledger.scenario, ledger.time)
+    found = {}
+    for scenario in ledger.scenarios:
+        if scenario.job:
+            found[scenario.install.id, scenario.job.id] = float(latest[scenario.index])
+    return found
+
+
+def flat_fields(setup: dict[str, Snapshot], ledger: Ledger) -> tuple[dict[str, str], dict[str, float]]:
+    """The document's `fingerprint` and `changed`: the snapshots as flat tables, for programs that read those."""
+    values = {}
+    times = {}
+    for agent, snapshot in setup.items():
+        for key, value, edited in _flat_entries(snapshot):
+            values[f"{agent}|{key}"] = value
+            if ledger.period.holds(edited) and edited < snapshot.edits_known_until:
+                times[f"{agent}|{key}"] = edited
     return values, times
 
 
-def fingerprint_key(install: str, key: str) -> str:
-    return one_line(f"{install}|{key}", 400)
+def _flat_entries(snapshot: Snapshot) -> list[tuple[str, str, float]]:
+    entries = [("config", "", snapshot.settings_edited)]
+    for subject, items in snapshot.items.items():
+        for name, item in items.items():
+            entries.append((f"{subject}|{name}", item.digest or str(item.chars), item.edited))
+    for job in snapshot.jobs.values():
+        entries.append((f"job|{job.name}|state", job.state.value, job.edited))
+        entries.append((f"job|{job.name}|failing", str(job.is_failing), 0))
+        entries.append((f"job|{job.name}|source", job.source.value, 0))
+        entries.append((f"job|{job.name}|gate", stored_digest(repr(job.gated)), job.edited))
+        for field, digest in job.digests.items():
+            entries.append((f"job|{job.name}|{field}", digest, job.edited))
+    return entries

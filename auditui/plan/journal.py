@@ -7,8 +7,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from auditui.agents.discovery import Site
-from auditui.model.errors import AuditError
 from auditui.model.steps import SetKey
 from auditui.scan.disk import Disk
 from auditui.settings import data_folder, load_record, write_atomically
@@ -71,12 +69,3 @@ def records() -> list[Record]:
     paths, advice = folder().glob("*.json"), "Move it away to go on."
     found = (load_record(path, Record, FORMAT, "an undo record", advice) for path in paths)
     return sorted(found, key=lambda record: record.time)
-
-
-def change_times(sites: list[Site]) -> dict[str, float]:
-    """When auditui changed each key of these homes' fingerprint."""
-    homes = {str(disk.folder) for _, disk in sites}
-    try:
-        return {key: r.time for r in records() if r.home in homes and r.state == "applied" for key in r.watch}
-    except AuditError:  # an audit can do without; `apply` and `undo` report it
-        return {}

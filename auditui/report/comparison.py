@@ -1,151 +1,236 @@
 """A comparison as Markdown, and the sentences about it that the wizard shares."""
 
-from collections import Counter
 from collections.abc import Callable
+from datetime import datetime
 
-from auditui.model.comparison import Comparison, FixResult, ScenarioChange, Side, Verdict
-from auditui.model.scenarios import Baseline
+from auditui.model.amounts import Amount
+from auditui.model.comparison import (
+    Comparison,
+    Direction,
+    FixResult,
+    ScenarioChange,
+    Side,
+    Sign,
+    SignName,
+    Span,
+    Unseen,
+    Verdict,
+)
+from auditui.model.targets import Measure
 from auditui.report.markup import table, text
 from auditui.report.phrases import DEMO_NOTICE, KIND_NAMES
-from auditui.text.words import code, count, duration, money, percent, series, tokens
+from auditui.text.words import code, duration, money, percent, price, series, shell_line, tokens
+from auditui.wording import say
 
-VERDICT_NAMES = {
-    Verdict.WORKED: "worked",
-    Verdict.PARTLY: "partly worked",
-    Verdict.NO_EFFECT: "no effect",
-    Verdict.WORSE: "worse",
-    Verdict.NOT_APPLIED: "not applied",
-    Verdict.BROKE_THE_JOB: "broke the job",
-    Verdict.TOO_FEW_RUNS: "too few runs",
-}
 _SCENARIOS_SHOWN = 15
+_SMALLEST_SHOWN = 0.005
+_LARGE_NUMBER = 100
 
 
-def signed(change: float, show: Callable[[float], str]) -> str:
-    """Changes too small to show are zero."""
-    return "0" if abs(change) < 0.005 else ("+" if change > 0 else "-") + show(abs(change))
+def markdown(comparison: Comparison) -> str:
+    lines = [*_opening(comparison), *_fixes(comparison), *_scenarios(comparison), *_quality(comparison)]
+    return "\n".join(lines) + "\n"
 
 
-def weekly(side: Side | None) -> str:
-    return (
-        "none" if side is None else tokens(side.weekly_tokens) if side.weekly_cost is None else money(side.weekly_cost)
-    )
+def _opening(comparison: Comparison) -> list[str]:
+    paragraphs = [f"# {say('compare.title')}"]
+    if comparison.demo:
+        paragraphs.append(f"> {DEMO_NOTICE}")
+    paragraphs.append(f"**{text(headline(comparison))}** {text(cause_sentence(comparison))}".rstrip())
+    paragraphs.append(text(verdict_sentence(comparison)))
+    periods = [
+        baseline_sentence(comparison),
+        say("compare.before", period=period_sentence(comparison.before)),
+        say("compare.after", period=period_sentence(comparison.after)),
+    ]
+    paragraphs.append("\n".join(f"- {text(sentence)}" for sentence in periods))
+    for warning in comparison.warnings:
+        paragraphs.append(f"> **{say('compare.warning')}** {text(warning)}.")
+    return [f"{paragraph}\n" for paragraph in paragraphs]
 
 
 def headline(comparison: Comparison) -> str:
-    old, new = comparison.before.totals, comparison.after.totals
-    if not new.tokens:
-        return "No usage has been logged since the earlier audit, so nothing can be measured yet."
-    volume = f"{tokens(old.weekly_tokens)} to {tokens(new.weekly_tokens)} tokens"
-    if comparison.cost is None:
-        return f"A week's use went from {volume}."
-    return f"A week's cost went from {weekly(old)} to {weekly(new)} at the same prices ({volume})."
+    change = comparison.change
+    if not comparison.after.spent.tokens:
+        return say("compare.no-usage")
+    before = amount_in_words(comparison.before.weekly)
+    after = amount_in_words(comparison.after.weekly)
+    match change.direction:
+        case Direction.FELL:
+            return say("compare.fell", before=before, after=after, share=abs(change.share or 0))
+        case Direction.ROSE:
+            return say("compare.rose", before=before, after=after, share=change.share)
+        case Direction.SAME:
+            return say("compare.same", before=before, after=after)
+        case Direction.UNKNOWN:
+            return say("compare.too-short")
 
 
 def cause_sentence(comparison: Comparison) -> str:
-    split, show = (comparison.cost, money) if comparison.cost else (comparison.tokens, tokens)
-    causes = (
-        ("fewer runs", "more runs", split.runs),
-        ("smaller runs", "larger runs", split.size),
-        ("cheaper tokens", "dearer tokens", split.price),
-    )
-    named = [
-        f"{down if change < 0 else up} {signed(change, show)}" for down, up, change in causes if abs(change) >= 0.005
-    ]
-    if not named or not comparison.after.totals.tokens:
+    if comparison.change.direction not in (Direction.FELL, Direction.ROSE):
         return ""
-    return f"Of that: {', '.join(named)}. Fewer runs are a saving only where a fix removed them."
+    split = comparison.cost or comparison.tokens
+    show = money if comparison.cost else tokens
+    runs = signed(split.runs, show)
+    return say("compare.causes", runs=runs, size=signed(split.size, show), price=signed(split.price, show))
 
 
 def verdict_sentence(comparison: Comparison) -> str:
-    tally = Counter(fix.verdict for fix in comparison.fixes)
-    counts = series(f"{tally[verdict]} {name}" for verdict, name in VERDICT_NAMES.items() if tally[verdict])
-    return f"Of {count(len(comparison.fixes), 'fix')}: {counts}." if tally else "The earlier audit planned no fixes."
+    if not comparison.fixes:
+        return say("compare.no-fixes")
+    counts = series(f"{number} {verdict_name(verdict)}" for verdict, number in comparison.verdicts.items())
+    sentence = say("compare.verdicts", fixes=len(comparison.fixes), counts=counts)
+    if not any(fix.saved for fix in comparison.fixes):
+        return sentence
+    promised = _short_amount(comparison.promised)
+    return say("compare.receipt", verdicts=sentence, promised=promised, saved=_short_amount(comparison.saved))
+
+
+def baseline_sentence(comparison: Comparison) -> str:
+    origin = comparison.baseline
+    sentence = say("compare.baseline", time=datetime.fromisoformat(origin.created).timestamp())
+    if origin.name:
+        sentence = say("compare.baseline-file", baseline=sentence, name=origin.name)
+    if origin.source:
+        sentence = say("compare.baseline-source", baseline=sentence, source=shell_line(origin.source))
+    return f"{sentence}."
+
+
+def period_sentence(span: Span) -> str:
+    """What was observed, and how its weekly figure relates to that and to the audit's own."""
+    spent = amount_in_words(span.spent)
+    sentences = [say("compare.observed", since=span.since, until=span.until, spent=spent, days=span.days)]
+    if span.is_projected:
+        sentences.append(say("compare.projected", weekly=_short_amount(span.weekly)))
+    if span.stopped.tokens:
+        sentences.append(say("compare.stopped", stopped=_short_amount(span.stopped)))
+    return " ".join(sentences)
+
+
+def verdict_name(verdict: Verdict) -> str:
+    names = {
+        Verdict.WORKED: say("verdict.worked"),
+        Verdict.PARTLY: say("verdict.partly"),
+        Verdict.NO_EFFECT: say("verdict.no-effect"),
+        Verdict.WORSE: say("verdict.worse"),
+        Verdict.NOT_APPLIED: say("verdict.not-applied"),
+        Verdict.BROKE_THE_JOB: say("verdict.broke-the-job"),
+        Verdict.TOO_FEW_RUNS: say("verdict.too-few-runs"),
+    }
+    return names[verdict]
+
+
+def _fixes(comparison: Comparison) -> list[str]:
+    if not comparison.fixes:
+        return []
+    header = [say("column.fix"), say("column.verdict"), say("column.promised") + ">", say("column.saved") + ">"]
+    header += [say("column.messages"), say("column.detail")]
+    rows = []
+    for fix in comparison.fixes:
+        saved = _short_amount(fix.saved) if fix.saved else ""
+        promised = _short_amount(fix.promised)
+        if not fix.is_in_plan:
+            promised = say("compare.by-itself", promised=promised)
+        rows.append([fix.title, verdict_name(fix.verdict), promised, saved, messages_in_words(fix), fix_detail(fix)])
+    return [f"## {say('compare.fixes')}", "", say("compare.fixes-note"), "", *table(header, rows)]
+
+
+def messages_in_words(fix: FixResult) -> str:
+    messages = fix.messages
+    if messages is None:
+        return ""
+    if messages.after is None:
+        return say("compare.messages-unseen", before=messages.before)
+    if messages.is_worse:
+        return say("compare.messages-fell", before=messages.before, after=messages.after)
+    return say("compare.messages", before=messages.before, after=messages.after)
+
+
+def fix_detail(fix: FixResult) -> str:
+    detail = fix.reason
+    if fix.before is not None and fix.after is not None:
+        before = _measured(fix.before, fix.measured_as)
+        after = _measured(fix.after, fix.measured_as)
+        detail = say("compare.measured", measure=fix.measure, before=before, after=after, reason=fix.reason)
+    if fix.shared_with:
+        detail = say("compare.shared", detail=detail, others=fix.shared_with)
+    if fix.unseen is Unseen.SCRIPT:
+        detail = say("compare.script-unseen", detail=detail)
+    elif fix.unseen is Unseen.PRECHECK and fix.verdict.saves:
+        detail = say("compare.precheck-unseen", detail=detail)
+    return detail
+
+
+def _measured(value: float, measure: Measure) -> str:
+    if measure in (Measure.PRICE, Measure.LIST_PRICE):
+        return money(value)
+    return tokens(value) if value >= _LARGE_NUMBER else f"{value:.3g}"
+
+
+def _scenarios(comparison: Comparison) -> list[str]:
+    header = [say("column.scenario"), say("column.kind"), say("column.before") + ">", say("column.after") + ">"]
+    header += [say("column.from-runs") + ">", say("column.from-size") + ">", say("column.from-price") + ">"]
+    header.append(say("column.run-size") + ">")
+    rows = map(_scenario_row, comparison.scenarios[:_SCENARIOS_SHOWN])
+    return [f"## {say('compare.scenarios')}", "", *table(header, rows)]
+
+
+def _scenario_row(change: ScenarioChange) -> list[str]:
+    split = change.cost or change.tokens
+    show = money if change.cost else tokens
+    causes = [signed(cause, show) for cause in (split.runs, split.size, split.price)]
+    sizes = " → ".join(tokens(side.tokens_per_run) for side in (change.before, change.after) if side)
+    return [code(change.name), KIND_NAMES[change.kind], _weekly(change.before), _weekly(change.after), *causes, sizes]
+
+
+def _weekly(side: Side | None) -> str:
+    if side is None:
+        return say("compare.no-runs")
+    return tokens(side.weekly_tokens) if side.weekly_cost is None else money(side.weekly_cost)
+
+
+def _quality(comparison: Comparison) -> list[str]:
+    header = ["", say("column.before") + ">", say("column.after") + ">", ""]
+    note = say("compare.judgement", note=comparison.note) if comparison.note else say("compare.no-judgement")
+    return [f"## {say('compare.quality')}", "", *table(header, quality_rows(comparison)), text(note)]
+
+
+def quality_rows(comparison: Comparison) -> list[list[str]]:
+    rows = [[say("sign.tasks"), f"{comparison.before.quality.runs:,}", f"{comparison.after.quality.runs:,}", ""]]
+    return rows + [_sign_row(sign) for sign in comparison.signs]
+
+
+def _sign_row(sign: Sign) -> list[str]:
+    looks: dict[SignName, tuple[str, Callable[[float], str]]] = {
+        SignName.FAILED: (say("sign.failed"), percent),
+        SignName.INTERRUPTED: (say("sign.interrupted"), percent),
+        SignName.CORRECTED: (say("sign.corrected"), percent),
+        SignName.ASKED_AGAIN: (say("sign.asked-again"), percent),
+        SignName.FAILED_CALLS: (say("sign.failed-calls"), "{:.2f}".format),
+        SignName.RUN_SECONDS: (say("sign.run-seconds"), duration),
+        SignName.COST_PER_TASK: (say("sign.cost-per-task"), money),
+    }
+    name, show = looks[sign.name]
+    values = [say("sign.unknown") if value is None else show(value) for value in (sign.before, sign.after)]
+    return [name, *values, say("sign.worse") if sign.is_worse else ""]
+
+
+def amount_in_words(amount: Amount) -> str:
+    if amount.cost is None:
+        return say("amount.tokens", tokens=amount.tokens)
+    return say("amount.cost-and-tokens", tokens=amount.tokens, cost=amount)
+
+
+def _short_amount(amount: Amount) -> str:
+    return say("amount.tokens", tokens=amount.tokens) if amount.cost is None else price(amount)
+
+
+def signed(change: float, show: Callable[[float], str]) -> str:
+    if abs(change) < _SMALLEST_SHOWN:
+        return "0"
+    sign = "+" if change > 0 else "-"
+    return sign + show(abs(change))
 
 
 def fall(share: float | None) -> str:
     return "" if share is None else signed(-share, percent)
-
-
-def fix_detail(fix: FixResult) -> str:
-    if fix.before is None or fix.after is None:
-        return fix.reason
-    show: Callable[[float], str] = (
-        (lambda price: f"{money(price)}/M")
-        if "price" in fix.measure
-        else (lambda n: tokens(n) if n >= 100 else f"{n:.3g}")
-    )
-    return f"{fix.measure}: {show(fix.before)} to {show(fix.after)}, {fix.reason}"
-
-
-def quality_rows(comparison: Comparison) -> list[list[str]]:
-    def rate(field: str) -> Callable[[Baseline], str]:
-        return lambda baseline: percent(getattr(baseline, field) / max(1, baseline.runs))
-
-    measures: dict[str, Callable[[Baseline], str]] = {
-        "Tasks": lambda b: f"{b.runs:,}",
-        "Failed": rate("failed"),
-        "Interrupted": rate("interrupted"),
-        "Corrected by you (heuristic)": rate("corrections"),
-        "Asked again (heuristic)": rate("repeats"),
-        "Failed tool calls a task": lambda b: f"{b.failed_calls / max(1, b.runs):.2f}",
-        "Median run time": lambda b: duration(b.seconds_per_run),
-        "Cost per completed task": lambda b: (
-            "n/a" if b.cost_per_completed_task is None else money(b.cost_per_completed_task)
-        ),
-    }
-    return [[name, show(comparison.before.quality), show(comparison.after.quality)] for name, show in measures.items()]
-
-
-def _scenario_row(change: ScenarioChange) -> list[str]:
-    split, show = (change.cost, money) if change.cost else (change.tokens, tokens)
-    state = " (new)" if change.before is None else " (gone)" if change.after is None else ""
-    sizes = " to ".join(tokens(side.tokens_per_run) for side in (change.before, change.after) if side)
-    causes = (signed(cause, show) for cause in (split.runs, split.size, split.price))
-    return [
-        code(change.name) + state,
-        KIND_NAMES[change.kind],
-        weekly(change.before),
-        weekly(change.after),
-        *causes,
-        sizes,
-    ]
-
-
-def by_size(comparison: Comparison) -> list[ScenarioChange]:
-    return sorted(comparison.scenarios, key=lambda c: -max(side.weekly_weight for side in (c.before, c.after) if side))
-
-
-def markdown(comparison: Comparison) -> str:
-    before, after = comparison.before, comparison.after
-    lines = [f"# Did it work? {before.since} to {before.until}, against {after.since} to {after.until}", ""]
-    lines += [f"> {DEMO_NOTICE}", ""] * comparison.demo
-    lines += [
-        f"**{text(headline(comparison))}** {text(cause_sentence(comparison))}".rstrip(),
-        "",
-        text(verdict_sentence(comparison)),
-        "",
-    ]
-    lines += [line for warning in comparison.warnings for line in (f"> **Warning:** {text(warning)}.", "")]
-    if comparison.fixes:
-        lines += [
-            "## The fixes",
-            "",
-            "Predicted is for the fix alone. Measured is billed, and includes other changes to the same runs.",
-            "",
-        ]
-        rows = (
-            [fix.title, VERDICT_NAMES[fix.verdict], fall(fix.predicted), fall(fix.measured), fix_detail(fix)]
-            for fix in comparison.fixes
-        )
-        lines += table(["Fix", "Verdict", "Predicted>", "Measured>", "Detail"], rows)
-    lines += ["## A week of each scenario", ""]
-    header = ["Scenario", "Kind", "Before>", "After>", "From runs>", "From size>", "From price>", "Tokens a run>"]
-    lines += table(header, map(_scenario_row, by_size(comparison)[:_SCENARIOS_SHOWN]))
-    lines += ["## Quality", "", *table(["", "Before>", "After>"], quality_rows(comparison))]
-    lines += [
-        f"Your judgement: {text(comparison.note)}"
-        if comparison.note
-        else "Only you can judge the answers themselves: add that with `--note`."
-    ]
-    return "\n".join(lines) + "\n"

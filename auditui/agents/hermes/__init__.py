@@ -1,6 +1,7 @@
 """Hermes Agent: totals per session in SQLite, and single requests in a text log."""
 
 from auditui.agents.base import Agent
+from auditui.agents.hermes.alerts import alert
 from auditui.agents.hermes.levers import HermesLevers
 from auditui.agents.hermes.setup import find_logs, read
 from auditui.scan.disk import Disk
@@ -20,6 +21,7 @@ AGENT = Agent(
     logs=find_logs,
     read=read,
     levers=HermesLevers,
+    alert=alert,
     unseen=(
         "the closing request after max_turns, /compress, and compression by the gateway before a turn",
         "background reviews that have rotated out of agent.log",

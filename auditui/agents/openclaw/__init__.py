@@ -1,6 +1,7 @@
 """OpenClaw: JSONL transcripts until mid-2026, SQLite since."""
 
 from auditui.agents.base import Agent
+from auditui.agents.openclaw.alerts import alert
 from auditui.agents.openclaw.levers import OpenClawLevers
 from auditui.agents.openclaw.setup import find_logs, read
 from auditui.scan.disk import Disk
@@ -30,6 +31,7 @@ AGENT = Agent(
     logs=find_logs,
     read=read,
     levers=OpenClawLevers,
+    alert=alert,
     unseen=(
         "compaction summaries, activity recaps, and all but the latest skill review",
         "runs handed to the Codex harness or a CLI backend",

@@ -88,7 +88,7 @@ class ComparisonScreen(Screen[None]):
                 (
                     fix,
                     (
-                        Text(f"{mark} {words.VERDICT_NAMES[fix.verdict]}", colour),
+                        Text(f"{mark} {words.verdict_name(fix.verdict)}", colour),
                         look.sentence(fix.title),
                         words.fall(fix.predicted),
                         words.fall(fix.measured),
@@ -125,7 +125,7 @@ class ComparisonScreen(Screen[None]):
             for document, week in zip(audits, weeks, strict=True)
         )
         quality = Table(box=None, header_style=look.muted, pad_edge=False)
-        for title in ("", "Before", "Now"):
+        for title in ("", "Before", "Now", ""):
             quality.add_column(title, justify="right" if title else "left")
         for row in words.quality_rows(comparison):
             quality.add_row(*map(Text, row))

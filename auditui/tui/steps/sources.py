@@ -129,7 +129,7 @@ Seven days make a good baseline. Pressing `n` all the way through gives a sound 
 
     @work(thread=True, exclusive=True, exit_on_error=False)
     def _find_baselines(self) -> None:
-        if found := store.of_source(host_of(self).source):
+        if found := [audit.document for audit in store.of_source(host_of(self).source)]:
             self.app.call_from_thread(self._offer_comparison, found)
 
     def _offer_comparison(self, baselines: list[Document]) -> None:
