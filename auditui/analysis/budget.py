@@ -19,6 +19,8 @@ UNATTENDED_BUDGET = Budget(warn_tokens=3_000_000, critical_tokens=5_000_000)
 _WARN_TIMES_USUAL = 4
 _CRITICAL_TIMES_USUAL = 8
 _DAYS_FOR_A_USUAL_DAY = 3
+_LEAST_USUAL_DOLLARS = 1.0
+"""Many times a few cents is still no reason for an alert."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def _unusual(usage: Usage, rows: Ints, usual: Amount | None) -> Excess | None:
     if usual is None or not could_be_unusual(spend):
         return None
     by_cost = _is_priced(spend) and _is_priced(usual)
-    times_usual = spend.weight / usual.weight if by_cost else spend.tokens / usual.tokens
+    times_usual = spend.weight / max(usual.weight, _LEAST_USUAL_DOLLARS) if by_cost else spend.tokens / usual.tokens
     if times_usual <= _WARN_TIMES_USUAL:
         return None
     level = Level.CRITICAL if times_usual > _CRITICAL_TIMES_USUAL else Level.WARN

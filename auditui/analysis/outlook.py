@@ -186,8 +186,6 @@ def _job_has_stopped(job: Job, times: Floats, window: Window) -> bool:
         return ticks_between(job.schedule, quiet_since, window.last_log) > _MISSED_GAPS
     if job.source is JobSource.UNKNOWN:
         return _is_over(times, window.last_log, DAY)
-    if job.gated:  # it wakes the model only for news, and news can be rare
-        return False
     return _is_over(times, window.last_log, WEEK)
 
 
@@ -206,12 +204,12 @@ def _scheduled_weekly_runs(job: Job, times: Floats) -> float:
     scheduled = runs_per_week(job.schedule)
     ticks = ticks_between(job.schedule, times[0] + _START_DELAY_SECONDS, times[-1] + _START_DELAY_SECONDS)
     runs_per_tick = (len(times) - 1) / max(1, ticks)
-    if abs(runs_per_tick - 1) <= _ON_SCHEDULE:
-        return scheduled * runs_per_tick
     gaps = np.diff(times)
-    margin = float(np.median(gaps)) / 2
-    observed = float(times_a_week(times, Period(times[0] - margin, times[-1] + margin)).sum())
-    keeps_interval_now = gaps[-1] >= _NEARLY_A_GAP * 60 * interval_minutes(job.schedule)
-    if runs_per_tick < 1 or keeps_interval_now or job.changed > times[-1]:
-        return min(observed, scheduled)
-    return observed
+    if runs_per_tick < 1 - _ON_SCHEDULE:
+        margin = float(np.median(gaps)) / 2
+        by_the_clock = times_a_week(times, Period(times[0] - margin, times[-1] + margin))
+        return min(scheduled, float(by_the_clock.sum()))
+    keeps_its_interval = gaps[-1] >= _NEARLY_A_GAP * 60 * interval_minutes(job.schedule)
+    if keeps_its_interval or job.changed > times[-1]:  # any extra runs come from an earlier schedule
+        return scheduled * min(1, runs_per_tick)
+    return scheduled * runs_per_tick

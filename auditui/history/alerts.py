@@ -38,12 +38,14 @@ def alert_jobs(source: Source) -> list[AlertJob]:
     command = [*program, "status", "--alert"]
     for agent in source.agents:
         command += ["--agent", agent]
-    jobs = []
+    own_jobs = []
+    system_jobs = {}
     for install, disk in sites:
         on_windows = install.on_windows or (not disk.confined and sys.platform == "win32")
         own_alert = AGENTS[install.agent].alert
         job = own_alert(install, command, on_windows) if own_alert else None
-        job = job or system_alert(command, on_windows)
-        if job not in jobs:
-            jobs.append(job)
-    return jobs
+        if job:
+            own_jobs.append(job)
+        else:
+            system_jobs[on_windows] = system_alert(command, on_windows)
+    return [*own_jobs, *system_jobs.values()]

@@ -48,25 +48,22 @@ def failing_jobs(installs: list[Install], today: DayTotals, past: PastDays) -> l
     yesterdays = _by_job(past.latest(1))
     faults = []
     for install, job in jobs:
-        counted = [todays.get((install.id, job.id))]
-        if sum(day.runs for day in counted if day) < _RUNS_THAT_SETTLE_IT:
+        own_today = todays.get((install.id, job.id))
+        counted = [own_today]
+        if own_today is None or own_today.runs < _RUNS_THAT_SETTLE_IT:
             counted.append(yesterdays.get((install.id, job.id)))
         runs = sum(day.runs for day in counted if day)
         failed = sum(day.failed for day in counted if day)
-        if _fails_every_run(job, runs, failed):
-            faults.append(Fault(Level.WARN, Why.JOB_FAILS, _name(job), runs=failed))
+        if runs and failed == runs and not job.scripted:
+            faults.append(Fault(Level.WARN, Why.JOB_FAILS, _name(job), runs=runs))
+        elif (own_today is None or job.scripted) and (job.is_failing or job.delivery_fails):
+            # A run that fails before it reaches a model logs no usage. Only the agent's own record shows it.
+            faults.append(Fault(Level.WARN, Why.JOB_FAILS, _name(job)))
     return sorted(faults, key=lambda fault: -fault.runs)
 
 
 def _by_job(days: list[DayTotals]) -> dict[tuple[str, str], JobDay]:
     return {(job.agent, job.job): job for day in days for job in day.jobs}
-
-
-def _fails_every_run(job: Job, runs: int, failed: int) -> bool:
-    """A run that fails before it reaches a model logs no usage. Then only the agent's own record shows it."""
-    if runs and not job.scripted:
-        return failed == runs
-    return job.is_failing or job.delivery_fails
 
 
 def unseen_usage(installs: list[Install], today: DayTotals, past: PastDays, day: Period) -> list[Fault]:

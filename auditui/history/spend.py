@@ -35,7 +35,7 @@ def span(audits: Audits, document: Document, prices: Pricer) -> Span:
     return Span(
         since=document.since,
         until=document.until,
-        days=round(max(days, default=0), 2),
+        days=round(max(days, default=0), 4),
         totals=_side(figures.runs, spent.tokens, weekly),
         quality=figures,
         spent=spent,

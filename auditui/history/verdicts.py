@@ -48,8 +48,11 @@ def verdicts(audits: Audits) -> list[FixResult]:
 
 
 def _was_made_instead(trial: "_Trial", others: list["_Trial"]) -> bool:
+    """A fix outside the plan is judged only if no other fix explains what changed."""
     if trial.making.by_auditui:
         return True
+    if trial.making.evidence is Evidence.UNSURE:
+        return trial.result.verdict.saves and not any(_share_a_fall(trial, other) for other in others)
     if trial.making.evidence is not Evidence.MADE or trial.result.why is Reason.JOB_GONE:
         return False
     changes = set(trial.fix.target.changes)
@@ -62,6 +65,15 @@ def _share_a_fall(trial: "_Trial", other: "_Trial") -> bool:
     one = trial.fix.target
     two = other.fix.target
     return one.measure is two.measure and not set(one.scenarios).isdisjoint(two.scenarios)
+
+
+def _changes(fix: Fix, field: JobField) -> bool:
+    return any(watch.field is field for watch in fix.target.changes)
+
+
+def _stops_a_job(fix: Fix) -> bool:
+    """On purpose, so that the job's silence is the fix at work."""
+    return fix.check in _CHECKS_THAT_STOP_A_JOB and not _changes(fix, JobField.DELIVERY)
 
 
 class _Trial:
@@ -108,14 +120,7 @@ class _Trial:
         """The job that the fix is about, as opposed to one of the many that a setting reaches."""
         jobs = [sample for sample in self._samples if sample.old.job]
         changes_a_job = any(watch.subject is Subject.JOB for watch in self.fix.target.changes)
-        return jobs[0] if len(jobs) == 1 and (changes_a_job or self._stops_the_job) else None
-
-    @property
-    def _stops_the_job(self) -> bool:
-        return self.fix.check in _CHECKS_THAT_STOP_A_JOB and not self._changes(JobField.DELIVERY)
-
-    def _changes(self, field: JobField) -> bool:
-        return any(watch.field is field for watch in self.fix.target.changes)
+        return jobs[0] if len(jobs) == 1 and (changes_a_job or _stops_a_job(self.fix)) else None
 
     def _judge(self) -> tuple[Verdict, Reason]:
         missing = self._missing_job()
@@ -140,19 +145,25 @@ class _Trial:
 
     def _missing_job(self) -> tuple[Verdict, Reason] | None:
         job = self._own_job
-        if job is None or self._stops_the_job:
+        if job is None or _stops_a_job(self.fix):
             return None
         why = health.absence(job)
         if why is None:
             return None
+        if self._plan_stops(job):
+            return Verdict.NOT_APPLIED, Reason.UNCHANGED
         is_the_systems = job.job.old is not None and job.job.old.source is not JobSource.AGENT
-        became_a_plain_line = self.making.by_auditui and self._changes(JobField.STATE) and is_the_systems
+        became_a_plain_line = self.making.by_auditui and _changes(self.fix, JobField.STATE) and is_the_systems
         if why is Reason.JOB_UNSEEN or became_a_plain_line:
             return Verdict.TOO_FEW_RUNS, Reason.JOB_UNSEEN
         return Verdict.BROKE_THE_JOB, why
 
+    def _plan_stops(self, job: Sample) -> bool:
+        fixes = store.all_fixes(self._audits.before)
+        return any(_stops_a_job(fix) and job.old.id in fix.target.scenarios for fix in fixes)
+
     def _job_trouble(self) -> tuple[Verdict, Reason] | None:
-        if self._stops_the_job:
+        if _stops_a_job(self.fix):
             return None
         for sample in self._samples:
             why = health.trouble(sample)
@@ -167,7 +178,7 @@ class _Trial:
         self.result.runs = sum(sample.after.runs for sample in self._samples)
         if not self._since and self._saw_the_same_runs():
             return Verdict.TOO_FEW_RUNS, Reason.SAME_RUNS
-        if self._own_job and self._changes(JobField.DELIVERY):
+        if self._own_job and _changes(self.fix, JobField.DELIVERY):
             return _delivery_verdict(self._own_job)
         measurement = measure(self.fix, self._samples)
         if isinstance(measurement, Reason):

@@ -16,6 +16,7 @@ from auditui.model.comparison import (
     Unseen,
     Verdict,
 )
+from auditui.model.period import DAY
 from auditui.model.targets import Measure
 from auditui.report.markup import table, text
 from auditui.report.phrases import DEMO_NOTICE, KIND_NAMES
@@ -99,7 +100,7 @@ def baseline_sentence(comparison: Comparison) -> str:
 def period_sentence(span: Span) -> str:
     """What was observed, and how its weekly figure relates to that and to the audit's own."""
     spent = amount_in_words(span.spent)
-    sentences = [say("compare.observed", since=span.since, until=span.until, spent=spent, days=span.days)]
+    sentences = [say("compare.observed", since=span.since, until=span.until, spent=spent, seconds=span.days * DAY)]
     if span.is_projected:
         sentences.append(say("compare.projected", weekly=_short_amount(span.weekly)))
     if span.stopped.tokens:

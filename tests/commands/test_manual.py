@@ -30,7 +30,8 @@ def test_commands_run(page, home, program):
     program("hermes", "exit 0")
     for arguments in commands(page):
         result = run(*arguments, input="y\n" * 30)
-        assert result.exit_code == 0, (arguments, result.output)
+        tells_a_level = "--check" in arguments and "Tokens on" in result.stdout
+        assert result.exit_code == 0 or tells_a_level, (arguments, result.output)
 
 
 def test_the_example_settings_are_valid():

@@ -21,12 +21,17 @@ DAYS = {
 
 def write_day(home, day, jobs):
     for number, (sessions, tokens) in enumerate(jobs.values()):
-        runs = job_runs(f"job{number}", lambda n: [Step(say="NO_REPLY")], sessions, 15, day=(day - MONDAY).days)
+        runs = job_runs(
+            f"job{number}", lambda n: [Step(say="NO_REPLY")], sessions, 1440 / sessions, day=(day - MONDAY).days
+        )
         for talk, share in zip(runs, apportion(tokens, [1] * sessions), strict=True):
             events = [event for _, event in openclaw.events(talk)]
             events[-1]["message"]["usage"] = {"input": share - 40, "output": 40}
             put(home, f".openclaw/agents/main/sessions/{talk.id}.jsonl", json_lines(events))
-    listed = [openclaw.job(f"job{number}", 15, "Run.") | {"name": name} for number, name in enumerate(jobs)]
+    listed = [
+        openclaw.job(f"job{number}", 1440 / sessions, "Run.") | {"name": name}
+        for number, (name, (sessions, _)) in enumerate(jobs.items())
+    ]
     put(home, ".openclaw/cron/jobs.json", {"jobs": listed})
 
 
@@ -50,8 +55,12 @@ def test_each_days_figures_by_job(server, day, level, code):
     assert [saved["sessionCount"], saved["totalTokens"]] == list(map(sum, zip(*DAYS[day].values(), strict=True)))
 
 
-def test_the_fall_splits_into_fewer_and_smaller_runs(server):
-    result = compare(audit(server, MONDAY, MONDAY), audit(server, TUESDAY, TUESDAY))
+def test_the_fall_splits_into_fewer_and_smaller_runs(tmp_path):
+    audits = []
+    for day, jobs in DAYS.items():
+        write_day(tmp_path, day, jobs)
+        audits.append(audit(tmp_path, day, day))
+    result = compare(*audits)
     assert (result.before.totals.tokens, result.after.totals.tokens) == (4_671_737, 414_014)
     assert result.tokens.runs < 0 and result.tokens.size < 0
     assert result.tokens.runs + result.tokens.size + result.tokens.price == pytest.approx(7 * (414_014 - 4_671_737))

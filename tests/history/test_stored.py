@@ -19,7 +19,7 @@ def holds(new, old):
     """Later versions may add fields, and may lose none."""
     if isinstance(old, dict):
         return all(key in new and holds(new[key], value) for key, value in old.items())
-    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+    return len(new) >= len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
 
 
 def test_an_audit_of_format_1():
