@@ -10,15 +10,16 @@ import msgspec
 from auditui import __version__
 from auditui.agents import AGENTS
 from auditui.agents.discovery import Site, Source
-from auditui.analysis.baseline import Figures, whole_parts
+from auditui.analysis.baseline import Figures, is_mostly_projected, whole_parts
 from auditui.analysis.closeups import ResultLine, dearest_results
 from auditui.analysis.coverage import coverage
+from auditui.analysis.heaviest import heaviest
 from auditui.analysis.ledger import Ledger
-from auditui.analysis.outlook import weekly_factors
+from auditui.analysis.outlook import outlook, weekly_factors
 from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario, group
-from auditui.analysis.tasks import Calls
+from auditui.analysis.calls import Calls
 from auditui.analysis.tokens import TokenCounter
 from auditui.checks import run_check
 from auditui.checks.blocks import survey
@@ -27,11 +28,10 @@ from auditui.checks.checklist import Rule, load_checklist
 from auditui.model.amounts import Amount
 from auditui.model.answers import Answers
 from auditui.model.document import FORMAT, CheckRow, Document, Outcome, RuleRow
-from auditui.model.entry import Entry
 from auditui.model.fixes import Plan
-from auditui.plan import journal
+from auditui.apply import journal
 from auditui.plan.candidates import Candidate, Judged, judge
-from auditui.plan.fingerprint import fingerprint
+from auditui.plan.fingerprint import applied_in, edit_times, flat_fields, snapshots
 from auditui.plan.ranking import rank
 from auditui.scan.cache import Cache
 from auditui.settings import Settings
@@ -48,13 +48,7 @@ _CHECKS_BY_ANSWER = {
 
 class Audit:
     def __init__(
-        self,
-        source: Source,
-        sites: list[Site],
-        crontab: list[Entry],
-        settings: Settings,
-        cache: Cache,
-        answers: Answers,
+        self, source: Source, sites: list[Site], crontab: str, settings: Settings, cache: Cache, answers: Answers
     ) -> None:
         self.source, self.sites, self.settings, self.answers = source, sites, settings, answers
         self.checklist = load_checklist(settings)
@@ -70,7 +64,7 @@ class Audit:
         ]
         self._results: dict[tuple[str, int], tuple[list[Judged], CheckRow]] = {}
         self._check(self.checklist.checks.values())
-        self._facts = self._describe(crontab)
+        self._facts = self._describe()
 
     def revised(self, answers: Answers) -> "Audit":
         """The same audit under other answers. Only the checks that those touch are run again."""
@@ -105,19 +99,16 @@ class Audit:
         trials = [one.experiment for one in self._judged if one.experiment]
         self.plan.experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
 
-    def _describe(self, crontab: list[Entry]) -> Document:
+    def _describe(self) -> Document:
         """Everything in the document that no answer changes."""
         ledger, period = self.ledger, self.source.period
-        figures, totals = (
-            Figures(ledger, self.calls, self.base, self.checklist.signal("correction")),
-            ledger.totals(ledger.live),
-        )
+        figures = Figures(ledger, self.calls, self.checklist.signal("correction"))
+        totals = ledger.totals(ledger.live)
         routes = ledger.by_route(ledger.live)
-        values, times = fingerprint(self.sites, crontab)
-        # Copying a home can give every file the time of the copy, which says nothing about when it was edited.
-        latest = float(ledger.time[ledger.live].max(initial=0)) if self.source.homes else period.end
-        times = {key: time for key, time in times.items() if time < latest} | journal.change_times(self.sites)
-        times = {key: time for key, time in times.items() if period.start <= time < period.end}
+        setup = snapshots(self.sites, ledger)
+        applied = applied_in(self.source)
+        values, times = flat_fields(setup, ledger)
+        scenarios = figures.scenarios(edit_times(setup, applied, ledger))
         return Document(
             format=FORMAT,
             version=__version__,
@@ -138,8 +129,8 @@ class Audit:
             by_day={day.isoformat(): ledger.spend(rows) for day, rows in ledger.by_day(ledger.live).items()},
             by_model={route: ledger.totals(rows) for route, rows in routes.items()},
             rates={route: ledger.mean_rates(rows) for route, rows in routes.items()},
-            scenarios=[figures.scenario(scenario, sorted(set(times.values()))) for scenario in ledger.ranked],
-            heaviest=figures.heaviest(),
+            scenarios=scenarios,
+            heaviest=heaviest(ledger),
             findings=[],
             plan=Plan(),
             checks=[],
@@ -153,6 +144,10 @@ class Audit:
                 for path, blocks in survey(case).files.items()
             },
             changed=times,
+            windows={agent: window.period for agent, window in outlook(ledger).windows.items()},
+            is_projected=is_mostly_projected(scenarios),
+            setup=setup,
+            applied=applied,
         )
 
     def scenario(self, name: str) -> Scenario:

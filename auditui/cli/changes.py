@@ -26,7 +26,7 @@ def _recover() -> None:
 
 
 def _show_steps(steps: "list[Step]") -> None:
-    from auditui.plan.wording import instructions
+    from auditui.wording.steps import instructions
 
     for step in instructions(steps):
         click.echo(f"  {step.sentence}" + "".join(f"\n    {line}" for line in step.block.splitlines()))
@@ -109,7 +109,7 @@ def _apply_one(applier: "Applier", candidate: "Candidate", steps: "list[Step]", 
 @_YES
 def undo(names: tuple[str, ...], everything: bool, yes: bool) -> None:
     """Take applied fixes back, by id or by check. Later edits are never discarded."""
-    from auditui.plan import journal
+    from auditui.apply import journal
     from auditui.plan.undo import undo as take_back
     from auditui.text.words import when
 

@@ -4,7 +4,7 @@ from auditui.model.document import Document
 from auditui.model.fixes import Fix
 from auditui.model.steps import Step
 from auditui.plan.candidates import SHARED_GROUPS
-from auditui.plan.wording import instructions
+from auditui.wording.steps import instructions
 from auditui.report import phrases
 from auditui.report.markup import fenced, text
 from auditui.text.words import code, count

@@ -13,7 +13,7 @@ from auditui.model.amounts import Amount
 from auditui.model.fixes import Fix
 from auditui.model.steps import Step
 from auditui.model.usage import Part
-from auditui.plan.wording import instructions
+from auditui.wording.steps import instructions
 from auditui.report import phrases
 from auditui.text.mask import printable
 from auditui.text.words import count, percent, tokens

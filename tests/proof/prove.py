@@ -11,7 +11,7 @@ from auditui.history.compare import compare
 from auditui.model.answers import Answers
 from auditui.model.fixes import Basis
 from auditui.model.steps import EditCrontab, Manual
-from auditui.plan import journal
+from auditui.apply import journal
 from auditui.plan.apply import Applier, Ease
 from auditui.plan.undo import undo
 from auditui.run import run_audit

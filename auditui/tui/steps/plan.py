@@ -8,7 +8,7 @@ from textual import work
 from textual.binding import Binding
 
 from auditui.model.fixes import Experiment, Fix
-from auditui.plan import journal
+from auditui.apply import journal
 from auditui.plan.apply import Applier, Change, Ease, by_hand
 from auditui.plan.undo import recover, undo
 from auditui.report import phrases
