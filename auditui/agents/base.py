@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from auditui.agents.levers import Levers
-from auditui.model.setup import Install
+from auditui.model.setup import ContextFile, Install, Layer
 from auditui.scan.disk import Disk
 from auditui.scan.log import LineLog, Log, StoreLog
 from auditui.scan.scanner import Scanner
@@ -26,6 +26,8 @@ class Reading:
     crontab: str
     found: Logs = field(default_factory=dict)
     """What the agent's `logs` gave."""
+    real_files: dict[str, ContextFile] = field(default_factory=dict)
+    """The context files, by the names that their links lead to."""
 
     @property
     def root(self) -> str:
@@ -39,6 +41,8 @@ class Reading:
         for log in logs:
             self.install.skipped_lines += log.skipped + (isinstance(log, LineLog) and log.torn)
             self.install.has_older_logs |= isinstance(log, StoreLog) and log.has_older
+            for session in log.sessions if isinstance(log, StoreLog) else []:
+                session.log = log.path
             if log.problem:
                 self.disk.complain(log.path, log.problem)
             elif isinstance(log, LineLog) and log.skipped > max(_STRAY_LINES, log.lines / 4):
@@ -48,7 +52,13 @@ class Reading:
     def settings(self, name: str) -> dict[str, Any]:
         """Reads the agent's main settings file."""
         self.install.config_file, self.install.config = name, self.disk.config(name)
+        if self.disk.exists(name):
+            self.install.layers.append(Layer(name, self.install.config))
         return self.install.config
+
+    def note_ignored(self, setting: str, file: str) -> None:
+        if (setting, file) not in self.install.ignored:
+            self.install.ignored.append((setting, file))
 
     def file(self, name: str) -> list[str]:
         """The path of one log, if it is there."""
@@ -65,6 +75,8 @@ class Agent:
     """Any of these paths shows that a folder is this agent's own."""
     logs: Callable[[Reading], Logs]
     """Its large logs, which are parsed together with all other agents' before `read` asks for them."""
+    reader_of: Callable[[str], type[Log]]
+    """The reader for the path of a transcript."""
     read: Callable[[Reading], None]
     levers: type[Levers]
     unseen: tuple[str, ...]

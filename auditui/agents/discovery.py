@@ -108,7 +108,19 @@ def _crontab(source: Source) -> str:
 def _note_folders(install: Install, disk: Disk) -> None:
     own_home = "" if disk.confined else disk.folder.as_posix()
     install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
+    install.on_windows = disk.on_windows
     install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
+
+
+def _tell_sessions_apart(install: Install) -> None:
+    uses = Counter[str]()
+    for session in sorted(
+        install.sessions, key=lambda session: (session.started or session.requests[-1].time, -len(session.requests))
+    ):
+        uses[session.id] += 1
+        if uses[session.id] > 1:
+            session.logged_id = session.id
+            session.id = f"{session.id} ({uses[session.id]})"
 
 
 def _tell_jobs_apart(install: Install) -> None:
@@ -147,5 +159,6 @@ def read(
             with _going_on_after(partial(reading.disk.complain, reading.root)):
                 AGENTS[reading.install.agent].read(reading)
             _note_folders(reading.install, reading.disk)
+            _tell_sessions_apart(reading.install)
             _tell_jobs_apart(reading.install)
     return sites, crontab

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, Run, Session
+from auditui.agents.listener import LISTENER
+from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, Run, Session, Starter
 from auditui.scan.log import deferred
 from auditui.text import json
 from auditui.text.mask import excerpt
-from auditui.text.size import CHARS_PER_TOKEN, checksum, estimate
+from auditui.text.size import CHARS_PER_TOKEN, IMAGE_TOKENS, checksum, estimate
 
 Count = Annotated[int, Meta(ge=0, le=10**13)] | None
 """A token count in a log. A negative or absurd one makes the line a bad line."""
@@ -21,6 +22,7 @@ PROMPT_CHARS = 300
 _REPLY_CHARS = 240
 _LABEL_CHARS = 200
 _LATEST_TIME = 4e9
+_LEAST_INJECTED_TOKENS = 60
 _ACTIONS = {
     **dict.fromkeys(("bash", "exec", "exec_command", "shell", "shell_command", "terminal"), Action.SHELL),
     **dict.fromkeys(("run_shell_command", "powershell", "write_stdin"), Action.SHELL),
@@ -84,6 +86,8 @@ class Recorder(Struct):
     run: int = -1
     frame: int = 0
     said: float = 0
+    reminders: float = 0
+    retold: float = 0
     cut: Cut = Cut.NONE
     open_calls: dict[str, Item] = {}
 
@@ -94,6 +98,18 @@ class Recorder(Struct):
     def begin(self, kind: Kind, time: float, prompt: str = "", origin: str = "", name: str = "") -> None:
         self.session.runs.append(Run(kind, time, excerpt(prompt, PROMPT_CHARS), origin, excerpt(name, _LABEL_CHARS)))
         self.run = len(self.session.runs) - 1
+        if listener := LISTENER.get():
+            listener.prompt(self.session.id, self.run, prompt)
+
+    def go_on(self, starter: Starter, time: float, prompt: str, started_by: str = "", *, kind: Kind) -> None:
+        """Begins a turn that nobody asked for. It belongs to the task before it, or else is of this kind."""
+        task = self.current or Run(kind, time)
+        self.begin(task.kind, time, prompt, task.origin, task.name)
+        run = self.session.runs[-1]
+        run.starter = starter
+        run.started_by = excerpt(started_by, _LABEL_CHARS)
+        if task.kind is Kind.SCRIPTED:  # a job's runs are known by their prompt
+            run.prompt = task.prompt
 
     def resume(self) -> None:
         """Goes back to the latest task, as when a subagent reports in after a heartbeat."""
@@ -111,8 +127,32 @@ class Recorder(Struct):
         """Conversation that the next request will carry."""
         self.said += estimate(text)
 
+    def retell(self, text: str) -> None:
+        self.retold += estimate(text)
+
+    def inject(self, name: str, text: str, command: str = "", *, is_hook: bool = False) -> None:
+        """Text that a hook, a plugin or the agent itself added to the conversation."""
+        size = estimate(text)
+        if size < _LEAST_INJECTED_TOKENS and not (is_hook and text):
+            self.reminders += size
+            return
+        label = excerpt(command, _LABEL_CHARS)
+        at = len(self.session.requests)
+        self._add(Item(at, Part.CONVERSATION, size, name, len(text), label, result=checksum(text)), text)
+
+    def attach_images(self, count: int) -> None:
+        if count:
+            at = len(self.session.requests)
+            self._add(Item(at, Part.CONVERSATION, count * IMAGE_TOKENS, "attached images", images=count), "")
+
+    def _add(self, item: Item, text: str, call_id: str | None = None) -> None:
+        if listener := LISTENER.get():
+            listener.item(self.session.id, len(self.session.items), text, call_id)
+        self.session.items.append(item)
+
     def reset(self) -> None:
-        self.cut, self.said = Cut.RESET, 0
+        self.cut = Cut.RESET
+        self.said = self.reminders = self.retold = 0
 
     def bill(self, request: Request, kind: Kind = Kind.INTERACTIVE) -> Request:
         """`kind` is for a request that no prompt came before."""
@@ -120,13 +160,17 @@ class Recorder(Struct):
             self.begin(kind, request.time)
         request.run, request.frame, request.said, request.cut = self.run, self.frame, self.said, self.cut
         self.session.requests.append(request)
-        self.said, self.cut = 0, _UNCUT
+        request.reminders, request.retold = self.reminders, self.retold
+        self.said = self.reminders = self.retold = 0
+        self.cut = _UNCUT
         return request
 
     def reply(self, text: str) -> float:
         """Notes the model's latest words, and returns their size."""
         if (run := self.current) and (text := text.strip()):
             run.reply = deferred(partial(excerpt, text, _REPLY_CHARS))
+            if listener := LISTENER.get():
+                listener.reply(self.session.id, self.run, text)
             run.silent = text.startswith(_SILENCE) or text.endswith(_SILENCE)
         return estimate(text)
 
@@ -151,25 +195,28 @@ class Recorder(Struct):
         skill = shown if loads_skill else ""
         if "SKILL.md" in label and action is not Action.EDIT and (named := _SKILL_FILE.search(label)):
             skill = named[1]
+        if listener := LISTENER.get():
+            listener.call(session.id, call_id, tool, arguments)
         at = len(session.requests) + unbilled
         self.open_calls[call_id] = Item(at, _RESULTS, 0, tool, 0, shown, action, call, 0, False, server, skill)
         return len(encoded) / CHARS_PER_TOKEN
 
     def result(
-        self, call_id: str, text: str, *, failed: bool = False, core: str | None = None, extra: float = 0
+        self, call_id: str, text: str, *, failed: bool = False, core: str | None = None, images: int = 0
     ) -> Item:
-        """`core` is the result without wrapping that differs on every call; `extra` is the size of its images."""
+        """`core` is the result without wrapping that differs on every call."""
         item = self.open_calls.pop(call_id, None) or Item(len(self.session.requests), Part.TOOL_RESULTS, 0, "tool")
-        item.size, item.chars, item.failed = estimate(text) + extra + 1, len(text), failed
+        item.size, item.chars, item.failed = estimate(text) + images * IMAGE_TOKENS + 1, len(text), failed
+        item.images = images
         item.result = checksum(text if core is None else core)
-        self.session.items.append(item)
+        self._add(item, text, call_id)
         return item
 
     def insert(self, part: Part, name: str, text: str) -> None:
         """Something other than talk or a result that joins the history, such as a skill's body."""
         skill = name if part is Part.SKILLS else ""
         item = Item(len(self.session.requests), part, estimate(text), name, len(text), skill=skill)
-        self.session.items.append(item)
+        self._add(item, text)
         self.session.savers.update(saver for saver in _SAVER_MARKS.values() if saver == skill)
 
     def spot_savers(self, injected: str) -> None:

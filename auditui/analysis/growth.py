@@ -11,7 +11,7 @@ from auditui.analysis.layouts import Layouts, Measure
 from auditui.analysis.scenarios import Grouping
 from auditui.analysis.tokens import RATIOS, family
 from auditui.model.setup import Install
-from auditui.model.usage import Cut, Item, Part, Request, Session
+from auditui.model.usage import Cut, Item, Part, Request, Session, Talk
 
 _CONVERSATION, _RESULTS, _UNEXPLAINED = Part.CONVERSATION, Part.TOOL_RESULTS, Part.UNEXPLAINED
 _DENSEST = 2.5
@@ -31,6 +31,7 @@ class Trace:
         self.end: list[int] = []
         self.tokens = array("d")
         self.part = bytearray()
+        self.talk = bytearray()
         self.item: list[Item | None] = []
         self.remnants: list[int] = []
         """Segments that are what is left of an earlier one, or a copy of another session's."""
@@ -43,6 +44,11 @@ class Trace:
         """A frame's size, from sessions that opened with next to no history."""
         self.traced: dict[tuple[str, str], _Walk] = {}
         """The sessions that others continue."""
+        for _, session in grouping.sessions:
+            for request in session.requests:
+                if request.thought:
+                    visible = (request.words + request.arguments) * RATIOS[family(request.model)][2]
+                    request.thought = max(1, request.output - visible - (80 if request.arguments else 0))
         openings = [self._opening(install, session) for install, session in grouping.sessions]
         continued = {session.continues for _, session in grouping.sessions}
         for (install, session), measure, scenarios in zip(
@@ -71,7 +77,7 @@ class Trace:
 
 def _estimated(request: Request, items: list[Item]) -> float:
     """What was appended before a request, in o200k tokens."""
-    tokens = request.said
+    tokens = request.said + request.reminders + request.retold
     for item in items:
         tokens += item.size or 1
     return tokens
@@ -112,6 +118,9 @@ class _Walk:
                 _estimated(request, items) * self.ratio,
             )
             thought = float(previous.reasoning or previous.thought)
+            answered = previous if number and request.cut is not Cut.RESET else None
+            if answered:
+                expected += (answered.words + answered.arguments) * self.ratio
             if not number:
                 thought = 0
                 self._open(at, prompt, expected)
@@ -129,7 +138,7 @@ class _Walk:
                 growth = self._explain_jump(
                     at, request, growth, expected, items, number < 3 or request.run != previous.run
                 )
-            self._share(at, request.said * self.ratio, items, growth, expected)
+            self._share(at, request, answered, items, growth, expected)
             if request.run != previous.run or self.fixed != fitted_fixed or self.measure is not fitted:
                 fitted, fitted_fixed = self.measure, self.fixed
                 layout = trace.layouts.layout(self.scenarios[request.run], fitted, fitted_fixed)
@@ -139,8 +148,11 @@ class _Walk:
             previous = request
         self.last_segment = len(trace.start)
 
-    def _add(self, at: int, tokens: float, part: int, item: Item | None, queue: deque[int]) -> None:
+    def _add(
+        self, at: int, tokens: float, part: int, item: Item | None, queue: deque[int], talk: int = Talk.SUMMARIES
+    ) -> None:
         trace = self.trace
+        trace.talk.append(talk)
         queue.append(len(trace.start))
         trace.start.append(at)
         trace.end.append(self.last)
@@ -152,22 +164,32 @@ class _Walk:
     def _add_remnant(self, at: int, segment: int, tokens: float) -> None:
         trace, part = self.trace, self.trace.part[segment]
         trace.remnants.append(len(trace.start))
-        self._add(at, tokens, part, trace.item[segment], self.results if part == _RESULTS else self.talk)
+        self._add(
+            at, tokens, part, trace.item[segment], self.results if part == _RESULTS else self.talk, trace.talk[segment]
+        )
 
-    def _share(self, at: int, said: float, items: list[Item], growth: float, expected: float) -> None:
+    def _share(
+        self, at: int, request: Request, answered: Request | None, items: list[Item], growth: float, expected: float
+    ) -> None:
         """What was appended since the last request shares the growth, in proportion to size."""
         if growth <= 0.0:
             return
+        sizes = {Talk.PROMPTS: request.said, Talk.INJECTED: request.reminders, Talk.SUMMARIES: request.retold}
+        if answered:
+            sizes |= {Talk.REPLIES: answered.words, Talk.TOOL_INPUTS: answered.arguments}
+        whole = sum(sizes.values())
+        said = whole * self.ratio
         # Prose is estimated well, so a large surplus is the results': logs and numbers are far denser.
         talk = growth * said / expected if items else growth
         if items and talk > (most := said * _DENSEST_TALK + _UNLOGGED_TALK):
             talk = most
-        if talk:
-            self._add(at, talk, _CONVERSATION, None, self.talk)
+        for kind, size in sizes.items() if whole else [(Talk.PROMPTS, 1)]:
+            if talk and size:
+                self._add(at, talk * size / (whole or 1), _CONVERSATION, None, self.talk, kind)
         stretch = (growth - talk) / (expected - said) if expected > said else 0.0
         for item in items:
             queue = self.talk if item.part is not _RESULTS else self.results
-            self._add(at, (item.size or 1) * self.ratio * stretch, item.part, item, queue)
+            self._add(at, (item.size or 1) * self.ratio * stretch, item.part, item, queue, Talk.INJECTED)
             if stretch > _DENSEST and item.size > _UNLOGGED:
                 self.overgrown.append(queue[-1])
 
@@ -188,7 +210,7 @@ class _Walk:
             resent = min(thought, growth * thought / (thought + expected)) if resends else 0
         if resent < 1.0:
             return 0.0
-        self._add(at, resent, _CONVERSATION, None, self.thoughts)
+        self._add(at, resent, _CONVERSATION, None, self.thoughts, Talk.THINKING)
         return resent
 
     def _explain_jump(
@@ -290,7 +312,7 @@ class _Walk:
         if tokens > wanted:
             trace.remnants.append(len(trace.start))
             queue = self.results if queue is None else queue
-            self._add(at, tokens - wanted, trace.part[segment], trace.item[segment], queue)
+            self._add(at, tokens - wanted, trace.part[segment], trace.item[segment], queue, trace.talk[segment])
             queue.rotate()
         return min(tokens, wanted)
 

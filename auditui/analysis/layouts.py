@@ -124,7 +124,7 @@ class Layouts:
         return measure
 
     def _add_servers(self, measure: Measure, install: Install, project: str, model_family: str) -> None:
-        servers = [server for server in install.servers.values() if server.scope in ("", project)]
+        servers = [server for server in install.servers.values() if server.serves(project)]
         measure.servers_probed = bool(servers) and all(server.schemas for server in servers)
         usual = float(np.mean([s.tool_count for s in servers if s.tool_count] or [20]))
         for server in servers:

@@ -14,7 +14,7 @@ from auditui.analysis.tokens import TokenCounter
 from auditui.analysis.usage import Usage, amount_of
 from auditui.model.amounts import Amount
 from auditui.model.period import Period
-from auditui.model.usage import Part
+from auditui.model.usage import Part, Talk
 
 
 class Ledger(Usage):
@@ -25,10 +25,10 @@ class Ledger(Usage):
     """
 
     def __init__(self, grouping: Grouping, period: Period, prices: Prices, counter: TokenCounter) -> None:
-        super().__init__(grouping, period, prices)
-        self.counter = counter
         layouts = Layouts(counter)
         trace = Trace(grouping, layouts)
+        super().__init__(grouping, period, prices)
+        self.counter = counter
         self.fixed, self.scale = np.array(trace.fixed, np.float64), np.array(trace.scale, np.float64)
         self.layout, self.layout_scenario = ints(trace.layout), ints(layouts.scenarios)
         self.layout_size = np.array(layouts.sizes, np.float64)
@@ -38,6 +38,8 @@ class Ledger(Usage):
 
         self.segment_start, self.segment_end = ints(trace.start), ints(trace.end)
         self.segment_tokens, self.segment_part = np.array(trace.tokens), np.array(trace.part, np.int64)
+        self.segment_talk: Ints = np.where(self.segment_part == Part.CONVERSATION, np.array(trace.talk, np.int64), -1)
+        """Its kind of talk, or -1 for a segment that is not conversation."""
         self.segment_item = trace.item
         self.segment_is_remnant: Mask = np.zeros(len(trace.start), np.bool_)
         self.segment_is_remnant[trace.remnants] = True
@@ -92,6 +94,19 @@ class Ledger(Usage):
             value[part] = fixed * self.fixed_price + (alive - new) * self.old_price + new * self.new_price
         for part, output in ((Part.OUTPUT, self.output - self.reasoning), (Part.REASONING, self.reasoning)):
             tokens[part], value[part] = output * self.billed, output * self.output_price
+        return tokens, value
+
+    @cached_property
+    def talk(self) -> tuple[Floats, Floats]:
+        """Tokens and value by kind of talk and request. They add up to the conversation in `parts`."""
+        tokens = np.zeros((len(Talk), self.size))
+        value = np.zeros((len(Talk), self.size))
+        for kind in Talk:
+            alive, new = self.history(self.segment_tokens, self.segment_end, np.flatnonzero(self.segment_talk == kind))
+            tokens[kind] = alive * self.billed
+            value[kind] = (alive - new) * self.old_price + new * self.new_price
+        for split, whole in zip((tokens, value), self.parts, strict=True):
+            split[Talk.SUMMARIES] += np.maximum(whole[Part.CONVERSATION] - split.sum(axis=0), 0)
         return tokens, value
 
     def part_amounts(self, rows: Ints) -> dict[Part, Amount]:

@@ -25,6 +25,8 @@ class ContextFile(Struct):
     """The kinds of run that the agent sends it to."""
     project: str = ""
     """The folder in and below which it is loaded; empty for a file that every session gets."""
+    other_names: list[str] = []
+    """Further paths, through links, under which the agent loads the same file."""
 
     @property
     def sent(self) -> str:
@@ -79,6 +81,11 @@ class Server(Struct):
     """Its name as the settings spell it."""
     files: dict[str, str] = {}
     """The file that defines it for each project that has it on. The empty project stands for all."""
+    cwd: str = ""
+    """The folder that its entry asks to be started in."""
+
+    def serves(self, project: str) -> bool:
+        return "" in self.files or project in self.files
 
 
 class Deferral(Struct, frozen=True):

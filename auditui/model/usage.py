@@ -120,9 +120,15 @@ class Request(Struct, array_like=True, gc=False):
     run: int = 0
     frame: int = 0
     said: float = 0
-    """Estimated prompts, replies and call arguments appended since the previous request."""
+    """Estimated prompts that were appended since the previous request."""
+    reminders: float = 0
+    """Likewise, injected text that is too small to be an item."""
+    retold: float = 0
+    """Likewise, summaries and history that was taken over from elsewhere."""
     words: float = 0
     """Estimated prose in this response."""
+    arguments: float = 0
+    """Estimated arguments of its tool calls."""
     thought: float = 0
     """Estimated reasoning, where the provider reports none."""
     effort: str = ""
@@ -212,6 +218,10 @@ class Session(Struct, array_like=True, gc=False):
     """Token savers seen at work."""
     role: str = ""
     """The agent's name for this kind of subagent."""
+    log: str = ""
+    """The path on this machine of the file or database that holds it; empty for usage that has no transcript."""
+    logged_id: str = ""
+    """Its id in the log, where another session of the install has the same one."""
 
 
 class LimitReading(Struct, array_like=True, gc=False):

@@ -3,7 +3,8 @@
 import json
 import sys
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import filterfalse
 from typing import BinaryIO, TypeVar
@@ -61,6 +62,11 @@ def stream(log: LineLog, file: BinaryIO, offset: int) -> int:
     except (EOFError, zstd.ZstdError):
         log.problem = "the compressed file is cut or damaged; what came before that is counted"
     return 0
+
+
+def each_line(path: str) -> Iterator[bytes]:
+    with zstd.open(path) if path.endswith(".zst") else open(path, "rb") as file, suppress(EOFError, zstd.ZstdError):
+        yield from file
 
 
 def _feed_chunks(log: LineLog, read: Callable[[int], bytes]) -> int:

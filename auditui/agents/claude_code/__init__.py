@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.claude_code.levers import ClaudeLevers
+from auditui.agents.claude_code.logs import ClaudeLog
 from auditui.agents.claude_code.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -16,6 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("projects/*/*.jsonl", "statsig", "shell-snapshots"),
     logs=find_logs,
+    reader_of=lambda _: ClaudeLog,
     read=read,
     levers=ClaudeLevers,
     unseen=(

@@ -9,19 +9,26 @@ import re
 
 from msgspec import Struct
 
+from auditui.agents.base import array, string
+from auditui.agents.claude_code.limits import lock_out
 from auditui.agents.claude_code.records import Attachment, Block, Line, Message, Shape, Text, Tool
 from auditui.agents.recorder import Recorder, epoch
-from auditui.model.usage import Frame, Kind, Part, Piece, Request
+from auditui.model.usage import Frame, Kind, LimitReading, Part, Piece, Request, Starter
 from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import LineLog
-from auditui.text.size import IMAGE_TOKENS, estimate
+from auditui.text.mask import excerpt
+from auditui.text.size import estimate
 
 DEFERRED_LISTING = "deferred tool names"
 WARM_UP = "warm-up"
 _LINES = decoder_of(Line)
 _TOOLS = decoder_of(Tool)
 _NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", "Caveat: The messages below")
-_FOLLOW_UPS = ("<task-notification>", "<teammate-message")
+_FOLLOW_UPS = ("<task-notification>", "<bash-notification>")
+_TEAMMATE = re.compile(r'<teammate-message(?: teammate_id="([^"]*)")?')
+_STOP_HOOK = re.compile(r"(\w*Stop) hook feedback:\s*(?:\[(.+?)\]: )?")
+_SPEAKING_EVENTS = ("SessionStart", "UserPromptSubmit")
+"""The plain output of other hooks is not sent."""
 _SKILL_BODY = re.compile(r"Base directory for this skill: .*?([^/\\\n]+)[/\\]?\n")
 _COMMAND = re.compile(r"<command-(?:name|args)>(.*?)</command-", re.DOTALL)
 _LISTINGS = {
@@ -52,6 +59,7 @@ class Chain(Recorder):
     attaching: bool = True
     framed_with: str | None = None
     skill: str = ""
+    last_hook: tuple[str, str] = ("", "")
 
 
 class Total(Struct, array_like=True):
@@ -73,6 +81,7 @@ class ClaudeLog(LineLog):
     """Cumulative, so only the last one counts."""
     cost_state_after: float = 0
     latest: float = 0
+    limits: list[LimitReading] = []
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
@@ -126,6 +135,9 @@ class ClaudeLog(LineLog):
     def _response(self, record: Line, message: Message) -> None:
         chain, usage = self._chain(record), message.usage
         if usage is None or message.model == "<synthetic>":
+            limit = lock_out(_text(message.content), epoch(record.timestamp)) if record.error == "rate_limit" else None
+            if limit and (not self.limits or self.limits[-1].resets_at != limit.resets_at or limit.resets_at is None):
+                self.limits.append(limit)
             chain.mark(failed=_text(message.content).startswith("API Error") or None)
             return
         key = message.id or record.request_id or record.uuid or f"{record.timestamp}"
@@ -147,18 +159,14 @@ class ClaudeLog(LineLog):
             request.reasoning = max(request.reasoning, usage.output_tokens_details.thinking_tokens or 0)
         for block in message.content if isinstance(message.content, list) else [Block("text", message.content or "")]:
             if block.type == "tool_use":
-                chain.said += chain.call(block.id, block.name, block.input, _server(block.name))
+                request.arguments += chain.call(block.id, block.name, block.input, _server(block.name))
                 chain.skill = chain.open_calls[block.id].skill or chain.skill
                 if (run := chain.current) and run.name == WARM_UP and not run.prompt:
                     run.kind, run.name = Kind.SUBAGENT, ""  # 2.0 logs no prompt for either; only a subagent acts
             elif block.type == "text":
-                size = chain.reply(block.text)
-                request.words += size
-                chain.said += size
-            elif block.type == "thinking":
+                request.words += chain.reply(block.text)
+            elif block.type in ("thinking", "redacted_thinking"):
                 request.thought = 1
-        if request.thought:
-            request.thought = max(1, request.output - chain.said)
 
     def _bill(self, chain: Chain, record: Line, request: Request) -> None:
         session = chain.session
@@ -188,10 +196,13 @@ class ClaudeLog(LineLog):
             for block in blocks:
                 if block.type == "tool_result":
                     inner = block.content if isinstance(block.content, list) else []
-                    images = IMAGE_TOKENS * sum(part.type in ("image", "document") for part in inner)
-                    chain.result(block.tool_use_id, _text(block.content), failed=bool(block.is_error), extra=images)
+                    images = sum(part.type in ("image", "document") for part in inner)
+                    chain.result(block.tool_use_id, _text(block.content), failed=bool(block.is_error), images=images)
+                elif block.type in ("image", "document"):
+                    chain.attach_images(1)
+                elif block.text.startswith(("<system-reminder>", "<ide_")):
+                    chain.inject("editor context" if block.text.startswith("<ide_") else "reminder", block.text)
                 else:
-                    chain.said += IMAGE_TOKENS * (block.type in ("image", "document"))
                     text += block.text
             if not text or blocks[0].type == "tool_result":
                 return chain.hear(text)
@@ -199,7 +210,16 @@ class ClaudeLog(LineLog):
 
     def _words(self, chain: Chain, record: Line, text: str) -> None:
         """Most user lines are not prompts."""
-        if record.scheduled_task_id or record.turn_origin == "scheduled":
+        if feedback := _STOP_HOOK.match(text):
+            chain.go_on(Starter.HOOK, epoch(record.timestamp), text, feedback[2] or "", kind=Kind.INTERACTIVE)
+            return chain.inject(feedback[1], text, feedback[2] or "", is_hook=True)
+        if record.is_compact_summary:
+            return chain.retell(text)
+        if text.startswith("<system-reminder>") and text.rstrip().endswith("</system-reminder>"):
+            return chain.inject("reminder", text)
+        if chain.current and (teammate := _TEAMMATE.match(text)):
+            chain.go_on(Starter.AGENT, epoch(record.timestamp), text, teammate[1] or "", kind=Kind.INTERACTIVE)
+        elif record.scheduled_task_id or record.turn_origin == "scheduled":
             chain.begin(Kind.CRON, epoch(record.timestamp), text, record.scheduled_task_id or "scheduled", text[:48])
         elif record.is_meta and not text.startswith(_NOT_PROMPTS):
             named = _SKILL_BODY.match(text)
@@ -233,6 +253,9 @@ class ClaudeLog(LineLog):
         if record.subtype == "compact_boundary":
             chain.reset()
             chain.attaching = True
+        elif record.subtype == "stop_hook_summary" and (run := chain.current) and run.starter is Starter.HOOK:
+            if len(hooks := array(record.hook_infos)) == 1:
+                run.started_by = run.started_by or excerpt(string(hooks[0], "command"), 200)
         elif record.subtype == "scheduled_task_fire":
             self.schedules[str(record.task_id)] = str(record.cron or "")
 
@@ -240,8 +263,13 @@ class ClaudeLog(LineLog):
         chain, kind = self._chain(record), attachment.type
         text = "".join(_text(part.content) for part in record.rendered or [])
         if kind.startswith("hook_"):
-            chain.spot_savers(f"{attachment.content}{attachment.stdout}")
-        if kind == "instructions":
+            self._hook(chain, attachment, text)
+        elif kind == "queued_command":
+            chain.hear(text or string(attachment.prompt))
+        elif kind in ("file", "edited_text_file", "directory", "selected_lines_in_ide"):
+            stored = string(attachment.snippet) or string(attachment.content, "file", "content")
+            chain.inject("changed files" if kind == "edited_text_file" else "attached files", text or stored)
+        elif kind == "instructions":
             for file in attachment.files:
                 if chain.attaching:
                     chain.opening[file.path] = Piece(Part.CONTEXT_FILES, file.path, self.keep(file.content))
@@ -261,7 +289,24 @@ class ClaudeLog(LineLog):
         elif text and chain.attaching and not chain.session.requests:
             chain.opening[kind] = Piece(Part.SYSTEM, "reminders", tokens=round(estimate(text), -1))
         else:
-            chain.hear(text)
+            chain.inject(kind.replace("_", " "), text)
+
+    def _hook(self, chain: Chain, attachment: Attachment, text: str) -> None:
+        chain.spot_savers(f"{attachment.content}{attachment.stdout}")
+        kind, event = attachment.type, attachment.hook_event or "hook"
+        command = string(attachment.command) or string(attachment.blocking_error, "command")
+        if kind == "hook_success":
+            if "additionalContext" in string(attachment.stdout):
+                chain.last_hook = event, excerpt(command, 200)
+            text = text or (string(attachment.content) if event in _SPEAKING_EVENTS else "")
+        elif kind == "hook_additional_context":
+            text = text or "\n".join(map(str, array(attachment.content)))
+            command = chain.last_hook[1] if chain.last_hook[0] == event else ""
+        elif (
+            kind == "hook_blocking_error" and (run := chain.current) and run.starter is Starter.HOOK and "Stop" in event
+        ):
+            run.started_by = run.started_by or excerpt(command, 200)
+        chain.inject(event, text, command, is_hook=True)
 
     def _shape(self, shape: Shape) -> Frame:
         pieces = [Piece(Part.SYSTEM, "system prompt", self.keep(_text(shape.system)))]

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.codex.levers import CodexLevers
+from auditui.agents.codex.logs import CodexLog
 from auditui.agents.codex.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -16,6 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("sessions/*/*/*/rollout-*", "archived_sessions", "state_*.sqlite"),
     logs=find_logs,
+    reader_of=lambda _: CodexLog,
     read=read,
     levers=CodexLevers,
     unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),

@@ -8,25 +8,25 @@ import re
 from functools import lru_cache
 from typing import Any
 
-import msgspec
 from msgspec import field
 
-from auditui.agents.base import dig, string
+from auditui.agents.base import string
+from auditui.agents.codex.limits import Meter
 from auditui.agents.codex.records import Completed, Info, Line, Payload, Text, Usage
 from auditui.agents.context import version_of
 from auditui.agents.recorder import Recorder, epoch, parse_arguments
-from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Request, Run
+from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Request, Run, Starter
 from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import LineLog
 from auditui.text.mask import excerpt
-from auditui.text.size import IMAGE_TOKENS, checksum, estimate
+from auditui.text.size import checksum, estimate
 
 AGENTS_BLOCK = "AGENTS.md"
 _LINES = decoder_of(Line)
 _DEFERRING_MODELS = re.compile(r"gpt-(?:5\.[5-9]|[6-9])")
 _PLAN_GUIDANCE = re.compile(r"^## (?:Planning|`update_plan`)\n.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
 """Logged, but not sent by versions that offer no plan tool."""
-_TAG = re.compile(r"\s*<([a-zA-Z_ ]+)>")
+_TAG = re.compile(r"""\s*<([a-zA-Z_ ]+?)(?: \w+="[^"]*")*>""")
 _SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(r"^Automation ID: (\S+)|<automation_id>(.*?)</automation_id>", re.MULTILINE)
@@ -84,7 +84,8 @@ class CodexLog(LineLog):
     response: float = 0
     words: float = 0
     last_had_calls: bool = False
-    quota: tuple[float, bytes] = (0, b"")
+    meter: Meter = field(default_factory=Meter)
+    is_reviewer: bool = False
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
@@ -122,6 +123,12 @@ class CodexLog(LineLog):
         self.attaching = not session.continues
         if isinstance(meta.source, dict) and "subagent" in meta.source:
             self.kind = Kind.SUBAGENT
+            self.is_reviewer = string(meta.source, "subagent", "other") == "guardian"
+            session.role = (
+                string(meta.source, "subagent", "thread_spawn", "agent_role")
+                or string(meta.source, "subagent", "other")
+                or string(meta.source, "subagent")
+            )
             session.parent = meta.parent_thread_id or string(
                 meta.source, "subagent", "thread_spawn", "parent_thread_id"
             )
@@ -137,8 +144,7 @@ class CodexLog(LineLog):
         if kind == "token_count":
             if event.info:
                 self._token_count(record, event.info)
-                if len(event.rate_limits) > len("null") and (requests := self.recorder.session.requests):
-                    self.quota = requests[-1].time, bytes(event.rate_limits)
+            self.meter.note(event.rate_limits, record.timestamp)
         elif kind == "item_completed" and event.item:
             self._inner_call(event.item)
         elif kind == "thread_settings_applied" and event.thread_settings:
@@ -172,7 +178,8 @@ class CodexLog(LineLog):
         request.reasoning, request.words = usage.reasoning_output_tokens or 0, self.words
         request.effort, request.tier = self.effort, self.tier
         self.last_had_calls = self.response > self.words
-        recorder.said, self.response, self.words = self.response, 0, 0
+        request.arguments = self.response - self.words
+        self.response, self.words = 0, 0
 
     def _frame(self, model: str) -> Frame:
         frame = tuple(self.opening.values())
@@ -208,7 +215,7 @@ class CodexLog(LineLog):
             arguments = parse_arguments(item.arguments) if isinstance(item.arguments, str) else item.arguments
             size = recorder.call(item.call_id, tool, arguments or item.input, server, unbilled=not inherited)
             if inherited:
-                recorder.said += size
+                recorder.retold += size
             else:
                 self.response += size
         elif kind == "additional_tools":
@@ -229,7 +236,7 @@ class CodexLog(LineLog):
         status = _EXIT_CODE.search(text, 0, body if body >= 0 else _HEADER_CHARS)
         call = recorder.open_calls.get(call_id)
         failed = bool(status and status[1] != "0") or bool(call and call.failed)
-        recorder.result(call_id, text, failed=failed, core=text[max(body, 0) :], extra=images * IMAGE_TOKENS)
+        recorder.result(call_id, text, failed=failed, core=text[max(body, 0) :], images=images)
 
     def _inner_call(self, inner: Completed) -> None:
         """Code-mode models call everything through one script; what it ran shows only in these events."""
@@ -247,7 +254,7 @@ class CodexLog(LineLog):
         blocks = message.content if isinstance(message.content, list) else [Text("text", message.content or "")]
         if message.role == "assistant":
             if inherited:
-                return recorder.hear(_text(blocks))
+                return recorder.retell(_text(blocks))
             size = recorder.reply(_text(blocks))
             self.words, self.response = self.words + size, self.response + size
             return None
@@ -255,7 +262,9 @@ class CodexLog(LineLog):
         prompt = ""
         for number, block in enumerate(blocks):
             label = labels[number] if number < len(labels) else ""
-            recorder.said += IMAGE_TOKENS * ("image" in block.type)
+            recorder.attach_images("image" in block.type)
+            if self._self_started(record, label, block.text, inherited):
+                continue
             if not self._injected(message.role or "", label, block.text):
                 prompt += block.text
         recorder.hear(prompt)
@@ -263,6 +272,21 @@ class CodexLog(LineLog):
         if prompt and not inherited and not (tag and tag[1] in _TALK_TAGS):
             self._begin(epoch(record.timestamp), prompt)
         return None
+
+    def _self_started(self, record: Line, label: str, text: str, inherited: bool) -> bool:
+        tag = match[1] if (match := _TAG.match(text)) else ""
+        if tag == "hook_prompt":
+            starter, name = Starter.HOOK, "Stop"
+        elif label.startswith("goal.") or tag == "goal_context" or (match and 'source="goal"' in match[0]):
+            starter, name = Starter.GOAL, "goal"
+        else:
+            return False
+        run, requests = self.recorder.current, self.recorder.session.requests
+        is_waiting = run is not None and not (requests and requests[-1].time >= run.time and not self.last_had_calls)
+        if not inherited and not is_waiting:
+            self.recorder.go_on(starter, epoch(record.timestamp), text, kind=self.kind)
+        self.recorder.inject(name, text, is_hook=True)
+        return True
 
     def _injected(self, role: str, label: str, text: str) -> bool:
         """Books a block that Codex wrote itself; False for the user's own words."""
@@ -275,7 +299,10 @@ class CodexLog(LineLog):
             self._context(tag, Part.SKILLS, "skill listing", _with_roots_inline(text))
         elif label == "model.base_instructions":
             self._context("base", Part.SYSTEM, "system prompt", text)
-        elif role == "developer" or tag == "environment_context":
+        elif label.startswith("hooks."):
+            self.recorder.spot_savers(text)
+            self.recorder.inject("hook", text, is_hook=True)
+        elif role == "developer" or tag in ("environment_context", "recommended_plugins"):
             self.recorder.spot_savers(text)
             self._context(label or tag or str(checksum(text[:40])), Part.SYSTEM, "system prompt", text)
         else:
@@ -297,11 +324,8 @@ class CodexLog(LineLog):
         if automation and self.kind is not Kind.SUBAGENT:
             job = automation[1] or automation[2]
             self.recorder.begin(Kind.CRON if automation[1] else Kind.HEARTBEAT, time, prompt, job, job)
+        elif self.is_reviewer:
+            self.recorder.begin(self.kind, time, prompt, name="approval reviews")
+            self.recorder.session.runs[-1].starter = Starter.REVIEWER
         else:
             self.recorder.begin(self.kind, time, prompt)
-
-    def quota_windows(self) -> list[tuple[float, float]]:
-        """Minutes and used percent of each limit that the account reported last."""
-        limits = msgspec.json.decode(self.quota[1]) if self.quota[1] else None
-        windows = [(dig(limits, w, "window_minutes"), dig(limits, w, "used_percent")) for w in ("primary", "secondary")]
-        return [window for window in windows if all(isinstance(value, int | float) for value in window)]

@@ -1,21 +1,13 @@
 """Reads a Codex folder."""
 
-import re
-from functools import cache
-
 from auditui.agents import context
-from auditui.agents.base import Logs, Reading, array, number, string, strings, table
+from auditui.agents.base import Logs, Reading, table
+from auditui.agents.codex import settings
+from auditui.agents.codex.files import Files
 from auditui.agents.codex.jobs import read_jobs
-from auditui.agents.codex.logs import AGENTS_BLOCK, CodexLog
-from auditui.model.setup import ContextFile, Traits
-from auditui.model.usage import Action, Frame, Part, Piece
-from auditui.text.words import duration, when
-
-_PROJECT_DOC_BYTES = 32_768
-_WRAPPING = re.compile(
-    r"\A.*?<(?:INSTRUCTIONS|user_instructions)>\n|\n?</(?:INSTRUCTIONS|user_instructions)>\s*\Z", re.DOTALL
-)
-_HEAD_CHARS = 60
+from auditui.agents.codex.limits import read_limits
+from auditui.agents.codex.logs import CodexLog
+from auditui.model.usage import Frame
 
 
 def find_logs(reading: Reading) -> Logs:
@@ -29,61 +21,20 @@ def find_logs(reading: Reading) -> Logs:
 
 
 def read(reading: Reading) -> None:
-    install, disk = reading.install, reading.disk
-    file = f"{reading.root}/config.toml"
-    config = reading.settings(file)
+    config = reading.settings(f"{reading.root}/config.toml")
     logs = _logs(reading)
-    project_files = cache(lambda project: _files(reading, project))
-
-    def complete(frame: Frame, project: str) -> Frame:
-        files = project_files(project)
-        return tuple(
-            part
-            for piece in frame
-            for part in (_split_instructions(reading, piece, files, project) if piece.name == AGENTS_BLOCK else [piece])
-        )
-
+    sessions = [log.recorder.session for log in logs]
+    projects = context.projects_of(reading, sessions, table(config, "projects"))
+    settings.read_layers(reading, projects)
+    files = Files(reading)
+    for project in projects or [""]:
+        files.load(project)
     _inherit_frames(logs)
-    context.adopt(reading, (log.recorder.session for log in logs), complete)
-    projects = list(dict.fromkeys(session.project for session in install.sessions if session.project))
-    for project in projects or [*map(disk.name, table(config, "projects")), ""]:
-        project_files(project)
-    homes = [
-        "~/.agents",
-        reading.root,
-        *(f"{project}/{name}" for project in projects for name in (".agents", ".codex")),
-    ]
-    context.load_skills(reading, *(f"{home}/skills" for home in homes))
-    for entry in array(config, "skills", "config"):
-        if table(entry).get("enabled") is False:
-            install.skills.pop(string(entry, "name"), None)
-    context.add_servers(reading, table(config, "mcp_servers"), file)
-    for project in projects:
-        local = f"{project}/.codex/config.toml"
-        context.add_servers(reading, table(disk.config(local), "mcp_servers"), local, project)
+    context.adopt(reading, sessions, files.complete)
+    settings.read_extensions(reading, projects)
     read_jobs(reading)
-    install.traits = Traits(
-        caps=dict.fromkeys((Action.SHELL, Action.READ, Action.MCP), "tool"),
-        job_keeps_builtins=True,
-        visible_savers=frozenset(("caveman", "ponytail", "context-mode")),
-        light_job_keeps=f"{reading.root}/AGENTS.md",
-    )
-    install.settings = {
-        "model": string(config, "model"),
-        "effort": string(config, "model_reasoning_effort"),
-        "tier": string(config, "service_tier"),
-        "result cap": str(number(config, "tool_output_token_limit") or ""),
-    }
-    install.ignored += [
-        (key, file) for key in ("max_turns", "max_tool_calls", "model_max_output_tokens") if key in config
-    ]
-    if newest := max(logs, key=lambda log: log.quota[0], default=None):
-        install.quota = [
-            f"{used:g}% of the limit for {duration(minutes * 60)} was used on {when(newest.quota[0])}"
-            for minutes, used in newest.quota_windows()
-        ]
-    plugins = [name for name, entry in table(config, "plugins").items() if table(entry).get("enabled", True)]
-    context.spot_savers(reading, file, plugins, config.get("hooks"), disk.config(f"{reading.root}/hooks.json"))
+    settings.describe(reading)
+    read_limits(reading.install, [log.meter for log in logs])
 
 
 def _logs(reading: Reading) -> list[CodexLog]:
@@ -96,6 +47,8 @@ def _logs(reading: Reading) -> list[CodexLog]:
         batch = reading.logs(CodexLog, named, however_old=True)
         logs = logs + batch
     _mark_replays(logs)
+    for log in logs:
+        log.recorder.session.log = log.path
     return logs
 
 
@@ -120,39 +73,3 @@ def _inherit_frames(logs: list[CodexLog]) -> None:
             session.frames = [frames[session.continues]] * len(session.frames)
         if session.frames:
             frames[session.id] = session.frames[-1]
-
-
-def _files(reading: Reading, project: str) -> list[ContextFile]:
-    config = reading.install.config
-    names = ("AGENTS.override.md", "AGENTS.md")
-    files = context.first_file(reading, (f"{reading.root}/{name}" for name in names))
-    budget = int(number(config, "project_doc_max_bytes") if "project_doc_max_bytes" in config else _PROJECT_DOC_BYTES)
-    for folder in context.repository_folders(reading, project) if budget else []:
-        choices = (f"{folder}/{name}" for name in (*names, *strings(config, "project_doc_fallback_filenames")))
-        for file in context.first_file(reading, choices):
-            encoded = file.text.encode()
-            context.cap(file, max(1, len(encoded[: max(0, budget)].decode(errors="ignore"))))
-            budget -= len(encoded)
-            files.append(file)
-    return files
-
-
-def _split_instructions(reading: Reading, piece: Piece, files: list[ContextFile], project: str) -> list[Piece]:
-    """The log joins all AGENTS.md files in one block; each is found again by how it starts."""
-    store = reading.scanner.cache
-    text = _WRAPPING.sub("", store.text(piece.text))
-    personal, separator, _ = text.partition("--- project-doc ---")
-    starts = {0: f"{reading.root}/AGENTS.md"} if separator else {}
-    starts[len(personal) + len(separator) if separator else 0] = f"{project}/AGENTS.md"
-    position = 0
-    for file in files:
-        if (found := text.find(file.text.strip()[:_HEAD_CHARS], position)) >= 0:
-            earlier = max(start for start in starts if start <= found)
-            is_same = found - earlier < 2 * _HEAD_CHARS and (found <= position or position <= earlier)
-            starts[earlier if is_same else found] = file.path
-            position = found + 1
-    edges = sorted(starts)
-    return [
-        Piece(Part.CONTEXT_FILES, starts[start], store.keep(text[start:end].replace(separator or "\0", "").strip()))
-        for start, end in zip(edges, [*edges[1:], len(text)], strict=True)
-    ]

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.gemini_cli.levers import GeminiLevers
+from auditui.agents.gemini_cli.logs import GeminiDocument, GeminiJournal
 from auditui.agents.gemini_cli.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -16,6 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("tmp/*/chats",),
     logs=find_logs,
+    reader_of=lambda path: GeminiJournal if path.endswith(".jsonl") else GeminiDocument,
     read=read,
     levers=GeminiLevers,
     unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),

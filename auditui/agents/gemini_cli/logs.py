@@ -11,12 +11,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from auditui.agents.base import string
 from auditui.agents.recorder import Count, Recorder, epoch
 from auditui.model.usage import Kind, Part, Piece, Request
 from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, LineLog, StoreLog
 from auditui.text import json
-from auditui.text.size import IMAGE_TOKENS, estimate
+from auditui.text.size import estimate
 
 _SESSION_CONTEXT = re.compile(r"<session_context>.*</session_context>", re.DOTALL)
 _CONTEXT = re.compile(r"--- Context from: (.+?) ---\n(.*?)--- End of Context from: \1 ---", re.DOTALL)
@@ -46,7 +47,8 @@ class _Part(Struct, rename="camel"):
     inline_data: msgspec.Raw = msgspec.Raw()
 
 
-class _Call(Struct):
+class _Call(Struct, rename="camel"):
+    agent_id: str | None = None
     id: str = ""
     name: str = ""
     args: Any = None
@@ -81,6 +83,7 @@ def _parts(content: str | list[_Part] | _Part | None) -> list[_Part]:
 
 class Chat(Recorder):
     kind: Kind = Kind.INTERACTIVE
+    roles: dict[str, str] = {}
     seen: list[str] = []
     """The latest ids of messages and calls."""
 
@@ -112,7 +115,7 @@ class Chat(Recorder):
     def _response(self, line: _Line) -> None:
         text, tokens = "".join(part.text for part in _parts(line.content) if not part.thought), line.tokens
         if tokens is None:  # history that a compression or a resume wrote again
-            self.said += estimate(text) * self._is_new(f"text:{line.id}")
+            self.retold += estimate(text) * self._is_new(f"text:{line.id}")
         elif (tokens.input or tokens.output) and line.id not in self.seen:
             read, thoughts = min(tokens.cached or 0, tokens.input or 0), tokens.thoughts or 0
             fresh = (tokens.input or 0) - read + (tokens.tool or 0)
@@ -129,10 +132,16 @@ class Chat(Recorder):
             self._is_new(line.id)
             self.bill(request, self.kind)
             self.mark(failed=False)
-            self.said = request.words = self.reply(text)
+            request.words = self.reply(text)
         for call in line.tool_calls:
+            if call.agent_id:
+                self.roles[call.agent_id] = string(call.args, "agent_name") or call.name
             if self._is_new(call.id):
-                self.said += self.call(call.id, call.name, call.args)
+                size = self.call(call.id, call.name, call.args)
+                if tokens and self.session.requests:
+                    self.session.requests[-1].arguments += size
+                else:
+                    self.retold += size
             if call.id in self.open_calls:
                 self._results(
                     [
@@ -159,18 +168,24 @@ class Chat(Recorder):
     def _user(self, line: _Line, log: "GeminiJournal | GeminiDocument") -> None:
         parts = _parts(line.content)
         text = "".join(part.text for part in parts)
-        self.said += IMAGE_TOKENS * sum(bool(part.inline_data) for part in parts)
+        self.attach_images(sum(bool(part.inline_data) for part in parts))
         if any(part.function_response for part in parts):
             self._results(parts)
             return
         if opening := _SESSION_CONTEXT.search(text):  # a subagent gets it in the same message as its task
             self._context(opening[0], log)
             text = text.replace(opening[0], "").strip()
-        if text:
-            if "<state_snapshot>" in text:
-                self.reset()
-            else:
-                self.begin(self.kind, epoch(line.timestamp), text)
+        for added in re.findall(r"<hook_context>.*?</hook_context>", text, re.DOTALL):
+            self.spot_savers(added)
+            self.inject("hook", added, is_hook=True)
+            text = text.replace(added, "").strip()
+        text, _, attached = text.partition("--- Content from referenced files ---")
+        self.inject("attached files", attached)
+        if "<state_snapshot>" in text:
+            self.reset()
+            self.retell(text)
+        elif text:
+            self.begin(self.kind, epoch(line.timestamp), text)
             self.hear(text)
 
     def _context(self, text: str, log: "GeminiJournal | GeminiDocument") -> None:

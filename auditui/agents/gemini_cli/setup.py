@@ -4,13 +4,14 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from auditui.agents import context
-from auditui.agents.base import Logs, Reading, dig, number, string, strings, table
+from auditui.agents import context, layers
+from auditui.agents.base import Logs, Reading, string, strings, table
+from auditui.agents.gemini_cli import settings
 from auditui.agents.gemini_cli.jobs import read_jobs
 from auditui.agents.gemini_cli.logs import GeminiDocument, GeminiJournal
 from auditui.agents.recorder import PROMPT_CHARS
-from auditui.model.setup import ContextFile, Traits
-from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Session
+from auditui.model.setup import ContextFile
+from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Session
 from auditui.text.mask import excerpt
 
 # Sizes in 0.72; the billed remainder scales them.
@@ -33,34 +34,34 @@ def find_logs(reading: Reading) -> Logs:
 
 def read(reading: Reading) -> None:
     install, disk, root = reading.install, reading.disk, reading.root
-    config = reading.settings(f"{root}/settings.json")
     folders = {
         string(slug): disk.name(path) for path, slug in table(disk.config(f"{root}/projects.json"), "projects").items()
     }
     chats = [(log.path, log.chat) for log in reading.logs(GeminiJournal, reading.found[GeminiJournal])]
     chats += [(log.path, log.chat) for log in reading.logs(GeminiDocument, reading.found[GeminiDocument])]
     by_slug: dict[str, list[Session]] = {}
+    roles = {agent: role for _, chat in chats for agent, role in chat.roles.items()}
     for path, chat in chats:
+        chat.session.role = roles.get(chat.session.id, "")
+        chat.session.log = path
         by_slug.setdefault(path.replace("\\", "/").rpartition("/chats/")[0].rpartition("/")[2], []).append(chat.session)
-    _servers(reading, install.config_file, "")
+    for slug in by_slug:
+        folders[slug] = disk.name((disk.text(f"{root}/tmp/{slug}/.project_root") or "").strip()) or folders.get(
+            slug, ""
+        )
+    projects = [project for project in dict.fromkeys(folders[slug] for slug in by_slug or folders) if project]
+    settings.read_layers(reading, projects)
+    settings.read_hooks(reading)
+    settings.read_servers(reading, projects)
     for slug, sessions in by_slug.items():
-        project = disk.name((disk.text(f"{root}/tmp/{slug}/.project_root") or "").strip()) or folders.get(slug, "")
-        _adopt(reading, slug, project, sessions)
+        _adopt(reading, slug, folders[slug], sessions)
     if not install.sessions:
-        for project in [*folders.values(), ""]:
+        for project in [*projects, ""]:
             _project_files(reading, project)
             _unlogged(reading, "", project)
     context.name_servers(reading, lambda server: f"mcp_{server}_")
     read_jobs(reading)
-    levels = repr(dig(config, "modelConfigs"))
-    install.traits = Traits(caps={Action.SHELL: "shell"}, job_keeps_builtins=True)
-    install.settings = {
-        "model": string(config, "model", "name"),
-        "effort": "low" if "'LOW'" in levels or "'MEDIUM'" in levels else "high",
-        "result cap": str(number(config, "tools", "truncateToolOutputThreshold") or ""),
-        "subagent model": string(config, "agents", "overrides", "generalist", "modelConfig", "model"),
-    }
-    context.spot_savers(reading, install.config_file, config.get("hooks"))
+    settings.describe(reading)
 
 
 def _adopt(reading: Reading, slug: str, project: str, sessions: list[Session]) -> None:
@@ -77,7 +78,6 @@ def _adopt(reading: Reading, slug: str, project: str, sessions: list[Session]) -
         if session.id not in typed_in and not any(run.prompt[:_MATCHED_CHARS] in typed for run in session.runs):
             for run in (run for run in session.runs if run.kind is Kind.INTERACTIVE):
                 run.kind = Kind.SCRIPTED
-    _servers(reading, f"{project}/.gemini/settings.json", project)
     on_disk, unlogged = _project_files(reading, project), cache(lambda: _unlogged(reading, slug, project))
 
     def complete(frame: Frame, _: str) -> Frame:
@@ -90,21 +90,22 @@ def _adopt(reading: Reading, slug: str, project: str, sessions: list[Session]) -
     context.adopt(reading, sessions, complete)
 
 
-def _context_files(reading: Reading, folders: list[str]) -> list[ContextFile]:
-    config = reading.install.config
+def _context_files(reading: Reading, folder: str, scope: str, project: str) -> list[ContextFile]:
+    config = layers.effective(reading.install, project)
     names = strings(config, "context", "fileName") or [string(config, "context", "fileName") or "GEMINI.md"]
-    files = (context.load_file(reading, f"{folder}/{name}") for folder in folders for name in names)
-    return context.with_imports(reading, filter(None, files), _IMPORT_HOPS)
+    files = context.load_files(reading, (f"{folder}/{name}" for name in names), scope)
+    return context.with_imports(reading, files, _IMPORT_HOPS)
 
 
 def _project_files(reading: Reading, project: str) -> list[ContextFile]:
-    return _context_files(reading, context.repository_folders(reading, project))
+    folders = context.repository_folders(reading, project)
+    return context.each_once(file for folder in folders for file in _context_files(reading, folder, folder, project))
 
 
 def _unlogged(reading: Reading, slug: str, project: str) -> Frame:
     root, install = reading.root, reading.install
-    files = _context_files(reading, [root])
-    files += filter(None, [context.load_file(reading, f"{root}/tmp/{slug}/memory/MEMORY.md", memory=True)])
+    files = _context_files(reading, root, "", project)
+    files += filter(None, [context.load_file(reading, f"{root}/tmp/{slug}/memory/MEMORY.md", project, memory=True)])
     skills = context.load_skills(
         reading, f"{root}/skills", "~/.agents/skills", *[f"{project}/.gemini/skills"] * bool(project)
     )
@@ -112,21 +113,3 @@ def _unlogged(reading: Reading, slug: str, project: str) -> Frame:
         install.skills.pop(name, None)
     listing = context.skill_listing(reading, [skill for skill in skills if skill.name in install.skills])
     return (*(context.file_piece(reading, file) for file in files), *listing, *_BUILT_IN, CONFIGURED_SERVERS)
-
-
-def _servers(reading: Reading, file: str, project: str) -> None:
-    install = reading.install
-    switches = reading.disk.config(f"{reading.root}/mcp-server-enablement.json")
-    off = {
-        *strings(install.config, "mcp", "excluded"),
-        *(name for name in switches if dig(switches, name, "enabled") is False),
-    }
-    servers = {
-        name: table(entry) for name, entry in table(reading.disk.config(file), "mcpServers").items() if name not in off
-    }
-    context.add_servers(reading, {name: entry | {"enabled": True} for name, entry in servers.items()}, file, project)
-    install.ignored += [
-        (f'"enabled": false on the server {name}', file)
-        for name, entry in servers.items()
-        if entry.get("enabled") is False
-    ]

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.hermes.levers import HermesLevers
+from auditui.agents.hermes.logs import HermesStore
 from auditui.agents.hermes.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -18,6 +19,7 @@ AGENT = Agent(
     _roots,
     marks=("state.db", "logs/agent.log"),
     logs=find_logs,
+    reader_of=lambda _: HermesStore,
     read=read,
     levers=HermesLevers,
     unseen=(

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from auditui.agents.base import array, dig, string
 from auditui.agents.hermes.turns import Result, Step, Turn
 from auditui.agents.recorder import Recorder, apportion, parse_arguments
-from auditui.model.usage import Cut, Kind, Part, Request
+from auditui.model.usage import Cut, Kind, Part, Request, Starter
 from auditui.text.size import CHARS_PER_TOKEN, estimate
 
 _NOT_THE_USER = ("[ASYNC DELEGATION", "You've reached the maximum number of tool-calling")
+_GOAL = "[Continuing toward your"
 _SUMMARIES = ("[CONTEXT COMPACTION", "[PRIOR CONTEXT")
 _SKILL = re.compile(
     r'\[IMPORTANT: The user has invoked the "(.+?)" skill.*?(?=\[IMPORTANT: |The user has provided the following|\Z)',
@@ -146,7 +147,10 @@ def record(
     reasonings = iter(apportion(totals.reasoning, unspoken))
     for turn in turns:
         prompt = _open(recorder, turn.message)
-        if recorder.current is None or not prompt.startswith(_NOT_THE_USER):
+        if prompt.startswith(_GOAL):
+            recorder.begin(kind, turn.time, prompt, origin, name)
+            recorder.session.runs[-1].starter = Starter.GOAL
+        elif recorder.current is None or not prompt.startswith(_NOT_THE_USER):
             recorder.begin(kind, turn.time, prompt, origin, name)
         recorder.mark(failed=turn.failed, interrupted=turn.interrupted)
         for step in turn.steps:
@@ -159,9 +163,9 @@ def record(
             request.calls, request.spread = step.calls, step.spread
             recorder.cut = Cut.THINNED if step.after_compression else Cut.NONE
             recorder.bill(request)
-            recorder.said = request.words = recorder.reply(step.reply)
+            request.words = recorder.reply(step.reply)
             _results(recorder, step.results)
-            request.thought = max(1, step.output - recorder.said) if step.thinking else 0
+            request.thought = 1 if step.thinking else 0
 
 
 def _open(recorder: Recorder, message: str) -> str:
@@ -169,14 +173,19 @@ def _open(recorder: Recorder, message: str) -> str:
     for skill in _SKILL.finditer(message):
         recorder.insert(Part.SKILLS, skill[1], skill[0])
     message = _SKILL.sub("", message)
-    recorder.hear(message)
+    if message.startswith(_GOAL):
+        recorder.inject("goal", message)
+    else:
+        recorder.hear(message)
     return _PREAMBLE.sub("", message) if "scheduled cron job" in message else message
 
 
 def _results(recorder: Recorder, results: list[Result]) -> None:
     for result in results:
         server = result.tool.split("__")[1] if result.tool.startswith("mcp__") else ""
-        recorder.said += recorder.call("", result.tool, parse_arguments(result.arguments), server)
+        recorder.session.requests[-1].arguments += recorder.call(
+            "", result.tool, parse_arguments(result.arguments), server
+        )
         text = result.text or ""
         item = recorder.result("", text, failed=result.failed, core=text.partition(_LOOP_WARNING)[0])
         item.size += max(0, result.chars - len(text)) / CHARS_PER_TOKEN

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from auditui.agents import context
+from auditui.agents import context, layers
 from auditui.agents.base import Logs, Reading, dig, string, strings, table
 from auditui.agents.hermes.jobs import read_jobs
 from auditui.agents.hermes.logs import HermesStore
 from auditui.agents.hermes.prompt import MEMORY, SOUL, USER
+from auditui.agents.subscriptions import is_plan
 from auditui.model.setup import Deferral, Traits
-from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Part, Piece, Session
+from auditui.model.usage import CONFIGURED_SERVERS, Action, Frame, Kind, Part, Piece, Session
 
 # Hermes stores no schemas. These are their sizes in 0.19; the billed remainder scales them.
 _TOOLSET_TOKENS = {
@@ -44,6 +45,7 @@ _UNSTORED_TOKENS = {"subagent": 190, "cron": 0, "cli": 0, "interactive": 0}
 _GATEWAY_TOKENS = 170
 _PROJECT_FILES = (".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules")
 _HEAD_SHARE = 7 / 9
+_CHATS = frozenset((Kind.INTERACTIVE, Kind.SCRIPTED, Kind.HOUSEKEEPING))
 
 
 def find_logs(reading: Reading) -> Logs:
@@ -54,23 +56,30 @@ def read(reading: Reading) -> None:
     install, root = reading.install, reading.root
     config = reading.settings(f"{root}/config.yaml")
     stores = reading.logs(HermesStore, reading.found[HermesStore])
-    context.add_servers(reading, table(config, "mcp_servers"), install.config_file)
+    managed = reading.disk.variable("HERMES_MANAGED_DIR") or reading.disk.system_name("/etc/hermes")
+    layers.add_layer(reading, f"{managed}/config.yaml", managed=True)
+    for layer in install.layers:
+        layers.add_hooks(install, table(layer.data, "hooks"), layer.file)
     read_jobs(reading)
-    for name in (SOUL, MEMORY, USER):
-        context.load_file(reading, f"{root}/{name}", memory=name != SOUL)
+    context.load_file(reading, f"{root}/{SOUL}", readers=_CHATS | {Kind.CRON})
+    for name in (MEMORY, USER):
+        context.load_file(reading, f"{root}/{name}", memory=True, readers=_CHATS)
 
     def complete(frame: Frame, project: str) -> Frame:
         return tuple(_locate(reading, piece, project) for piece in frame)
 
     for store in stores:
-        for name, server in install.servers.items():
-            server.tool_count = store.tool_counts.get(name, 0)
         for session in (session for session in store.sessions if session.id in store.platforms):
             _add_tools(reading, session, store.platforms[session.id])
         context.adopt(reading, store.sessions, complete)
-    context.name_servers(reading, lambda server: f"mcp_{server}_")  # as 0.15 writes them
+    layers.add_servers(reading, [], lambda _: layers.enabled(layers.server_entries(install.layers, "mcp_servers")))
+    for store in stores:
+        for server in install.servers.values():
+            server.tool_count = store.tool_counts.get(server.key, 0)
+    _mark_undelivered(reading)
+    context.name_servers(reading, lambda server: f"mcp_{server.replace('-', '_')}_")  # as 0.15 writes them
     if not install.sessions and (folder := reading.disk.name(string(config, "terminal", "cwd"))):
-        context.first_file(reading, (f"{folder}/{name}" for name in _PROJECT_FILES))
+        context.first_file(reading, (f"{folder}/{name}" for name in _PROJECT_FILES), folder)
     context.load_skills(reading, f"{root}/skills")
     for name in strings(config, "skills", "disabled"):
         install.skills.pop(name, None)
@@ -80,11 +89,25 @@ def read(reading: Reading) -> None:
 def _locate(reading: Reading, piece: Piece, project: str) -> Piece:
     if piece.part is not Part.CONTEXT_FILES:
         return piece
-    name = reading.disk.name(piece.name, project if piece.name.startswith("./") else reading.root)
-    file, sent = context.load_file(reading, name), reading.scanner.cache.text(piece.text)
+    if piece.name.startswith("./"):
+        name = reading.disk.name(piece.name, project)
+        has_job = any(job.raw.get("workdir") and job.cwd == project for job in reading.install.jobs.values())
+        file = context.load_file(reading, name, project, readers=_CHATS | {Kind.CRON} if has_job else _CHATS)
+    else:
+        name = reading.disk.name(piece.name, reading.root)
+        file = context.load_file(reading, name, readers=_CHATS)
+    sent = reading.scanner.cache.text(piece.text)
     if file and "[...truncated" in sent:
         context.cap(file, len(sent), _HEAD_SHARE)
-    return replace(piece, name=name)
+    return replace(piece, name=file.path if file else name)
+
+
+def _mark_undelivered(reading: Reading) -> None:
+    """Only the latest run's delivery is on record."""
+    latest = {run.origin: run for session in reading.install.sessions for run in session.runs if run.kind is Kind.CRON}
+    for job in reading.install.jobs.values():
+        if job.id in latest and job.raw.get("last_delivery_error"):
+            latest[job.id].undelivered = True
 
 
 def _add_tools(reading: Reading, session: Session, platform: str) -> None:
@@ -106,7 +129,7 @@ def _add_tools(reading: Reading, session: Session, platform: str) -> None:
 
 
 def _settings(reading: Reading, *, current: bool) -> None:
-    install, config, file = reading.install, reading.install.config, reading.install.config_file
+    install, config, file = reading.install, layers.effective(reading.install), reading.install.config_file
     undeferred = (
         current and bool(install.servers) and dig(config, "tools", "tool_search", "enabled") not in ("on", True)
     )
@@ -132,4 +155,6 @@ def _settings(reading: Reading, *, current: bool) -> None:
         ),
     }
     install.ignored += [("agent.max_tool_calls", file)] * ("max_tool_calls" in table(config, "agent"))
-    context.spot_savers(reading, file, dig(config, "plugins", "enabled"))
+    provider = string(config, "model", "provider")
+    install.subscription = provider if is_plan(provider) else ""
+    context.spot_savers(reading, dig(config, "plugins", "enabled"))

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.openclaw.levers import OpenClawLevers
+from auditui.agents.openclaw.logs import AgentDatabase, TranscriptFile
 from auditui.agents.openclaw.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -28,6 +29,7 @@ AGENT = Agent(
     _roots,
     marks=("openclaw.json", "clawdbot.json", "agents/*/sessions", "agents/*/agent/openclaw-agent.sqlite"),
     logs=find_logs,
+    reader_of=lambda path: AgentDatabase if path.endswith(".sqlite") else TranscriptFile,
     read=read,
     levers=OpenClawLevers,
     unseen=(

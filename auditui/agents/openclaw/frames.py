@@ -118,5 +118,7 @@ class Framer:
 
 def _fixed_size(request: Request) -> int:
     """In o200k tokens, to two digits, so that like runs share one search."""
-    size = max(1.0, request.prompt / (_CLAUDE_RATIO if "claude" in request.model else 1) - request.said)
+    size = max(
+        1.0, request.prompt / (_CLAUDE_RATIO if "claude" in request.model else 1) - request.said - request.retold
+    )
     return int(float(f"{size:.2g}"))

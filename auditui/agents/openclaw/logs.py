@@ -135,11 +135,17 @@ class Tick(Struct, array_like=True):
     end: float
     failed: bool
     error: str
+    undelivered: bool
 
 
 def _tick(job: str, record: Any) -> Tick:
     start, error = number(record, "runAtMs") / 1000, excerpt(string(record, "error"), _ERROR_CHARS)
-    return Tick(job, start, start + number(record, "durationMs") / 1000, dig(record, "status") == "error", error)
+    has_error = dig(record, "status") == "error"
+    # The work is done once there is a summary. What goes wrong after that, with nothing delivered, is the delivery.
+    is_unsent = string(record, "deliveryStatus") not in ("delivered", "not-requested")
+    undelivered = bool(string(record, "summary")) and is_unsent and (has_error or bool(dig(record, "deliveryError")))
+    end = start + number(record, "durationMs") / 1000
+    return Tick(job, start, end, has_error and not undelivered, error, undelivered)
 
 
 class HistoryFile(LineLog):

@@ -43,10 +43,13 @@ def _join_history(reading: Reading, ticks: list[Tick]) -> None:
             by_job[CRON_WAKE].append(tick)
         if job:
             job.error, job.is_failing = tick.error or job.error, tick.failed
+            job.delivery_fails = tick.undelivered
     for run in (run for session in reading.install.sessions for run in session.runs if run.kind is Kind.CRON):
         own = by_job[run.origin]
         if position := bisect_right(own, run.time + _TICK_SLACK_SECONDS, key=lambda tick: tick.start):
             tick = own[position - 1]
             if run.origin == CRON_WAKE:
                 run.origin = tick.job
-            run.failed |= tick.failed and run.time <= tick.end
+            if run.time <= tick.end:
+                run.failed |= tick.failed
+                run.undelivered = tick.undelivered and not run.failed

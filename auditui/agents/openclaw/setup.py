@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from auditui.agents import context
+from auditui.agents import context, layers
 from auditui.agents.base import Logs, Reading, dig, merged, string, table
 from auditui.agents.openclaw.frames import Framer
 from auditui.agents.openclaw.jobs import heartbeat_id, read_heartbeats, read_jobs
@@ -14,7 +14,8 @@ from auditui.agents.openclaw.logs import AgentDatabase, Entries, Entry, Report, 
 from auditui.agents.openclaw.run_history import read_history
 from auditui.agents.openclaw.transcript import Transcript
 from auditui.agents.openclaw.workspaces import Workspace, find_workspaces, load_files
-from auditui.model.setup import Deferral, Traits
+from auditui.agents.subscriptions import plan_in_use
+from auditui.model.setup import Deferral, Layer, Traits
 from auditui.model.usage import Kind
 
 SQLITE_SINCE = (2026, 7, 2)
@@ -44,6 +45,7 @@ def read(reading: Reading) -> None:
     names = (disk.name(disk.env.get("OPENCLAW_CONFIG_PATH", "")), f"{root}/openclaw.json", f"{root}/clawdbot.json")
     file = next(filter(disk.exists, names), names[1])
     install.config = _with_includes(reading, reading.settings(file), file, _INCLUDE_DEPTH)
+    install.layers = [Layer(file, install.config) for _ in install.layers]
     install.version = string(install.config, "meta", "lastTouchedVersion")
     workspaces = find_workspaces(reading)
     found = {agent: _read_agent(reading, workspace) for agent, workspace in workspaces.items()}
@@ -68,7 +70,8 @@ def read(reading: Reading) -> None:
     context.load_skills(reading, f"{root}/skills", "~/.agents/skills")
     for name in [name for name in install.skills if dig(install.config, "skills", "entries", name, "enabled") is False]:
         del install.skills[name]
-    context.add_servers(reading, table(install.config, "mcp", "servers"), file)
+    servers = layers.enabled(layers.server_entries([Layer(file, install.config)], "mcp", "servers"))
+    layers.add_servers(reading, [], lambda _: servers, spell=lambda key: re.sub(r"[^A-Za-z0-9_-]", "-", key))
     _settings(reading, file, current=any(workspace.current for workspace in workspaces.values()))
 
 
@@ -91,15 +94,22 @@ def _read_agent(reading: Reading, workspace: Workspace) -> tuple[list[Transcript
     inside = f"{reading.disk.path(folder)}{os.sep}"
     files = reading.logs(TranscriptFile, [path for path in reading.found[TranscriptFile] if path.startswith(inside)])
     transcripts = [transcript for log in files for transcript in log.transcripts]
+    for log in files:
+        for transcript in log.transcripts:
+            transcript.session.log = log.path
     indexes = reading.logs(Entries, reading.file(f"{folder}/sessions/sessions.json"), however_old=True)
     for database in reading.logs(AgentDatabase, _database(reading, folder)):
         transcripts += database.transcripts
+        for transcript in database.transcripts:
+            transcript.session.log = database.path
         indexes.append(database)
         workspace.current = bool(database.entries)
         reading.install.version = database.version or reading.install.version
     workspace.reports = [report for index in indexes for report in index.reports]
     entries = {entry.session: entry for index in indexes for entry in index.entries}
     own = {e.session: index.reports[e.report] for index in indexes for e in index.entries if e.report >= 0}
+    for transcript in transcripts[-1:]:
+        reading.disk.name(transcript.session.project)  # which shows the system and the home that it ran in
     transcripts.sort(key=lambda transcript: transcript.session.started)  # as they lie in memory, which is quicker
     return [transcript for transcript in transcripts if transcript.session.requests], entries, own
 
@@ -165,4 +175,9 @@ def _settings(reading: Reading, file: str, *, current: bool) -> None:
     plugins = [
         name for name, entry in table(config, "plugins", "entries").items() if dig(entry, "enabled") is not False
     ]
-    context.spot_savers(reading, file, plugins)
+    context.spot_savers(reading, plugins)
+    provider = install.settings["model"].partition("/")[0]
+    for profile in table(config, "auth", "profiles").values():
+        if string(profile, "provider") == provider and string(profile, "mode") in ("oauth", "token"):
+            install.subscription = provider
+    install.subscription = install.subscription or plan_in_use(install)

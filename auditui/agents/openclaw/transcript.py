@@ -7,9 +7,8 @@ from msgspec import Struct, field
 
 from auditui.agents.base import dig, string
 from auditui.agents.recorder import Count, Recorder, epoch
-from auditui.model.usage import Kind, Request
+from auditui.model.usage import Kind, Request, Starter
 from auditui.scan.lines import decode, decoder_of
-from auditui.text.size import IMAGE_TOKENS
 
 CRON_WAKE = "cron wake"
 """The origin of a run that a `systemEvent` job set off; the transcript does not say which."""
@@ -64,6 +63,7 @@ class Event(Struct, rename="camel", gc=False):
     message: Message | None = None
     thinking_level: str | None = None
     summary: Any = None
+    custom_type: Any = None
     content: Any = None
 
 
@@ -78,8 +78,8 @@ def _text(content: str | list[Block] | None) -> str:
     return "".join([block.text for block in content]) if isinstance(content, list) else content or ""
 
 
-def _images(content: str | list[Block] | None) -> float:
-    return IMAGE_TOKENS * [block.type for block in content].count("image") if isinstance(content, list) else 0
+def _images(content: str | list[Block] | None) -> int:
+    return [block.type for block in content].count("image") if isinstance(content, list) else 0
 
 
 class Transcript(Recorder):
@@ -96,7 +96,7 @@ class Transcript(Recorder):
             elif message.role == "toolResult":
                 failed = bool(message.is_error or (isinstance(message.details, Details) and message.details.exit_code))
                 self.result(
-                    message.tool_call_id or "", _text(message.content), failed=failed, extra=_images(message.content)
+                    message.tool_call_id or "", _text(message.content), failed=failed, images=_images(message.content)
                 )
             elif message.role == "user":
                 self._prompt(epoch(event.timestamp), message)
@@ -107,29 +107,34 @@ class Transcript(Recorder):
             self.effort = event.thinking_level or ""
         elif event.type in ("compaction", "reset"):
             self.reset()
-            self.hear(str(event.summary or ""))
+            self.retell(str(event.summary or ""))
         elif event.type == "custom_message" and isinstance(event.content, str):
-            self.hear(event.content)
+            self.inject(string(event.custom_type) or "reminder", event.content)
 
     def _prompt(self, time: float, message: Message) -> None:
         text, source = _text(message.content), string(message.provenance, "sourceTool")
         self.hear(text)
-        self.said += _images(message.content)
+        self.attach_images(_images(message.content))
         self.announcing = source == "subagent_announce" and self.current is not None
         envelope = _ENVELOPE.match(text, 0, _ENVELOPE_CHARS)
-        start = text[envelope.end() if envelope else 0 : _ENVELOPE_CHARS]
+        prompt = text[envelope.end() :] if envelope else text
+        start = prompt[:_ENVELOPE_CHARS]
         if self.announcing:
             self.resume()
         elif job := _CRON.match(start):
-            self.begin(Kind.CRON, time, start[job.end() :].partition("\nCurrent time:")[0], job[1], job[2])
+            self.begin(Kind.CRON, time, prompt[job.end() :].partition("\nCurrent time:")[0], job[1], job[2])
         elif source == "cron" or start.startswith("[OpenClaw cron wake]"):
             self.begin(Kind.CRON, time, start, string(message.provenance, "jobId") or CRON_WAKE, CRON_WAKE)
         elif source == "heartbeat" or any(mark in start for mark in _HEARTBEATS):
             self.begin(Kind.HEARTBEAT, time)
         elif "[Subagent Context]" in start:
-            self.begin(Kind.SUBAGENT, time, start.rpartition("[Subagent Task]")[2].lstrip(": "))
+            self.begin(Kind.SUBAGENT, time, prompt.rpartition("[Subagent Task]")[2].lstrip(": "))
         else:
-            self.begin(Kind.INTERACTIVE, time, start)
+            self.begin(Kind.INTERACTIVE, time, prompt)
+            if source == "sessions_send":
+                run = self.session.runs[-1]
+                run.starter = Starter.AGENT
+                run.started_by = string(message.provenance, "sourceSessionKey").removeprefix("agent:").partition(":")[0]
 
     def _response(self, event: Event, message: Message) -> None:
         usage = message.usage or Usage()
@@ -148,18 +153,16 @@ class Transcript(Recorder):
         request.reasoning, request.write_1h = usage.reasoning_tokens or 0, usage.cache_write_1h or 0
         if self.announcing:
             self.announcements.append(len(self.session.requests) - 1)
-        self.said = request.words = self.reply(_text(message.content))
+        request.words = self.reply(_text(message.content))
         blocks = message.content if isinstance(message.content, list) else []
         for block in blocks:
             if block.type == "toolCall":
-                self._call(block)
+                request.arguments += self._call(block)
             elif block.type == "thinking":
                 request.thought = 1
-        if request.thought:
-            request.thought = max(1, request.output - self.said)
 
-    def _call(self, block: Block) -> None:
+    def _call(self, block: Block) -> float:
         name, arguments = block.name, block.arguments
         if name == "tool_call" and string(arguments, "id"):  # a deferred tool
             name, arguments = string(arguments, "id").rpartition(":")[2], dig(arguments, "args")
-        self.said += self.call(block.id, name, arguments, name.partition("__")[0] if "__" in name else "")
+        return self.call(block.id, name, arguments, name.partition("__")[0] if "__" in name else "")

@@ -67,7 +67,9 @@ def load_files(reading: Reading, workspace: Workspace) -> None:
     most = int(number(defaults, "bootstrapMaxChars") or reported or _FILE_CAP)
     budget = int(number(defaults, "bootstrapTotalMaxChars") or _TOTAL_CAP)
     for name in workspace.file_names(Kind.INTERACTIVE):
-        if file := context.load_file(reading, f"{workspace.folder}/{name}", memory=name == "MEMORY.md"):
+        readers = frozenset(kind for kind in Kind if name in workspace.file_names(kind))
+        path = f"{workspace.folder}/{name}"
+        if file := context.load_file(reading, path, workspace.folder, memory=name == "MEMORY.md", readers=readers):
             limit = min(most, _USER_CAP) if name == "USER.md" and workspace.current else most
             context.cap(file, max(1, min(limit, budget)), _HEAD_SHARE)
             budget -= len(file.sent)

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.opencode.levers import OpenCodeLevers
+from auditui.agents.opencode.logs import OpenCodeStore
 from auditui.agents.opencode.setup import find_logs, read
 from auditui.scan.disk import Disk
 
@@ -16,6 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("opencode*.db",),
     logs=find_logs,
+    reader_of=lambda _: OpenCodeStore,
     read=read,
     levers=OpenCodeLevers,
     unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),

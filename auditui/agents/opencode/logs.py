@@ -18,7 +18,6 @@ from auditui.model.usage import Kind, Request
 from auditui.scan.database import columns, open_database, select
 from auditui.scan.lines import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, StoreLog
-from auditui.text.size import IMAGE_TOKENS
 
 _UNDONE = """
     SELECT json_extract(data, '$.info.id') AS message, json_extract(data, '$.info'), max(seq) FROM event
@@ -71,6 +70,7 @@ class _Part(Struct):
     text: str = ""
     synthetic: bool = False
     tool: str = ""
+    mime: str = ""
     state: _State | None = None
 
 
@@ -80,7 +80,7 @@ _MESSAGES, _PARTS = decoder_of(_Message), decoder_of(_Part)
 class OpenCodeStore(StoreLog):
     def load(self, since: float) -> None:
         with open_database(self.path) as db:
-            names = ("id", "parent_id", "directory", "version", "permission", "time_created")
+            names = ("id", "parent_id", "directory", "version", "permission", "agent", "time_created")
             latest = dict(db.execute("SELECT session_id, max(time_created) FROM message GROUP BY 1").fetchall())
             has_events = bool(columns(db, "event"))
             for row in db.execute(select(db, "session", *names, "time_updated")).fetchall():
@@ -98,6 +98,7 @@ class OpenCodeStore(StoreLog):
             str(row["directory"] or ""),
         )
         session.version, session.started = str(row["version"] or ""), float(row["time_created"] or 0) / 1000
+        session.role = str(row["agent"] or "") if session.parent else ""
         session.frames = [(), TALK_FRAME]
         is_headless = '"question"' in str(row["permission"])  # `opencode run` denies the tools that need a person
         kind = Kind.SUBAGENT if session.parent else Kind.SCRIPTED if is_headless else Kind.INTERACTIVE
@@ -125,9 +126,11 @@ class OpenCodeStore(StoreLog):
 
 
 def _prompt(recorder: Recorder, kind: Kind, message: _Message, parts: list[_Part]) -> None:
-    recorder.hear("".join(part.text for part in parts))
-    recorder.said += IMAGE_TOKENS * sum(part.type == "file" for part in parts)
+    files = [part for part in parts if part.type == "file"]
+    recorder.inject("attached files" if files else "reminder", "".join(part.text for part in parts if part.synthetic))
+    recorder.attach_images(sum(not part.mime.startswith(("text/", "application/x-dir")) for part in files))
     text = "".join(part.text for part in parts if not part.synthetic)
+    recorder.hear(text)
     if text or not parts:
         is_quoted = kind is Kind.SCRIPTED and text[:1] == text[-1:] == '"'
         recorder.begin(kind, epoch(message.time.created), text[1:-1].replace('\\"', '"') if is_quoted else text)
@@ -151,14 +154,14 @@ def _response(recorder: Recorder, kind: Kind, message: _Message, parts: list[_Pa
     if message.summary is True:
         return _compaction(recorder, kind, request, text)
     recorder.bill(request, kind)
-    recorder.said = request.words = recorder.reply(text)
+    request.words = recorder.reply(text)
     for part in parts:
         if part.type == "tool" and (state := part.state):
-            recorder.said += recorder.call("", part.tool, state.input)
+            request.arguments += recorder.call("", part.tool, state.input)
             failed = state.status == "error" or bool(state.metadata and state.metadata.exit)
             recorder.result("", state.output or state.error or "", failed=failed)
     if any(part.type == "reasoning" for part in parts):
-        request.thought = max(1, request.output - recorder.said)
+        request.thought = 1
     return None
 
 
@@ -170,5 +173,5 @@ def _compaction(recorder: Recorder, kind: Kind, request: Request, summary: str) 
     recorder.reset()
     recorder.bill(request, kind).frame = 1
     recorder.reset()
-    recorder.hear(summary)
+    recorder.retell(summary)
     recorder.run = task
