@@ -69,7 +69,7 @@ def _probe(sites: list[Site], consent: Consent) -> None:
 
     servers = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
     for install, server in servers if servers and consent([server for _, server in servers]) else []:
-        server.schemas = list_tools(server.command, server.env)
+        server.schemas = list_tools(server)
         if not server.schemas:
             install.problems.append(
                 f"the tools of the server {server.name}: it did not answer, so they are not measured"

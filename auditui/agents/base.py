@@ -1,19 +1,23 @@
 """What an agent's folder provides, and what it is given to read with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from auditui.agents.levers import Levers
 from auditui.model.setup import ContextFile, Install, Layer
+from auditui.model.usage import Session
+from auditui.scan.conversations import Conversation
 from auditui.scan.disk import Disk
-from auditui.scan.log import LineLog, Log, StoreLog
-from auditui.scan.scanner import Scanner
+from auditui.scan.log import L, Reader
+from auditui.scan.scanner import AnyReader, Scanner
 
-L = TypeVar("L", bound=Log)
-Logs = dict[type[Log], list[str]]
+T = TypeVar("T")
+Logs = dict[AnyReader, list[str]]
 """Paths on this machine, by their reader."""
-_STRAY_LINES = 2
+_LARGEST_NUMBER = 1e15
 
 
 @dataclass
@@ -24,34 +28,68 @@ class Reading:
     disk: Disk
     scanner: Scanner
     crontab: str
+    guest: "Callable[[Reading, str, str], Install | None] | None" = None
+    """Reads another agent in the same home, by its name and its folder. No folder means its usual one."""
     found: Logs = field(default_factory=dict)
     """What the agent's `logs` gave."""
     real_files: dict[str, ContextFile] = field(default_factory=dict)
     """The context files, by the names that their links lead to."""
+    last_answer: float = 0
+    last_activity: float = 0
+    _session_ids: dict[str, int] = field(default_factory=dict)
 
     @property
     def root(self) -> str:
         return self.install.root
 
-    def logs(self, reader: type[L], paths: Iterable[str], *, however_old: bool = False) -> list[L]:
+    def each_log(self, reader: type[Reader[L]], paths: Iterable[str], *, however_old: bool = False) -> Iterator[L]:
         """Parses logs, and books what could not be read."""
-        passed_over = self.scanner.passed_over
-        logs = self.scanner.read(reader, paths, however_old=however_old)
-        self.install.has_older_logs |= self.scanner.passed_over > passed_over
-        for log in logs:
-            self.install.skipped_lines += log.skipped + (isinstance(log, LineLog) and log.torn)
-            self.install.has_older_logs |= isinstance(log, StoreLog) and log.has_older
-            for session in log.sessions if isinstance(log, StoreLog) else []:
-                session.log = log.path
+        paths = list(paths)
+        for log in self.scanner.read(reader, paths, however_old=however_old):
+            self._note(log.skipped, log.last_answer, log.last_activity)
             if log.problem:
                 self.disk.complain(log.path, log.problem)
-            elif isinstance(log, LineLog) and log.skipped > max(_STRAY_LINES, log.lines / 4):
-                self.disk.complain(log.path, f"{log.skipped} of its {log.lines} lines are damaged or unknown")
-        return logs
+            yield log
+        self.install.has_older_logs |= self.scanner.has_older(paths)
+
+    def logs(self, reader: type[Reader[L]], paths: Iterable[str], *, however_old: bool = False) -> list[L]:
+        return list(self.each_log(reader, paths, however_old=however_old))
+
+    def recent(self, conversations: Iterable[Conversation[T]]) -> Iterator[T]:
+        """The records of those conversations of a database that reach into the period."""
+        for conversation in conversations:
+            if conversation.ended and conversation.ended < self.scanner.since:
+                self.install.has_older_logs = True
+            else:
+                self._note(conversation.skipped, conversation.last_answer, conversation.last_activity)
+                yield from conversation.records or ()
+
+    def _note(self, skipped: int, last_answer: float, last_activity: float) -> None:
+        self.install.skipped_lines += skipped
+        if last_answer > self.last_answer:
+            self.last_answer = last_answer
+        if last_activity > self.last_activity:
+            self.last_activity = last_activity
+
+    def note_activity(self, time: float) -> None:
+        self.last_activity = max(self.last_activity, time)
+
+    def add(self, session: Session) -> Session:
+        """Takes a finished session. Copies and continuations can repeat an id, so a later one gets a number."""
+        uses = self._session_ids.get(session.id, 0) + 1
+        self._session_ids[session.id] = uses
+        if uses > 1:
+            session = replace(session, id=f"{session.id} ({uses})", logged_id=session.logged_id or session.id)
+        self.install.sessions.append(session)
+        return session
+
+    def has_session(self, session_id: str) -> bool:
+        return session_id in self._session_ids
 
     def settings(self, name: str) -> dict[str, Any]:
         """Reads the agent's main settings file."""
-        self.install.config_file, self.install.config = name, self.disk.config(name)
+        self.install.config_file = name
+        self.install.config = self.disk.config(name)
         if self.disk.exists(name):
             self.install.layers.append(Layer(name, self.install.config))
         return self.install.config
@@ -75,12 +113,14 @@ class Agent:
     """Any of these paths shows that a folder is this agent's own."""
     logs: Callable[[Reading], Logs]
     """Its large logs, which are parsed together with all other agents' before `read` asks for them."""
-    reader_of: Callable[[str], type[Log]]
+    reader_of: Callable[[str], AnyReader]
     """The reader for the path of a transcript."""
     read: Callable[[Reading], None]
     levers: type[Levers]
     unseen: tuple[str, ...]
     """Spend that leaves no trace on disk."""
+    other_folders: Callable[[Disk], list[str]] = lambda _: []
+    """Folders outside its root that hold logs of the usual install."""
 
 
 def dig(data: Any, *keys: str) -> Any:
@@ -110,8 +150,9 @@ def strings(data: Any, *keys: str) -> list[str]:
 
 
 def number(data: Any, *keys: str) -> float:
+    """0 for anything that is not a plausible amount."""
     value = dig(data, *keys)
-    return value if isinstance(value, int | float) and 0 <= value < 1e15 else 0
+    return value if isinstance(value, int | float) and 0 <= value < _LARGEST_NUMBER else 0
 
 
 def merged(*tables: dict[str, Any]) -> dict[str, Any]:

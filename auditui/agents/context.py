@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from msgspec.structs import replace
+
 from auditui.agents.base import Reading
 from auditui.model.setup import ContextFile, Skill
-from auditui.model.usage import Action, Frame, Kind, Part, Piece, Session
+from auditui.model.usage import Action, Frame, Item, Kind, Part, Piece, Session
 from auditui.scan.names import folders_down_to, shared_folder
 
-UNKNOWN_FRAME: Frame = (Piece(Part.UNEXPLAINED, "not logged", elastic=True),)
-TALK_FRAME: Frame = (Piece(Part.CONVERSATION, "conversation", elastic=True),)
 EVERY_KIND = frozenset(Kind)
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n---", re.DOTALL)
@@ -25,12 +25,6 @@ _LISTED_SKILL = """  <skill>
     <location>/home/user/{skill.path}</location>
   </skill>
 """
-_SAVER_FOOTPRINTS = {
-    "caveman": re.compile(r"caveman"),
-    "ponytail": re.compile(r"ponytail"),
-    "rtk": re.compile(r"rtk[ -](?:hook|rewrite)|\bRTK\.md"),
-    "context-mode": re.compile(r"context-mode"),
-}
 
 
 def front_matter(text: str, key: str) -> str | None:
@@ -147,39 +141,39 @@ def skill_listing(reading: Reading, skills: list[Skill]) -> Frame:
     return tuple(Piece(Part.SKILLS, skill.name, keep(_LISTED_SKILL.format(skill=skill))) for skill in skills)
 
 
-def name_servers(reading: Reading, prefix: Callable[[str], str]) -> None:
-    """For agents whose tool names do not show where a server's name ends."""
-    servers = {prefix(name): name for name in sorted(reading.install.servers, key=len, reverse=True)}
-    starts = tuple(servers)
-    for item in (item for session in reading.install.sessions for item in session.items):
-        if not item.server and item.action is Action.OTHER and item.name.startswith(starts):
-            item.server = next(servers[start] for start in starts if item.name.startswith(start))
-            item.action = Action.MCP
+def with_servers(items: tuple[Item, ...], prefixes: dict[str, str]) -> tuple[Item, ...]:
+    """For agents whose tool names do not show where a server's name ends. `prefixes` has the server of each."""
+    starts = tuple(sorted(prefixes, key=len, reverse=True))
+    named = []
+    for item in items:
+        if item.action is Action.OTHER and item.part is Part.TOOL_RESULTS and item.name.startswith(starts):
+            prefix = next(start for start in starts if item.name.startswith(start))
+            item = replace(item, server=prefixes[prefix], action=Action.MCP)
+        named.append(item)
+    return tuple(named)
 
 
-def spot_savers(reading: Reading, plugins: object) -> None:
-    """Looks for the savers' names among the given plugins, and the hooks, skills and servers."""
-    install = reading.install
-    places = [(install.config_file, repr(plugins))]
-    places += [(hook.file, hook.command) for hook in install.hooks]
-    places += [(skill.path, skill.name) for skill in install.skills.values()]
-    places += [(server.config, server.name) for server in install.servers.values() if "context-mode" in server.name]
-    for place, text in places:
-        for saver, footprint in _SAVER_FOOTPRINTS.items():
-            if footprint.search(text):
-                install.savers.setdefault(saver, place)
+def servers_called(sessions: Iterable[Session]) -> set[str]:
+    return {item.server for session in sessions for item in session.items}
 
 
-def adopt(reading: Reading, sessions: Iterable[Session], complete: Callable[[Frame, str], Frame]) -> None:
-    """Takes parsed sessions into the install. `complete` adds what the log of a project leaves out of a frame."""
-    complete = cache(complete)
-    for session in sessions:
-        if session.requests:
-            session.project = reading.disk.name(session.project)
-            session.frames = [complete(frame, session.project) for frame in session.frames or [()]]
-            reading.install.sessions.append(session)
-    latest = max(reading.install.sessions, key=lambda s: (bool(s.version), s.requests[-1].time), default=None)
-    reading.install.version = reading.install.version or (latest.version if latest else "")
+class Completer:
+    """Finishes parsed sessions with what only the disk knows."""
+
+    def __init__(self, reading: Reading, complete: Callable[[Frame, str], Frame]) -> None:
+        """`complete` adds what the log of a project leaves out of a frame."""
+        self._disk = reading.disk
+        self._complete = cache(complete)
+
+    def __call__(self, session: Session, log: str) -> Session:
+        project = self._disk.name(session.project)
+        frames = tuple(self._complete(frame, project) for frame in session.frames or [()])
+        return replace(session, project=project, frames=frames, log=log)
+
+
+def latest_version(sessions: Iterable[Session]) -> str:
+    with_version = [session for session in sessions if session.version]
+    return max(with_version, key=lambda session: session.requests[-1].time).version if with_version else ""
 
 
 def projects_of(reading: Reading, sessions: Iterable[Session], named_in_settings: Iterable[str] = ()) -> list[str]:

@@ -1,6 +1,7 @@
 """Finds the agents in the chosen homes and reads them. One that cannot be read never stops the others."""
 
 import os
+import stat
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -10,14 +11,21 @@ from functools import partial
 from pathlib import Path
 
 from auditui.agents import AGENTS
-from auditui.agents.base import Agent, Reading
+from auditui.agents.base import Agent, Logs, Reading
 from auditui.model.errors import AuditError, Cancelled
 from auditui.model.period import Period
 from auditui.model.setup import Install
 from auditui.scan.cache import Cache
-from auditui.scan.disk import Disk
+from auditui.scan.disk import Disk, cause_of
 from auditui.scan.scanner import Progress, Scanner
 from auditui.text.words import series
+from auditui.wording import say
+
+_USUAL_DAYS = 7
+_UNANSWERED_SECONDS = 1800
+"""Work that goes on for longer than this after the last request has made requests that were not read."""
+_JOB_NAME_CHARS = 50
+_JOB_ID_CHARS = 4
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Source:
 
     homes: tuple[Path, ...] = ()
     agents: tuple[str, ...] = ()
-    period: Period = field(default_factory=lambda: Period.last_days(7))
+    period: Period = field(default_factory=lambda: Period.last_days(_USUAL_DAYS))
     crontab: Path | None = None
     demo: bool = False
 
@@ -35,9 +43,15 @@ class Source:
         """The command-line options that choose it again, apart from the period."""
         if self.demo:
             return ["--demo"]
-        paths = [("--home", home) for home in self.homes] + [("--crontab", self.crontab)] * bool(self.crontab)
-        pairs = [(flag, Disk(Path.home(), {}).name(os.path.abspath(str(path)))) for flag, path in paths]
-        return [word for pair in [*pairs, *(("--agent", name) for name in self.agents)] for word in pair]
+        own_home = Disk(Path.home(), {})
+        words = []
+        for home in self.homes:
+            words += ["--home", own_home.name(os.path.abspath(home))]
+        if self.crontab:
+            words += ["--crontab", own_home.name(os.path.abspath(self.crontab))]
+        for agent in self.agents:
+            words += ["--agent", agent]
+        return words
 
 
 Site = tuple[Install, Disk]
@@ -47,48 +61,63 @@ class NoAgents(AuditError):
     pass
 
 
-def _own_folder(home: Path, agent: Agent) -> Disk | None:
-    """The folder as the agent's own, if that is what it is."""
-    usual = next(iter(agent.roots(Disk(home))))
-    is_own = home.resolve().name == usual.rpartition("/")[2] or any(next(home.glob(mark), None) for mark in agent.marks)
-    return Disk(home, mount=usual) if is_own else None
-
-
 def find(source: Source) -> list[Site]:
     """The installs that exist, not yet read."""
+    agents = [AGENTS[name] for name in source.agents or AGENTS]
     sites: list[Site] = []
-    looked = []
-    for home in dict.fromkeys(home.resolve() for home in source.homes) or [None]:
-        if home and not home.is_dir():
-            raise AuditError(f"{home} is not a folder. Give --home a home folder, or an agent's own folder.")
-        found = len(sites)
-        for as_own_folder in (False, True) if home else (False,):
-            for agent in (AGENTS[name] for name in source.agents or AGENTS):
-                disk = (
-                    _own_folder(home, agent)
-                    if home and as_own_folder
-                    else Disk(home or Path.home(), None if home else os.environ)
-                )
-                for root, label in agent.roots(disk).items() if disk else []:
-                    looked += [] if as_own_folder else [root]
-                    if disk and disk.exists(root):
-                        labels = [home.name if home and len(source.homes) > 1 else "", label]
-                        sites.append((_install(agent, root, "/".join(filter(None, labels)), sites), disk))
-            if len(sites) > found:
-                break
+    if not source.homes:
+        for agent in agents:
+            _add_sites(sites, agent, Disk(Path.home(), os.environ), "")
+    for home in dict.fromkeys(Path(os.path.realpath(home)) for home in source.homes):
+        _check_home(home)
+        label = home.name if len(source.homes) > 1 else ""
+        found_before = len(sites)
+        for agent in agents:
+            _add_sites(sites, agent, Disk(home), label)
+        if len(sites) == found_before:
+            for agent in agents:
+                if disk := _as_own_folder(home, agent):
+                    _add_sites(sites, agent, disk, label)
     if not sites:
-        where = f" under {series(map(str, source.homes))}" if source.homes else ""
-        raise NoAgents(
-            f"No agent found. Looked for {', '.join(dict.fromkeys(looked))}{where}.\n"
-            "Name another folder with --home, or see a sample audit with --demo."
-        )
+        raise NoAgents(_nothing_found(source, agents))
     return sites
 
 
-def _install(agent: Agent, root: str, label: str, others: list[Site]) -> Install:
-    if any((install.agent, install.label) == (agent.name, label) for install, _ in others):
-        label = f"{label}-{len(others) + 1}"
-    return Install(agent.name, root, label, f"{agent.title}/{label}" if label else agent.title)
+def _check_home(home: Path) -> None:
+    try:
+        if not stat.S_ISDIR(home.stat().st_mode):
+            raise NotADirectoryError
+        os.stat(os.path.join(home, "."))  # which needs the right to enter it
+    except (FileNotFoundError, NotADirectoryError):
+        raise AuditError(say("reading.not-a-folder", home=str(home))) from None
+    except OSError as error:
+        raise AuditError(say("reading.cannot-read", path=str(home), cause=cause_of(error))) from None
+
+
+def _as_own_folder(home: Path, agent: Agent) -> Disk | None:
+    """The folder as the agent's own, if that is what it is."""
+    usual = next(iter(agent.roots(Disk(home))))
+    is_own = home.name == usual.rpartition("/")[2] or any(next(home.glob(mark), None) for mark in agent.marks)
+    return Disk(home, mount=usual) if is_own else None
+
+
+def _add_sites(sites: list[Site], agent: Agent, disk: Disk, home_label: str) -> None:
+    for root, own_label in agent.roots(disk).items():
+        if not disk.exists(root) and (own_label or not agent.other_folders(disk)):
+            continue
+        label = "/".join(part for part in (home_label, own_label) if part)
+        if any(install.agent == agent.name and install.label == label for install, _ in sites):
+            label = f"{label}-{len(sites) + 1}"
+        title = f"{agent.title}/{label}" if label else agent.title
+        sites.append((Install(agent.name, root, label, title), disk))
+
+
+def _nothing_found(source: Source, agents: list[Agent]) -> str:
+    disk = Disk(source.homes[0]) if source.homes else Disk(Path.home(), os.environ)
+    folders = ", ".join(root for agent in agents for root in agent.roots(disk))
+    if source.homes:
+        return say("reading.no-agent-under", folders=folders, homes=series(map(str, source.homes)))
+    return say("reading.no-agent", folders=folders)
 
 
 def _crontab(source: Source) -> str:
@@ -105,30 +134,6 @@ def _crontab(source: Source) -> str:
         return ""
 
 
-def _note_folders(install: Install, disk: Disk) -> None:
-    own_home = "" if disk.confined else disk.folder.as_posix()
-    install.home = max(+disk.homes, key=disk.homes.__getitem__, default=own_home)
-    install.on_windows = disk.on_windows
-    install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
-
-
-def _tell_sessions_apart(install: Install) -> None:
-    uses = Counter[str]()
-    for session in sorted(
-        install.sessions, key=lambda session: (session.started or session.requests[-1].time, -len(session.requests))
-    ):
-        uses[session.id] += 1
-        if uses[session.id] > 1:
-            session.logged_id = session.id
-            session.id = f"{session.id} ({uses[session.id]})"
-
-
-def _tell_jobs_apart(install: Install) -> None:
-    names = Counter(job.name for job in install.jobs.values())
-    for job in (job for job in install.jobs.values() if names[job.name] > 1):
-        job.name = f"{job.name[:50]} {job.id[:4]}"
-
-
 @contextmanager
 def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
     try:
@@ -136,8 +141,84 @@ def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
     except (AuditError, Cancelled):
         raise
     except Exception as error:  # its message could quote a log or a config
-        cause = getattr(error, "strerror", None) or f"a form that this version does not know ({type(error).__name__})"
-        report(f"only partly read: {cause}")
+        cause = getattr(error, "strerror", None) or say("unread.unknown-form", error=type(error).__name__)
+        report(say("unread.partly", cause=cause))
+
+
+class _Readings:
+    """Reads each install once, whether the audit asks for it first or a host does."""
+
+    def __init__(self, period: Period) -> None:
+        self._period = period
+        self._all: list[Reading] = []
+        self._done: set[int] = set()
+
+    def start(self, reading: Reading) -> Logs:
+        reading.guest = self._guest
+        reading.disk.problems = reading.install.problems
+        self._all.append(reading)
+        with _going_on_after(partial(reading.disk.complain, reading.root)):
+            reading.found = AGENTS[reading.install.agent].logs(reading)
+        return reading.found
+
+    def finish(self, reading: Reading) -> None:
+        if id(reading) in self._done:
+            return
+        self._done.add(id(reading))
+        reading.disk.problems = reading.install.problems
+        with _going_on_after(partial(reading.disk.complain, reading.root)):
+            AGENTS[reading.install.agent].read(reading)
+        _note_folders(reading.install, reading.disk)
+        _tell_jobs_apart(reading.install)
+        _warn_of_unread_work(reading, self._period)
+
+    def release(self) -> None:
+        """The readings refer back to this, and hold much that the analysis does not need."""
+        self._all.clear()
+
+    def _guest(self, host: Reading, name: str, folder: str) -> Install | None:
+        """A guest that the audit leaves out is read all the same, for the sessions that are the host's."""
+        agent = AGENTS[name]
+        disk = Disk(host.disk.folder, None if host.disk.confined else host.disk.env, host.disk.mount)
+        root = folder or next(iter(agent.roots(disk)))
+        if not disk.exists(root):
+            return None
+        for reading in self._all:
+            if (reading.install.agent, reading.root, reading.disk.folder) == (name, root, disk.folder):
+                self.finish(reading)
+                return reading.install
+        reading = Reading(Install(name, root, title=agent.title), disk, host.scanner, host.crontab)
+        self.start(reading)
+        self.finish(reading)
+        host.install.problems += reading.install.problems
+        host.install.skipped_lines += reading.install.skipped_lines
+        return reading.install
+
+
+def _note_folders(install: Install, disk: Disk) -> None:
+    own_home = "" if disk.confined else disk.folder.as_posix()
+    install.home = max(disk.homes, key=disk.homes.__getitem__, default=own_home)
+    install.on_windows = disk.on_windows
+    install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
+
+
+def _tell_jobs_apart(install: Install) -> None:
+    names = Counter(job.name for job in install.jobs.values())
+    for job in install.jobs.values():
+        if names[job.name] > 1:
+            job.name = f"{job.name[:_JOB_NAME_CHARS]} {job.id[:_JOB_ID_CHARS]}"
+
+
+def _warn_of_unread_work(reading: Reading, period: Period) -> None:
+    """Formats move. The sign is an agent that goes on working after the last request that could be read."""
+    active = reading.last_activity
+    answered = reading.last_answer
+    if active < period.start or answered >= period.end or active - answered <= _UNANSWERED_SECONDS:
+        return
+    if answered:
+        reading.install.warnings.append(say("coverage.newer-store", active=active, answered=answered))
+    else:
+        reading.install.warnings.append(say("coverage.unread-store", active=active))
 
 
 def read(
@@ -147,18 +228,15 @@ def read(
     sites, crontab = find(source), _crontab(source)
     with Scanner(cache, source.period.start, progress, meanwhile) as scanner:
         readings = [Reading(install, disk, scanner, crontab) for install, disk in sites]
+        order = _Readings(source.period)
+        wanted: Logs = {}
         for reading in readings:
-            reading.disk.problems = reading.install.problems
-            with _going_on_after(partial(reading.disk.complain, reading.root)):
-                reading.found = AGENTS[reading.install.agent].logs(reading)
+            for reader, paths in order.start(reading).items():
+                wanted.setdefault(reader, []).extend(paths)
         with _going_on_after(lambda _: None):  # the agent whose log it is meets the fault again, and reports it
-            scanner.read_ahead(
-                (reader, path) for reading in readings for reader, paths in reading.found.items() for path in paths
-            )
+            scanner.read_ahead(wanted)
         for reading in readings:
-            with _going_on_after(partial(reading.disk.complain, reading.root)):
-                AGENTS[reading.install.agent].read(reading)
-            _note_folders(reading.install, reading.disk)
-            _tell_sessions_apart(reading.install)
-            _tell_jobs_apart(reading.install)
+            order.finish(reading)
+        order.release()
+        scanner.forget_deleted()
     return sites, crontab

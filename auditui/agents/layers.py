@@ -1,13 +1,14 @@
 """Settings files, and the hooks and MCP servers that they define."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from auditui.agents.base import Reading, array, dig, merged, string, strings, table
 from auditui.model.setup import Hook, Install, Layer, Server
 
 _TOOL_FILTERS = (("toolFilter", "include"), ("tools", "include"), ("enabled_tools",), ("includeTools",))
+_VARIABLE = re.compile(r"\$\{(?P<name>\w+)(?::-(?P<default>[^}]*))?\}")
 Entries = dict[str, tuple[Any, str]]
 """Each server's entry and the file that it is in, by the server's key."""
 
@@ -75,10 +76,13 @@ def add_servers(
     projects: list[str],
     switched_on: Callable[[str], Entries],
     spell: Callable[[str], str] = with_underscores,
+    called: Iterable[str] = (),
 ) -> None:
-    """`switched_on` gives the servers of a project. Those of the empty project are the user's own."""
+    """`switched_on` gives the servers of a project. Those of the empty project are the user's own.
+
+    `called` are the servers that the logs name, whose spelling is followed.
+    """
     servers = reading.install.servers
-    called = {item.server for session in reading.install.sessions for item in session.items}
     logged = {_folded(name): name for name in sorted(called)}
     for project in ["", *projects]:
         for key, (entry, file) in switched_on(project).items():
@@ -90,6 +94,30 @@ def add_servers(
         _shorten_files(server, projects)
         if not server.files:
             del servers[server.name]
+        server.cwd = _starting_folder(reading, server, projects)
+
+
+def _starting_folder(reading: Reading, server: Server, projects: list[str]) -> str:
+    """A server starts in the project's folder, unless its entry names another."""
+    disk = reading.disk
+    served = (project for project in projects if server.serves(project) and disk.exists(project))
+    project = next(served, "~")
+    folder = disk.name(server.cwd, project) or project
+    return str(disk.path(folder)) if disk.exists(folder) else ""
+
+
+def fill_in_variables(
+    servers: Iterable[Server], values: Mapping[str, object], shape: re.Pattern[str] = _VARIABLE
+) -> None:
+    """`shape` finds a variable, with the groups `name` and perhaps `default`. An unknown one stays as it is written."""
+
+    def value_of(variable: re.Match[str]) -> str:
+        default = variable.groupdict().get("default")
+        return str(values.get(variable["name"]) or (variable[0] if default is None else default))
+
+    for server in servers:
+        server.command = [shape.sub(value_of, word) for word in server.command]
+        server.env = {name: shape.sub(value_of, value) for name, value in server.env.items()}
 
 
 def _folded(name: str) -> str:

@@ -1,6 +1,7 @@
 """Reads the real text behind a reference from its source. Nothing of it is stored."""
 
 import sqlite3
+from contextlib import suppress
 
 from auditui.agents import AGENTS
 from auditui.agents.listener import LISTENER, QUOTED_CHARS, Listener
@@ -10,7 +11,7 @@ from auditui.model.setup import Install
 from auditui.model.usage import Session
 from auditui.scan.disk import Disk
 from auditui.scan.lines import each_line
-from auditui.scan.log import BAD_RECORD, LineLog, StoreLog
+from auditui.scan.log import BAD_RECORD, LineReader, StoreReader
 from auditui.wording import say
 
 
@@ -45,12 +46,12 @@ def _file_quote(disk: Disk, place: Place) -> Quote:
 
 
 def _parse_again(install: Install, session: Session, listener: Listener) -> None:
-    log = AGENTS[install.agent].reader_of(session.log)(session.log)
-    if isinstance(log, StoreLog):
-        log.load(session.requests[0].time - 1)
-    elif isinstance(log, LineLog):
-        for listener.line, line in enumerate(each_line(session.log), 1):
-            try:
-                log.feed(line)
-            except BAD_RECORD:
-                continue
+    reader = AGENTS[session.ran_on or install.agent].reader_of(session.log)(session.log)
+    if isinstance(reader, StoreReader):
+        reader.only = (session.logged_id or session.id, session.parent)
+        reader.load(None)
+    elif isinstance(reader, LineReader):
+        for number, line in enumerate(each_line(session.log), 1):
+            listener.line = number
+            with suppress(*BAD_RECORD):
+                reader.feed(line)

@@ -1,46 +1,32 @@
 """Builds a session from a stream of prompts, responses, calls and results. Every reader uses it."""
 
-import re
-import shlex
 from datetime import datetime
-from functools import lru_cache, partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
+from auditui.agents import calls, savers
+from auditui.agents.calls import LABEL_CHARS
 from auditui.agents.listener import LISTENER
-from auditui.model.usage import Action, Cut, Frame, Item, Kind, Part, Request, Run, Session, Starter
-from auditui.scan.log import deferred
+from auditui.model.requests import Cut, Request, Requests
+from auditui.model.usage import Action, Frame, Item, Kind, Part, Run, Session, Starter
 from auditui.text import json
 from auditui.text.mask import excerpt
 from auditui.text.size import CHARS_PER_TOKEN, IMAGE_TOKENS, checksum, estimate
 
-Count = Annotated[int, Meta(ge=0, le=10**13)] | None
+LARGEST_COUNT = 10**13
+Count = Annotated[int, Meta(ge=0, le=LARGEST_COUNT)] | None
 """A token count in a log. A negative or absurd one makes the line a bad line."""
 
 PROMPT_CHARS = 300
-_REPLY_CHARS = 240
-_LABEL_CHARS = 200
+REPLY_CHARS = 240
 _LATEST_TIME = 4e9
+"""In epoch seconds, the year 2096. A larger number is in milliseconds."""
 _LEAST_INJECTED_TOKENS = 60
-_ACTIONS = {
-    **dict.fromkeys(("bash", "exec", "exec_command", "shell", "shell_command", "terminal"), Action.SHELL),
-    **dict.fromkeys(("run_shell_command", "powershell", "write_stdin"), Action.SHELL),
-    **dict.fromkeys(("read", "read_file", "read_many_files"), Action.READ),
-    **dict.fromkeys(("edit", "multiedit", "write", "write_file", "patch", "apply_patch", "replace"), Action.EDIT),
-}
-# Looking up a member of an enum is slow enough to show, at once per call or request.
-_SHELL, _RESULTS, _UNCUT = Action.SHELL, Part.TOOL_RESULTS, Cut.NONE
-_SKILL_TOOLS = ("skill", "skill_view", "activate_skill")
-_LABEL_KEYS = ("command", "cmd", "file_path", "path", "filePath", "url", "pattern", "skill", "name")
-_SKILL_FILE = re.compile(r"([\w.-]+)[/\\]SKILL\.md")
-_SILENCE = ("NO_REPLY", "HEARTBEAT_OK", "[SILENT]", "SILENT")
-_SAVER_MARKS = {
-    "CAVEMAN MODE ACTIVE": "caveman",
-    "PONYTAIL MODE ACTIVE": "ponytail",
-    "RTK auto-rewrite": "rtk",
-    "<context_window_protection>": "context-mode",
-}
+"""A smaller reminder is not worth an item of its own."""
+_SIGNS_OF_NO_NEWS = ("NO_REPLY", "HEARTBEAT_OK", "[SILENT]", "SILENT")
+"""What people tell any agent to answer when it has nothing to say."""
+_BACKGROUND = (Kind.HEARTBEAT, Kind.HOUSEKEEPING)
 
 
 def epoch(stamp: str | float | None) -> float:
@@ -48,10 +34,19 @@ def epoch(stamp: str | float | None) -> float:
     if stamp is None:
         raise ValueError("a record without a time")
     seconds = datetime.fromisoformat(stamp).timestamp() if isinstance(stamp, str) else float(stamp)
-    seconds = seconds / 1000 if seconds > _LATEST_TIME else seconds
+    if seconds > _LATEST_TIME:
+        seconds /= 1000
     if not 0 < seconds < _LATEST_TIME:
         raise ValueError("not a plausible time")
     return seconds
+
+
+def time_if_any(stamp: Any) -> float:
+    """Like `epoch`, with 0 for a record that has no time."""
+    try:
+        return epoch(stamp)
+    except (ValueError, TypeError, OverflowError):
+        return 0
 
 
 def parse_arguments(text: str | None) -> Any:
@@ -61,94 +56,116 @@ def parse_arguments(text: str | None) -> Any:
         return text
 
 
-@lru_cache(maxsize=1024)
-def _nature(tool: str, server: str) -> tuple[Action, bool, str]:
-    """What a tool does, whether it loads a skill, and the saver that it belongs to."""
-    action = Action.MCP if server else _ACTIONS.get(tool.lower(), Action.OTHER)
-    return action, tool.lower() in _SKILL_TOOLS, "context-mode" if "ctx_" in tool else ""
-
-
-def _label(arguments: Any) -> str:
-    if isinstance(arguments, dict):
-        for key in _LABEL_KEYS:
-            if key not in arguments:
-                continue
-            value = arguments[key]
-            if isinstance(value, str):
-                return value
-            if isinstance(value, list) and value:
-                return str(value[-1]) if value[1:2] in (["-c"], ["-lc"]) else shlex.join(map(str, value))
-    return ""
-
-
 class Recorder(Struct):
-    session: Session = field(default_factory=Session)
+    """An agent's subclass names its tools, and says what it takes for silence."""
+
+    ACTIONS: ClassVar[dict[str, Action]] = {}
+    SKILL_TOOL: ClassVar[str] = ""
+
+    id: str = ""
+    started: float = 0
+    project: str = ""
+    version: str = ""
+    parent: str = ""
+    continues: str = ""
+    role: str = ""
+    client: str = ""
+    requests: list[Request] = []
+    runs: list[Run] = []
+    items: list[Item] = []
+    frames: list[Frame] = []
+    savers: list[str] = []
+
     run: int = -1
+    """The position of the run that is under way."""
     frame: int = 0
+    last_words: str = ""
+    """The run's latest reply. Masking is slow, so it waits until no other can follow."""
+    open_calls: dict[str, Item] = {}
+    # What the next request will be the first to carry.
     said: float = 0
     reminders: float = 0
     retold: float = 0
     cut: Cut = Cut.NONE
-    open_calls: dict[str, Item] = {}
+
+    def finish(self) -> Session:
+        self._close_run()
+        return Session(
+            id=self.id,
+            started=self.started or (self.requests[-1].time if self.requests else 0),
+            project=self.project,
+            version=self.version,
+            parent=self.parent,
+            continues=self.continues,
+            requests=Requests.of(self.requests),
+            runs=tuple(self.runs),
+            items=tuple(self.items),
+            frames=tuple(self.frames),
+            savers=tuple(self.savers),
+            role=self.role,
+            client=self.client,
+        )
 
     @property
     def current(self) -> Run | None:
-        return self.session.runs[self.run] if self.run >= 0 else None
+        return self.runs[self.run] if self.run >= 0 else None
 
-    def begin(self, kind: Kind, time: float, prompt: str = "", origin: str = "", name: str = "") -> None:
-        self.session.runs.append(Run(kind, time, excerpt(prompt, PROMPT_CHARS), origin, excerpt(name, _LABEL_CHARS)))
-        self.run = len(self.session.runs) - 1
+    def begin(self, kind: Kind, time: float, prompt: str = "", origin: str = "", name: str = "") -> Run:
+        run = Run(kind, time, excerpt(prompt, PROMPT_CHARS), origin, excerpt(name, LABEL_CHARS))
+        self.runs.append(run)
+        self.switch_to(len(self.runs) - 1)
         if listener := LISTENER.get():
-            listener.prompt(self.session.id, self.run, prompt)
+            listener.prompt(self.id, self.run, prompt)
+        return run
 
     def go_on(self, starter: Starter, time: float, prompt: str, started_by: str = "", *, kind: Kind) -> None:
         """Begins a turn that nobody asked for. It belongs to the task before it, or else is of this kind."""
         task = self.current or Run(kind, time)
-        self.begin(task.kind, time, prompt, task.origin, task.name)
-        run = self.session.runs[-1]
+        run = self.begin(task.kind, time, prompt, task.origin, task.name)
         run.starter = starter
-        run.started_by = excerpt(started_by, _LABEL_CHARS)
+        run.started_by = excerpt(started_by, LABEL_CHARS)
         if task.kind is Kind.SCRIPTED:  # a job's runs are known by their prompt
             run.prompt = task.prompt
 
     def resume(self) -> None:
         """Goes back to the latest task, as when a subagent reports in after a heartbeat."""
-        runs = self.session.runs
-        background = (Kind.HEARTBEAT, Kind.HOUSEKEEPING)
-        self.run = next((n for n in reversed(range(len(runs))) if runs[n].kind not in background), self.run)
+        for position in reversed(range(len(self.runs))):
+            if self.runs[position].kind not in _BACKGROUND:
+                self.switch_to(position)
+                return
+
+    def switch_to(self, run: int) -> None:
+        self._close_run()
+        self.run = run
+
+    def _close_run(self) -> None:
+        if self.last_words:
+            run = self.runs[self.run]
+            run.reply = excerpt(self.last_words, REPLY_CHARS)
+            run.silent = self.is_silent(self.last_words)
+            self.last_words = ""
+
+    def is_silent(self, reply: str) -> bool:
+        """Whether a run that ends with this reply has told its owner nothing."""
+        return reply.strip("*`.") in _SIGNS_OF_NO_NEWS
+
+    def mark(self, *, failed: bool | None = None, interrupted: bool = False) -> None:
+        if run := self.current:
+            if failed is not None:
+                run.failed = failed
+            run.interrupted |= interrupted
 
     def use_frame(self, frame: Frame) -> None:
-        frames = self.session.frames
-        if frame not in frames:
-            frames.append(frame)
-        self.frame = frames.index(frame)
+        if frame not in self.frames:
+            self.frames.append(frame)
+        self.frame = self.frames.index(frame)
 
     def hear(self, text: str) -> None:
-        """Conversation that the next request will carry."""
         self.said += estimate(text)
 
     def retell(self, text: str) -> None:
+        """A summary, or history that was taken over from elsewhere."""
         self.retold += estimate(text)
-
-    def inject(self, name: str, text: str, command: str = "", *, is_hook: bool = False) -> None:
-        """Text that a hook, a plugin or the agent itself added to the conversation."""
-        size = estimate(text)
-        if size < _LEAST_INJECTED_TOKENS and not (is_hook and text):
-            self.reminders += size
-            return
-        label = excerpt(command, _LABEL_CHARS)
-        at = len(self.session.requests)
-        self._add(Item(at, Part.CONVERSATION, size, name, len(text), label, result=checksum(text)), text)
-
-    def attach_images(self, count: int) -> None:
-        if count:
-            at = len(self.session.requests)
-            self._add(Item(at, Part.CONVERSATION, count * IMAGE_TOKENS, "attached images", images=count), "")
-
-    def _add(self, item: Item, text: str, call_id: str | None = None) -> None:
-        if listener := LISTENER.get():
-            listener.item(self.session.id, len(self.session.items), text, call_id)
-        self.session.items.append(item)
 
     def reset(self) -> None:
         self.cut = Cut.RESET
@@ -158,87 +175,80 @@ class Recorder(Struct):
         """`kind` is for a request that no prompt came before."""
         if self.run < 0:
             self.begin(kind, request.time)
-        request.run, request.frame, request.said, request.cut = self.run, self.frame, self.said, self.cut
-        self.session.requests.append(request)
-        request.reminders, request.retold = self.reminders, self.retold
+        request.run = self.run
+        request.frame = self.frame
+        request.said = self.said
+        request.reminders = self.reminders
+        request.retold = self.retold
         self.said = self.reminders = self.retold = 0
-        self.cut = _UNCUT
+        if self.cut:
+            request.cut = self.cut
+            self.cut = Cut.NONE
+        self.requests.append(request)
         return request
 
     def reply(self, text: str) -> float:
         """Notes the model's latest words, and returns their size."""
-        if (run := self.current) and (text := text.strip()):
-            run.reply = deferred(partial(excerpt, text, _REPLY_CHARS))
+        text = text.strip()
+        if text and self.run >= 0:
+            self.last_words = text
             if listener := LISTENER.get():
-                listener.reply(self.session.id, self.run, text)
-            run.silent = text.startswith(_SILENCE) or text.endswith(_SILENCE)
+                listener.reply(self.id, self.run, text)
         return estimate(text)
-
-    def mark(self, *, failed: bool | None = None, interrupted: bool = False) -> None:
-        if run := self.current:
-            run.failed = run.failed if failed is None else failed
-            run.interrupted |= interrupted
 
     def call(self, call_id: str, tool: str, arguments: Any, server: str = "", *, unbilled: bool = False) -> float:
         """Notes a tool call, and returns the size of its arguments. `unbilled`: its usage is still to come."""
-        session, encoded, label = self.session, json.dumps(arguments), _label(arguments)
-        action, loads_skill, saver = _nature(tool, server)
-        is_command = label and action is _SHELL
-        if is_command:
-            folder = arguments.get("workdir")
-            if folder and isinstance(folder, str) and folder not in (".", session.project):
-                label = f"cd {shlex.quote(folder)} && {label}"
-            saver = "rtk" if label.startswith("rtk ") else saver
-        if saver:
-            session.savers.add(saver)
-        shown, call = excerpt(label, _LABEL_CHARS), checksum(label if is_command else encoded)
-        skill = shown if loads_skill else ""
-        if "SKILL.md" in label and action is not Action.EDIT and (named := _SKILL_FILE.search(label)):
-            skill = named[1]
+        encoded = json.dumps(arguments)
+        at = len(self.requests) + 1 if unbilled else len(self.requests)
+        action = Action.MCP if server else self.ACTIONS.get(tool, Action.OTHER)
+        item = calls.unanswered(at, tool, action, arguments, encoded, self.project)
+        item.server = server
+        if tool == self.SKILL_TOOL:
+            item.skill = item.label
+        self.open_calls[call_id] = item
         if listener := LISTENER.get():
-            listener.call(session.id, call_id, tool, arguments)
-        at = len(session.requests) + unbilled
-        self.open_calls[call_id] = Item(at, _RESULTS, 0, tool, 0, shown, action, call, 0, False, server, skill)
+            listener.call(self.id, call_id, tool, arguments)
         return len(encoded) / CHARS_PER_TOKEN
 
     def result(
         self, call_id: str, text: str, *, failed: bool = False, core: str | None = None, images: int = 0
     ) -> Item:
         """`core` is the result without wrapping that differs on every call."""
-        item = self.open_calls.pop(call_id, None) or Item(len(self.session.requests), Part.TOOL_RESULTS, 0, "tool")
-        item.size, item.chars, item.failed = estimate(text) + images * IMAGE_TOKENS + 1, len(text), failed
+        item = self.open_calls.pop(call_id, None) or Item(len(self.requests), Part.TOOL_RESULTS, 0, "tool")
+        item.size = estimate(text) + images * IMAGE_TOKENS + 1  # even an empty result takes some room
+        item.chars = len(text)
         item.images = images
+        item.failed = failed
         item.result = checksum(text if core is None else core)
         self._add(item, text, call_id)
         return item
 
-    def insert(self, part: Part, name: str, text: str) -> None:
-        """Something other than talk or a result that joins the history, such as a skill's body."""
-        skill = name if part is Part.SKILLS else ""
-        item = Item(len(self.session.requests), part, estimate(text), name, len(text), skill=skill)
-        self._add(item, text)
-        self.session.savers.update(saver for saver in _SAVER_MARKS.values() if saver == skill)
+    def insert(self, part: Part, name: str, text: str, skill: str = "") -> None:
+        """Something that joins the history and belongs to the set-up, such as a skill's body."""
+        self._add(Item(len(self.requests), part, estimate(text), name, len(text), skill=skill), text)
+
+    def inject(self, name: str, text: str, command: str = "", *, is_hook: bool = False) -> None:
+        """Text that a hook, a plugin or the agent itself added to the conversation."""
+        size = estimate(text)
+        if size >= _LEAST_INJECTED_TOKENS or (is_hook and text):
+            label = excerpt(command, LABEL_CHARS)
+            item = Item(len(self.requests), Part.CONVERSATION, size, name, len(text), label, result=checksum(text))
+            self._add(item, text)
+        else:
+            self.reminders += size
+
+    def attach_images(self, count: int) -> None:
+        if count:
+            size = count * IMAGE_TOKENS
+            self._add(Item(len(self.requests), Part.CONVERSATION, size, "attached images", images=count), "")
+
+    def _add(self, item: Item, text: str, call_id: str | None = None) -> None:
+        if listener := LISTENER.get():
+            listener.item(self.id, len(self.items), text, call_id)
+        self.items.append(item)
+        saver = savers.at_work_in(item)
+        if saver and saver not in self.savers:
+            self.savers.append(saver)
 
     def spot_savers(self, injected: str) -> None:
-        self.session.savers.update(saver for mark, saver in _SAVER_MARKS.items() if mark in injected)
-
-
-def apportion(total: int, weights: list[float]) -> list[int]:
-    """Whole shares that add up to the total exactly."""
-    whole = sum(weights)
-    if whole <= 0:
-        weights, whole = [1.0] * len(weights), len(weights)
-    shares, given, running = [], 0, 0.0
-    for weight in weights[:-1]:
-        running += weight
-        shares.append(min(total, round(total * running / whole)) - given)
-        given += shares[-1]
-    return [*shares, total - given] if weights else []
-
-
-def chore(session_id: str, parent: str, name: str, requests: list[Request], frame: Frame) -> Session:
-    """Requests that the agent made for itself and kept only the totals of."""
-    for number, request in enumerate(requests):
-        request.run, request.cut, request.spread = number, Cut.RESET, True
-    runs = [Run(Kind.HOUSEKEEPING, request.time, name=name) for request in requests]
-    return Session(session_id, requests[0].time, parent=parent, requests=requests, runs=runs, frames=[frame])
+        self.savers += [saver for saver in savers.announced_in(injected) if saver not in self.savers]

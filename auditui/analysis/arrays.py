@@ -1,7 +1,6 @@
 """Array types and the few array idioms that the ledger and its replays share."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -18,8 +17,9 @@ def floats(records: Iterable[Any], name: str) -> Floats:
     return np.fromiter(map(attrgetter(name), records), np.float64)
 
 
-def columns(rows: Iterable[tuple[float, ...]], width: int) -> list[Floats]:
-    return list(np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, width).T.copy())
+def as_floats(column: NDArray[Any]) -> Floats:
+    """A column of zeros takes no memory until it is written to, and many columns are all zeros."""
+    return column.astype(np.float64) if column.any() else np.zeros(len(column))
 
 
 def ints(values: Iterable[int]) -> Ints:
@@ -28,6 +28,11 @@ def ints(values: Iterable[int]) -> Ints:
 
 def joined(parts: Iterable[Ints]) -> Ints:
     return np.concatenate([np.empty(0, np.int64), *parts])
+
+
+def starts_of(lengths: Ints) -> Ints:
+    """Where each group starts, when groups of these lengths are laid end to end."""
+    return np.cumsum(lengths) - lengths
 
 
 def distinct(values: NDArray[Number]) -> NDArray[Number]:

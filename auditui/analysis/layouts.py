@@ -1,23 +1,32 @@
 """Splits the fixed part of a prompt into slots, and fits them to its billed size."""
 
 import re
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints
-from auditui.analysis.tokens import RATIOS, TokenCounter
+from auditui.analysis.arrays import Floats, Ints, Mask, ints, ratio, sums
+from auditui.analysis.rows import columns_of, lengths_of, options_of
+from auditui.analysis.scenarios import Grouping
+from auditui.analysis.tokens import TokenCounter
 from auditui.model.setup import Install
 from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
 from auditui.text import blocks
+from auditui.text.size import RATIOS, family
 
 _LISTED_SKILL = re.compile(r"^[ \t]*- ([^\s:]+(?::[^\s:]+)?)(?::.*)?$\n?", re.MULTILINE)
 _MOST_STRETCH = 1.15
 """Logged pieces are stretched this far to meet the bill; what is still missing then is unexplained."""
 _MOST_WRAPPING = 1.6
+"""An agent's own wrapping makes a schema at most this many times as large."""
+_LEAST_OF_GUESSED = 0.1
+"""Where less than this share is left for the built-in pieces, the files on disk have grown since."""
 _LEAST_SERVER_TOKENS = 400
 _TOKENS_PER_TOOL = 150
-_SAME_SIZE = 0.015
+_USUAL_TOOL_COUNT = 20
+_SAME_SIZE = 0.02
+"""Sizes within this share differ only by the error in an opening message."""
 
 
 class Slot(NamedTuple):
@@ -34,48 +43,47 @@ UNEXPLAINED = Slot(Part.UNEXPLAINED, "not logged")
 Sized = list[tuple[Slot, float]]
 
 
-class Measure:
+@dataclass
+class SizedFrame:
     """A frame's pieces in one model family's tokens, by how they yield to the billed size."""
 
-    def __init__(self) -> None:
-        self.logged: Sized = []
-        self.elastic: Sized = []
-        self.servers: Sized = []
-        self.servers_probed = False
-        self.catch_all: Slot | None = None
-        self.logged_tokens = 0.0
+    logged: Sized = field(default_factory=list)
+    guessed: Sized = field(default_factory=list)
+    servers: Sized = field(default_factory=list)
+    are_servers_probed: bool = False
+    catch_all: Slot | None = None
+    logged_tokens: float = 0
 
     @property
     def is_open(self) -> bool:
-        return bool(self.elastic or self.catch_all)
+        """The log does not show all of it."""
+        return bool(self.guessed or self.catch_all)
 
     def fit(self, fixed: float) -> Sized:
+        rest = fixed - self.logged_tokens
         if not self.is_open:
             stretch = fixed / max(1.0, self.logged_tokens)
-            return (
-                _scaled(self.logged, stretch)
-                if self.logged and stretch <= _MOST_STRETCH
-                else [*self.logged, (UNEXPLAINED, fixed - self.logged_tokens)]
-            )
-        guessed, rest = _total(self.elastic), fixed - self.logged_tokens
-        if rest < guessed / 10 or rest < 0:
-            # The files on disk are larger than what was sent then.
-            return _scaled([*self.logged, *self.elastic], fixed / (self.logged_tokens + guessed))
-        servers = self._served(rest, guessed)
+            if self.logged and stretch <= _MOST_STRETCH:
+                return _scaled(self.logged, stretch)
+            return [*self.logged, (UNEXPLAINED, rest)]
+        guessed = _total(self.guessed)
+        if rest < _LEAST_OF_GUESSED * guessed:
+            return _scaled([*self.logged, *self.guessed], fixed / (self.logged_tokens + guessed))
+        servers = self._fit_servers(rest - guessed)
         rest -= _total(servers)
-        if guessed and rest <= guessed * (1 if self.catch_all else _MOST_STRETCH):
-            return [*self.logged, *servers, *_scaled(self.elastic, rest / guessed)]
-        return [*self.logged, *servers, *self.elastic, (self.catch_all or OTHER_TOOLS, rest - guessed)]
+        most = guessed if self.catch_all else guessed * _MOST_STRETCH
+        if guessed and rest <= most:
+            return [*self.logged, *servers, *_scaled(self.guessed, rest / guessed)]
+        return [*self.logged, *servers, *self.guessed, (self.catch_all or OTHER_TOOLS, rest - guessed)]
 
-    def _served(self, rest: float, guessed: float) -> Sized:
+    def _fit_servers(self, surplus: float) -> Sized:
         """Servers get what the built-in tools leave over, unless that is too little to be them."""
-        surplus, expected = rest - guessed, _total(self.servers)
-        if self.servers_probed:
-            # Agents wrap a schema in more or less of their own, which the bill shows.
-            return _scaled(self.servers, min(_MOST_WRAPPING, surplus / expected)) if surplus > expected / 2 else []
-        if not self.servers or surplus < _LEAST_SERVER_TOKENS * len(self.servers):
+        expected = _total(self.servers)
+        least = expected / 2 if self.are_servers_probed else _LEAST_SERVER_TOKENS * len(self.servers)
+        if not self.servers or surplus < least:
             return []
-        return _scaled(self.servers, surplus / expected)
+        stretch = surplus / expected
+        return _scaled(self.servers, min(_MOST_WRAPPING, stretch) if self.are_servers_probed else stretch)
 
 
 def _total(sized: Sized) -> float:
@@ -86,98 +94,130 @@ def _scaled(sized: Sized, factor: float) -> Sized:
     return [(slot, tokens * factor) for slot, tokens in sized]
 
 
-class Layouts:
-    """Each layout is a frame fitted to one size, for one scenario."""
+class SizedFrames:
+    """The frame of every request, with its pieces counted."""
 
-    def __init__(self, counter: TokenCounter) -> None:
+    def __init__(self, grouping: Grouping, counter: TokenCounter) -> None:
         self._counter = counter
-        self._measures: dict[tuple[str, str, Frame, str], Measure] = {}
-        self._by_identity: dict[tuple[str, str, int, str], Measure] = {}
-        self._pieces: dict[tuple[Piece, str], Sized] = {}
-        self._fitted: dict[tuple[int, int], list[int]] = {}
-        self._numbers: dict[Slot, int] = {}
-        self._entries: list[tuple[int, int, float]] = []
-        self.sizes: list[float] = []
-        self.scenarios: list[int] = []
+        self._numbers: dict[tuple[str, str, Frame, str], int] = {}
+        self._slots: dict[tuple[Piece, str], Sized] = {}
+        self.all: list[SizedFrame] = []
         self.inferred: set[Slot] = set()
         """Slots sized from the billed remainder."""
+        self.of_row: Ints = self._number_rows(grouping)
+        self.is_open: Mask = np.array([frame.is_open for frame in self.all], np.bool_)
+        self.logged_tokens: Floats = np.array([frame.logged_tokens for frame in self.all], np.float64)
 
-    def measure(self, install: Install, project: str, frame: Frame, model_family: str) -> Measure:
-        """Sessions share their frames as objects, and hashing one with all its pieces is slow."""
-        key = (install.id, project, id(frame), model_family)
-        if (measure := self._by_identity.get(key)) is None:
-            measure = self._by_identity[key] = self._measure(install, project, frame, model_family)
-        return measure
+    def _number_rows(self, grouping: Grouping) -> Ints:
+        """Only a row that differs from the one before it is looked up."""
+        lengths = lengths_of(grouping.sessions)
+        session = np.repeat(np.arange(len(lengths)), lengths)
+        position, own_options = columns_of(grouping.sessions, "frame", "options")
+        options, chosen = options_of(grouping.sessions, session, own_options)
+        families = [family(model) for model, _, _, _ in options]
+        is_new = np.ones(len(session), np.bool_)
+        is_new[1:] = (session[1:] != session[:-1]) | (position[1:] != position[:-1]) | (chosen[1:] != chosen[:-1])
+        # Sessions share their frames as objects, and hashing one with all its pieces is slow.
+        by_identity: dict[tuple[int, str, int, str], int] = {}
+        numbers = []
+        for owner, place, option in zip(
+            session[is_new].tolist(), position[is_new].tolist(), chosen[is_new].tolist(), strict=True
+        ):
+            install = grouping.installs[owner]
+            project = grouping.sessions[owner].project
+            frame = grouping.sessions[owner].frames[place]
+            key = (id(install), project, id(frame), families[option])
+            if key not in by_identity:
+                by_identity[key] = self._number(install, project, frame, families[option])
+            numbers.append(by_identity[key])
+        of_row: Ints = ints(numbers)[np.cumsum(is_new) - 1]
+        return of_row
 
-    def _measure(self, install: Install, project: str, frame: Frame, model_family: str) -> Measure:
+    def _number(self, install: Install, project: str, frame: Frame, model_family: str) -> int:
         key = (install.id, project, frame, model_family)
-        if (measure := self._measures.get(key)) is None:
-            measure = self._measures[key] = Measure()
-            for piece in frame:
-                if piece == CONFIGURED_SERVERS:
-                    self._add_servers(measure, install, project, model_family)
-                elif piece.elastic and not piece.tokens:
-                    measure.catch_all = Slot(piece.part, piece.name)
-                else:
-                    (measure.elastic if piece.elastic else measure.logged).extend(self._slots(piece, model_family))
-            measure.logged_tokens = _total(measure.logged)
-        return measure
+        if key not in self._numbers:
+            self._numbers[key] = len(self.all)
+            self.all.append(self._sized(install, project, frame, model_family))
+        return self._numbers[key]
 
-    def _add_servers(self, measure: Measure, install: Install, project: str, model_family: str) -> None:
-        servers = [server for server in install.servers.values() if server.serves(project)]
-        measure.servers_probed = bool(servers) and all(server.schemas for server in servers)
-        usual = float(np.mean([s.tool_count for s in servers if s.tool_count] or [20]))
-        for server in servers:
-            if server.schemas:
-                for tool, schema in server.schemas.items():
-                    tokens = self._counter.count(schema, model_family, schema=True)
-                    measure.servers.append((Slot(Part.TOOL_SCHEMAS, tool, server=server.name), tokens))
+    def _sized(self, install: Install, project: str, frame: Frame, model_family: str) -> SizedFrame:
+        sized = SizedFrame()
+        for piece in frame:
+            if piece == CONFIGURED_SERVERS:
+                self._add_servers(sized, install, project, model_family)
+            elif piece.elastic and not piece.tokens:
+                sized.catch_all = Slot(piece.part, piece.name)
+            elif piece.elastic:
+                sized.guessed += self._slots_of(piece, model_family)
             else:
+                sized.logged += self._slots_of(piece, model_family)
+        sized.logged_tokens = _total(sized.logged)
+        return sized
+
+    def _add_servers(self, sized: SizedFrame, install: Install, project: str, model_family: str) -> None:
+        servers = [server for server in install.servers.values() if server.serves(project)]
+        sized.are_servers_probed = bool(servers) and all(server.schemas for server in servers)
+        known_counts = [server.tool_count for server in servers if server.tool_count]
+        usual_count = float(np.mean(known_counts or [_USUAL_TOOL_COUNT]))
+        for server in servers:
+            for tool, schema in server.schemas.items():
+                tokens = self._counter.count(schema, model_family, schema=True)
+                sized.servers.append((Slot(Part.TOOL_SCHEMAS, tool, server=server.name), tokens))
+            if not server.schemas:
                 slot = Slot(Part.TOOL_SCHEMAS, server.name, server=server.name)
-                measure.servers.append((slot, (server.tool_count or usual) * _TOKENS_PER_TOOL))
+                sized.servers.append((slot, (server.tool_count or usual_count) * _TOKENS_PER_TOOL))
                 self.inferred.add(slot)
 
-    def _slots(self, piece: Piece, model_family: str) -> Sized:
-        if (piece, model_family) not in self._pieces:
-            self._pieces[piece, model_family] = self._split(piece, model_family)
-        return self._pieces[piece, model_family]
+    def _slots_of(self, piece: Piece, model_family: str) -> Sized:
+        if (piece, model_family) not in self._slots:
+            self._slots[piece, model_family] = self._split(piece, model_family)
+        return self._slots[piece, model_family]
 
     def _split(self, piece: Piece, model_family: str) -> Sized:
-        whole, is_schema = Slot(piece.part, piece.name, server=piece.server), piece.part is Part.TOOL_SCHEMAS
+        whole = Slot(piece.part, piece.name, server=piece.server)
+        is_schema = piece.part is Part.TOOL_SCHEMAS
         if not piece.text:
             if piece.elastic and not piece.server:
                 self.inferred.add(whole)
-            return [(whole, piece.tokens * RATIOS[model_family][2 if is_schema else 0])]
-        text, count = self._counter.text(piece.text), self._counter.count
+            ratios = RATIOS[model_family]
+            return [(whole, piece.tokens * (ratios.json if is_schema else ratios.english))]
+        text = self._counter.text(piece.text)
+        count = self._counter.count
         if piece.part is Part.CONTEXT_FILES:
             return [(whole._replace(block=block.key), count(block.text, model_family)) for block in blocks.split(text)]
         tokens = count(text, model_family, schema=is_schema)
         if piece.part is not Part.SKILLS:
             return [(whole, tokens)]
-        entries = [
+        listed = [
             (Slot(Part.SKILLS, entry[1]), count(entry[0], model_family)) for entry in _LISTED_SKILL.finditer(text)
         ]
-        return [*entries, (whole, max(0.0, tokens - _total(entries)))]
+        return [*listed, (whole, max(0.0, tokens - _total(listed)))]
 
-    def layout(self, scenario: int, measure: Measure, fixed: float) -> int:
-        """Sizes that differ only by the error in an opening message share a layout."""
-        fitted = self._fitted.setdefault((scenario, id(measure)), [])
-        for number in fitted:
-            if abs(self.sizes[number] - fixed) <= _SAME_SIZE * fixed:
-                return number
-        number = len(self.sizes)
-        fitted.append(number)
-        self.sizes.append(fixed)
-        self.scenarios.append(scenario)
-        numbers = self._numbers
-        self._entries += [
-            (number, numbers.setdefault(slot, len(numbers)), tokens)
-            for slot, tokens in measure.fit(fixed)
-            if tokens > 0
-        ]
-        return number
 
-    def table(self) -> tuple[list[Slot], Ints, Ints, Floats]:
-        """The distinct slots, then the layout, the slot and the tokens of every entry."""
-        layouts, slots, tokens = zip(*self._entries, strict=True) if self._entries else ((), (), ())
-        return list(self._numbers), ints(layouts), ints(slots), np.array(tokens, np.float64)
+class Layouts:
+    """A layout is a frame fitted to one size, for one scenario. An entry is one slot of one layout."""
+
+    def __init__(self, frames: SizedFrames, scenario: Ints, fixed: Floats) -> None:
+        """`scenario` and `fixed` are those of each row."""
+        size_class = (np.log1p(fixed) / np.log1p(_SAME_SIZE)).astype(np.int64)
+        kinds = (scenario * len(frames.all) + frames.of_row) * (size_class.max(initial=0) + 1) + size_class
+        _, first_rows, layout = np.unique(kinds, return_index=True, return_inverse=True)
+        self.of_row: Ints = layout
+        self.scenario: Ints = scenario[first_rows]
+        self.size: Floats = ratio(sums(layout, fixed, len(first_rows)), np.bincount(layout))
+        numbers: dict[Slot, int] = {}
+        layouts = []
+        slots = []
+        sizes = []
+        for number, (frame, size) in enumerate(
+            zip(frames.of_row[first_rows].tolist(), self.size.tolist(), strict=True)
+        ):
+            for slot, tokens in frames.all[frame].fit(size):
+                if tokens > 0:
+                    layouts.append(number)
+                    slots.append(numbers.setdefault(slot, len(numbers)))
+                    sizes.append(tokens)
+        self.slots = list(numbers)
+        self.entry_layout = ints(layouts)
+        self.entry_slot = ints(slots)
+        self.entry_tokens: Floats = np.array(sizes, np.float64)

@@ -1,19 +1,24 @@
 """Decides who paid for each request, and groups runs into scenarios."""
 
-import posixpath
 from bisect import bisect_right
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import compress
 
+import numpy as np
+
+from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, sums
+from auditui.analysis.naming import project_names, without_addresses
+from auditui.analysis.rows import columns_of, lengths_of
 from auditui.model.job import Job
 from auditui.model.period import Period
 from auditui.model.setup import Install
-from auditui.model.usage import Kind, Request, Run, Session
+from auditui.model.usage import HELPER_KINDS, Kind, Run, Session
 from auditui.text.mask import one_line
+from auditui.wording import say
 
 AUTOMATED = (Kind.CRON, Kind.HEARTBEAT, Kind.SCRIPTED)
-_HELPERS = (Kind.SUBAGENT, Kind.HOUSEKEEPING)
 NAME_CHARS = 60
+_ID_CHARS = 300
 
 
 @dataclass(eq=False)
@@ -32,7 +37,7 @@ class Scenario:
 
     @property
     def is_off(self) -> bool:
-        """A job that is disabled, removed or now a script spends nothing from here on."""
+        """A job that is disabled, removed or turned into a script spends nothing from here on."""
         if self.parent:
             return self.parent.is_off
         return self.is_job and (self.job is None or self.job.state != "on")
@@ -40,57 +45,99 @@ class Scenario:
 
 @dataclass
 class Grouping:
-    """The sessions that spent something in the period, oldest first, with the scenario of each of their runs."""
+    """The sessions that spent something in the period, oldest first."""
 
-    sessions: list[tuple[Install, Session]] = field(default_factory=list)
-    scenarios: list[Scenario] = field(default_factory=list)
-    run_scenarios: list[list[int]] = field(default_factory=list)
-
-
-def _mark_copies(sessions: list[tuple[Install, Session]]) -> None:
-    """Forks, resumes, backups and migrations repeat requests. The first session to hold one paid for it."""
-    seen: dict[str, dict[str, Request]] = {}
-    for install, session in sessions:
-        originals = seen.setdefault(install.agent, {})
-        for request in session.requests:
-            if not request.copy and (original := originals.setdefault(request.key, request)) is not request:
-                request.copy = True
-                original.output = max(original.output, request.output)  # one copy can predate the final count
+    sessions: list[Session]
+    installs: list[Install]
+    """That of each session."""
+    scenarios: list[Scenario]
+    run_scenario: Ints
+    """The scenario of each run of each session."""
+    is_billed: Mask
+    """For each request: it lies in the period, and is no copy."""
+    output: Floats
+    """For each request, the largest count among its copies, since one can predate the final count."""
 
 
 def group(installs: list[Install], period: Period) -> Grouping:
-    sessions = [(install, session) for install in installs for session in install.sessions if session.requests]
-    sessions.sort(key=lambda pair: (pair[1].started or pair[1].requests[-1].time, -len(pair[1].requests)))
-    _mark_copies(sessions)
-    grouper, result = _Grouper(sessions), Grouping()
-    for install, session in sessions:
-        install.has_older_logs |= session.requests[0].time < period.start
-        if any(period.start <= r.time < period.end and not r.copy for r in session.requests):
-            result.sessions.append((install, session))
-            result.run_scenarios.append([grouper.scenario(install, session, run).index for run in session.runs])
-    result.scenarios = list(grouper.scenarios.values())
-    return result
+    sessions = [session for install in installs for session in install.sessions]
+    owners = np.repeat(np.arange(len(installs)), [len(install.sessions) for install in installs])
+    lengths = lengths_of(sessions)
+    order = np.lexsort((-lengths, floats(sessions, "started")))
+    sessions = [sessions[position] for position in order.tolist()]
+    owners = owners[order]
+    session_of_row = np.repeat(np.arange(len(sessions)), lengths[order])
+
+    key, time, output, is_copy = columns_of(sessions, "key", "time", "output", "copy")
+    is_original, output = _originals(key, output, is_copy)
+    is_billed = is_original & (period.start <= time) & (time < period.end)
+    for owner in np.unique(owners[session_of_row[time < period.start]]).tolist():
+        installs[owner].has_older_logs = True
+
+    has_spent = sums(session_of_row, is_billed, len(sessions)) > 0
+    kept = list(compress(sessions, has_spent.tolist()))
+    kept_installs = [installs[owner] for owner in owners[has_spent].tolist()]
+    grouper = _Grouper({session.project for session in kept})
+    run_scenario = ints(
+        grouper.scenario(install, session, run).index
+        for install, session in zip(kept_installs, kept, strict=True)
+        for run in session.runs
+    )
+    rows = has_spent[session_of_row]
+    return Grouping(kept, kept_installs, list(grouper.scenarios.values()), run_scenario, is_billed[rows], output[rows])
+
+
+def _originals(key: Ints, output: Ints, is_copy: Mask) -> tuple[Mask, Floats]:
+    """Forks, resumes, backups and migrations repeat requests. The first session to hold one paid for it."""
+    candidates = np.flatnonzero(~is_copy)
+    by_key = candidates[np.argsort(key[candidates], kind="stable")]
+    is_first = np.ones(len(by_key), np.bool_)
+    is_first[1:] = key[by_key[1:]] != key[by_key[:-1]]
+    is_original = np.zeros(len(key), np.bool_)
+    is_original[by_key[is_first]] = True
+    largest = output.astype(np.float64)
+    if len(by_key):
+        largest[by_key[is_first]] = np.maximum.reduceat(largest[by_key], np.flatnonzero(is_first))
+    return is_original, largest
 
 
 class _Grouper:
-    def __init__(self, sessions: list[tuple[Install, Session]]) -> None:
-        self.scenarios: dict[tuple[str, Kind, str], Scenario] = {}
-        self._sessions = {(install.id, session.id): session for install, session in reversed(sessions)}
-        self._projects = _project_names({session.project for _, session in sessions})
+    def __init__(self, projects: set[str]) -> None:
+        self.scenarios: dict[tuple[int, Kind, str], Scenario] = {}
+        self._projects = project_names(projects)
+        self._sessions: dict[int, dict[str, Session]] = {}
         self._tasks: dict[int, list[Run]] = {}
 
     def scenario(self, install: Install, session: Session, run: Run) -> Scenario:
-        parent = self._parent(install, session, run) if run.kind in _HELPERS else None
+        parent = None
         origin = run.origin or session.project
-        if run.kind in _HELPERS:
+        if run.kind in HELPER_KINDS:
+            parent = self._parent(install, session, run)
+            # Saved audits are matched by id, so this form stays as it is.
             origin = f"{run.name or 'subagents'}@{parent.id.partition(':')[2] if parent else session.project}"
-        key = (install.id, run.kind, origin)
+        key = (id(install), run.kind, origin)
         if key not in self.scenarios:
             job = install.jobs.get(run.origin) if run.kind in AUTOMATED else None
-            name = one_line(_name(self._projects[session.project], run, job, parent), NAME_CHARS)
-            identity = one_line(":".join(key), 300)
+            name = one_line(without_addresses(self._name(session, run, job, parent)), NAME_CHARS)
+            shown_origin = origin if run.kind is Kind.CRON else without_addresses(origin)
+            identity = one_line(f"{install.id}:{run.kind}:{shown_origin}", _ID_CHARS)
             self.scenarios[key] = Scenario(len(self.scenarios), identity, install, run.kind, name, job, parent)
         return self.scenarios[key]
+
+    def _name(self, session: Session, run: Run, job: Job | None, parent: Scenario | None) -> str:
+        project = self._projects.get(session.project) or session.project.rpartition("/")[2]
+        if run.kind in HELPER_KINDS:
+            helper = run.name or say("scenario.subagents")
+            return say("scenario.helper", helper=helper, parent=parent.name if parent else project)
+        if job:
+            return job.name or job.id
+        if run.name:
+            return run.name
+        if run.kind is Kind.HEARTBEAT:
+            return run.kind.value
+        if run.origin:
+            return run.origin
+        return say("scenario.headless", project=project) if run.kind is Kind.SCRIPTED else project
 
     def _parent(self, install: Install, session: Session, run: Run) -> Scenario | None:
         """The scenario of the task that was under way, however many helpers lie in between."""
@@ -99,28 +146,15 @@ class _Grouper:
         while current and id(current) not in visited:
             visited.add(id(current))
             if id(current) not in self._tasks:
-                self._tasks[id(current)] = [other for other in current.runs if other.kind not in _HELPERS]
+                self._tasks[id(current)] = [other for other in current.runs if other.kind not in HELPER_KINDS]
             if tasks := self._tasks[id(current)]:
                 position = bisect_right(tasks, run.time, key=lambda task: task.time)
                 return self.scenario(install, current, tasks[max(0, position - 1)])
-            current = self._sessions.get((install.id, current.parent))
+            current = self._parents_in(install).get(current.parent)
         return None
 
-
-def _project_names(projects: set[str]) -> dict[str, str]:
-    """A folder's own name, with its parent's where two projects share it."""
-    own = {project: posixpath.basename(project) or "no project" for project in projects}
-    uses = Counter(own.values())
-    return {project: name if uses[name] == 1 else "/".join(project.split("/")[-2:]) for project, name in own.items()}
-
-
-def _name(project: str, run: Run, job: Job | None, parent: Scenario | None) -> str:
-    if run.kind in _HELPERS:
-        return f"{run.name or 'subagents'} of {parent.name if parent else project}"
-    if job:
-        return job.name or job.id
-    return (
-        run.name
-        or (run.kind.value if run.kind is Kind.HEARTBEAT else run.origin)
-        or project + " (headless)" * (run.kind is Kind.SCRIPTED)
-    )
+    def _parents_in(self, install: Install) -> dict[str, Session]:
+        if id(install) not in self._sessions:
+            named = {session.parent for session in install.sessions}
+            self._sessions[id(install)] = {session.id: session for session in install.sessions if session.id in named}
+        return self._sessions[id(install)]

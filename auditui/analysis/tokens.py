@@ -1,6 +1,5 @@
 """Token counts of known texts, with the packaged vocabulary and no network."""
 
-import re
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -9,26 +8,24 @@ import msgspec
 
 from auditui.scan.cache import Cache
 from auditui.scan.lines import zstd
+from auditui.text.size import RATIOS as RATIOS
+from auditui.text.size import family as family
 from auditui.text.size import text_key
 
 if TYPE_CHECKING:
     import tiktoken
 
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_LEAD, _UPPER, _LOWER = r"[^\r\n\p{L}\p{N}]?", r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 _PATTERN = (
     rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
     r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
 _SLICE_CHARS = 50_000  # the tokenizer panics on very long runs of one character
-_OLDER_CLAUDE = re.compile(r"claude-(?:[23]|\w+-4(?:[-.][0-6])?(?:$|[-@\[:]\d{6}|\[|-v\d|-thinking|-latest))")
-
-# Tokens of each family per o200k token: English prose, other scripts, JSON schemas, tool output.
-RATIOS = {
-    "o200k": (1.0, 1.0, 1.0, 1.0),
-    "claude-3": (1.13, 1.46, 1.18, 1.2),
-    "claude-4.7": (1.54, 1.57, 1.72, 1.45),
-}
+_SCRIPT_SHARE_PER_BYTE = 1.25
+"""Text that is all in another script has about 0.8 more bytes than characters for each, as spaces have none."""
 
 
 def vocabulary() -> list[bytes]:
@@ -52,11 +49,6 @@ def count_o200k(text: str) -> int:
     return sum(len(_encoding().encode_ordinary(part)) for part in slices)
 
 
-@cache
-def family(model: str) -> str:
-    return "o200k" if "claude" not in model else "claude-3" if _OLDER_CLAUDE.search(model) else "claude-4.7"
-
-
 class TokenCounter:
     """Counts each distinct text once, ever: loading the vocabulary is the slowest step of a small audit."""
 
@@ -65,12 +57,24 @@ class TokenCounter:
         self._store = store
 
     def count(self, text: str, model_family: str = "o200k", *, schema: bool = False) -> float:
+        tokens = self._o200k(text)
+        ratios = RATIOS[model_family]
+        if schema:
+            return tokens * ratios.json
+        if text.isascii():
+            return tokens * ratios.english
+        extra_bytes = len(text.encode("utf-8", "replace")) / len(text) - 1
+        other_share = min(1.0, _SCRIPT_SHARE_PER_BYTE * extra_bytes)
+        return tokens * (ratios.english + (ratios.other_scripts - ratios.english) * other_share)
+
+    def _o200k(self, text: str) -> int:
         key = f"tokens:{text_key(text)}"
         known = self._store.fact(key)
         if known is None:
-            self._store.store_fact(key, known := b"%d" % count_o200k(text))
-        english, foreign, json, _ = RATIOS[model_family]
-        if schema or text.isascii():
-            return int(known) * (json if schema else english)
-        foreign_share = min(1.0, 1.25 * (len(text.encode("utf-8", "replace")) / len(text) - 1))
-        return int(known) * (english + (foreign - english) * foreign_share)
+            known = b"%d" % count_o200k(text)
+            self._store.store_fact(key, known)
+        return int(known)
+
+    def unload(self) -> None:
+        """Frees the vocabulary's 70 MB. A text that was not counted before loads it again."""
+        _encoding.cache_clear()

@@ -1,4 +1,4 @@
-"""Every request as a row of billed numbers, with its scenario and its price."""
+"""The bill, and ways to group and total its rows."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -6,73 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, columns, distinct, floats, ints, joined, ratio, sums
-from auditui.analysis.prices import FRESH, OUTPUT, READ, WRITE, WRITE_1H, Prices
-from auditui.analysis.scenarios import Grouping, Scenario
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, floats, ints, joined, sums
+from auditui.analysis.billing import Bill
+from auditui.analysis.prices import MILLION
+from auditui.analysis.scenarios import Scenario
 from auditui.model.amounts import Amount, Totals
-from auditui.model.period import Period
 from auditui.text.mask import one_line
 
-_RANKING_DOLLARS_PER_TOKEN = 1e-6
 _QUARTER_HOUR = 900
+_MODEL_CHARS = 200
+_DOLLAR_PLACES = 6
+_RANKING_PLACES = 9
+"""Values that differ only by rounding rank as equal."""
+_NEXT_TO_NOTHING = 1e-9
 
 
-class Usage:
-    """Rows are the requests of all sessions, end to end. Copies and requests outside the period have `billed` 0.
-
-    `value` ranks: it is the cost, or for an unpriced model its tokens at the mean price of the rest.
-    """
-
-    def __init__(self, grouping: Grouping, period: Period, prices: Prices) -> None:
-        self.period, self.prices, self.scenarios = period, prices, grouping.scenarios
-        self.sessions = [session for _, session in grouping.sessions]
-        self.requests = requests = [request for session in self.sessions for request in session.requests]
-        self.runs = [run for session in self.sessions for run in session.runs]
-        self.size = len(requests)
-        lengths, run_counts = ints(len(s.requests) for s in self.sessions), ints(len(s.runs) for s in self.sessions)
-        self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
-        self.run: Ints = (np.cumsum(run_counts) - run_counts)[self.session] + ints([r.run for r in requests])
-        self.run_scenario = ints(scenario for scenarios in grouping.run_scenarios for scenario in scenarios)
-        self.scenario: Ints = self.run_scenario[self.run]
-
-        counts = columns(
-            ((r.fresh, r.read, r.write, r.write_1h, r.output, r.reasoning, r.words, r.thought) for r in requests), 8
-        )
-        self.fresh, self.read, self.write, hour, self.output, reasoning, self.words, self.thought = counts
-        facts = columns(((r.time, r.calls, r.cut, r.spread, r.copy) for r in requests), 5)
-        self.time, self.calls, self.cut, self.spread, copy = facts
-        self.write_1h, self.reasoning = np.minimum(hour, self.write), np.minimum(reasoning, self.output)
-        self.prompt = self.fresh + self.read + self.write
-        self.billed: Floats = (period.start <= self.time) * (self.time < period.end) * (1 - copy)
-        self.tokens = (self.prompt + self.output) * self.billed
-
-        routes: dict[tuple[str, str], int] = {}
-        self.route = ints([routes.setdefault((r.model, r.tier), len(routes)) for r in requests])
-        self.routes = list(routes)
-        """Each model and service tier that was used."""
-        self.rates = np.zeros((self.size, 5))
-        for (model, tier), rows in zip(self.routes, Members(self.route, len(routes)), strict=True):
-            self.rates[rows] = self.rates_on(model, tier, rows)
-        self.priced: Mask = ~np.isnan(self.rates[:, FRESH])
-        everything = np.arange(self.size)
-        known = float(np.nansum(self.cost_at(self.rates, everything) * self.billed))
-        self.rates[~self.priced] = float(ratio(known, self.tokens[self.priced].sum())) or _RANKING_DOLLARS_PER_TOKEN
-        self.value = self.cost_at(self.rates, everything) * self.billed
-
-    def rates_on(self, model: str, tier: str, rows: Ints) -> Floats:
-        """A record of several calls is priced as its mean call, and side usage, whose calls are unknown, as small."""
-        return self.prices.rates(model, tier, self.time[rows], ratio(self.prompt[rows], self.calls[rows]))
-
-    def uncached_cost_at(self, rates: Floats, rows: Ints) -> Floats:
-        hour = self.write_1h[rows]
-        return (
-            self.fresh[rows] * rates[:, FRESH] + (self.write[rows] - hour) * rates[:, WRITE] + hour * rates[:, WRITE_1H]
-        )
-
-    def cost_at(self, rates: Floats, rows: Ints) -> Floats:
-        return (
-            self.uncached_cost_at(rates, rows) + self.read[rows] * rates[:, READ] + self.output[rows] * rates[:, OUTPUT]
-        )
+class Usage(Bill):
+    @cached_property
+    def thinking(self) -> Floats:
+        """Reasoning as billed, or as estimated where the provider does not report it."""
+        return np.where(self.reasoning > 0, self.reasoning, np.minimum(self.thought, self.output))
 
     @cached_property
     def live(self) -> Ints:
@@ -123,18 +76,18 @@ class Usage:
     @cached_property
     def ranked(self) -> list[Scenario]:
         """The scenarios that spent something, dearest first."""
-        value, tokens = (sums(self.scenario, column, len(self.scenarios)) for column in (self.value, self.tokens))
+        value = sums(self.scenario, self.value, len(self.scenarios)).round(_RANKING_PLACES)
+        tokens = sums(self.scenario, self.tokens, len(self.scenarios))
         spent = [scenario for scenario in self.scenarios if tokens[scenario.index]]
-        return sorted(
-            spent, key=lambda scenario: (-round(value[scenario.index], 9), -tokens[scenario.index], scenario.id)
-        )
+        return sorted(spent, key=lambda scenario: (-value[scenario.index], -tokens[scenario.index], scenario.id))
 
     def reach(self, column: Floats) -> Floats:
         """For each scenario, the column's total over its helpers and the sessions that it ran in.
 
         No change to a scenario can save more than that.
         """
-        count, per_session = len(self.scenarios), sums(self.session, column, len(self.sessions))
+        count = len(self.scenarios)
+        per_session = sums(self.session, column, len(self.sessions))
         sessions, scenarios = np.divmod(distinct(self.session * count + self.scenario), max(1, count))
         own = sums(scenarios, per_session[sessions], count)
         parents = ints(scenario.parent.index if scenario.parent else count for scenario in self.scenarios)
@@ -143,7 +96,8 @@ class Usage:
     def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = slice(None)) -> Amount:
         """The total of per-row tokens and values, which are given for `rows` only."""
         priced = self.priced[rows]
-        total, worth = float(tokens.sum()), float(value.sum())
+        total = float(tokens.sum())
+        worth = float(value.sum())
         if priced.all():
             return amount_of(total, worth, 0, worth)
         return amount_of(total, worth, float(tokens[~priced].sum()), float(value[priced].sum()))
@@ -152,34 +106,41 @@ class Usage:
         return self.amount(self.tokens[rows], self.value[rows], rows)
 
     def totals(self, rows: Ints) -> Totals:
-        counts = (
-            int(column[rows].sum())
-            for column in (self.calls, self.fresh, self.read, self.write, self.output, self.reasoning, self.write_1h)
-        )
+        columns = (self.calls, self.fresh, self.read, self.write, self.output, self.reasoning, self.write_1h)
+        counts = (int(column[rows].sum()) for column in columns)
         spend = self.spend(rows)
         return Totals(spend.tokens, spend.cost, spend.unpriced_tokens, spend.weight, *counts)
 
     def by_model(self, rows: Ints) -> dict[str, Ints]:
         """Dearest first."""
-        found: dict[str, Ints] = {}
-        for route in distinct(self.route[rows]).tolist():
-            model, own = self.routes[route][0], rows[self.route[rows] == route]
-            found[model] = np.sort(np.concatenate([found[model], own])) if model in found else own
-        return dict(sorted(found.items(), key=lambda entry: -self.value[entry[1]].sum()))
+        return self._by_name(rows, [model for model, _ in self.routes])
 
     def by_route(self, rows: Ints) -> dict[str, Ints]:
         """Like `by_model`, with each service tier apart and names that are fit to show."""
-        routes = (
-            (self.routes[route], rows[self.route[rows] == route]) for route in distinct(self.route[rows]).tolist()
-        )
-        dearest = sorted(routes, key=lambda entry: -self.value[entry[1]].sum())
-        return {one_line(model, 200) + f" ({tier})" * bool(tier): own for (model, tier), own in dearest}
+        return self._by_name(rows, self._route_names)
+
+    @cached_property
+    def _route_names(self) -> list[str]:
+        return [one_line(f"{model} ({tier})" if tier else model, _MODEL_CHARS) for model, tier in self.routes]
+
+    def _by_name(self, rows: Ints, route_names: list[str]) -> dict[str, Ints]:
+        routes = self.route[rows]
+        found: dict[str, Ints] = {}
+        for route in distinct(routes).tolist():
+            name = route_names[route]
+            own = rows[routes == route]
+            found[name] = np.sort(np.concatenate([found[name], own])) if name in found else own
+        return {name: found[name] for name in sorted(found, key=lambda name: -self.value[found[name]].sum())}
 
     def mean_rates(self, rows: Ints) -> list[float]:
         """Dollars per million tokens of each class, as these requests paid them."""
-        classes = (self.fresh, self.read, self.write - self.write_1h, self.write_1h, self.output)
-        weights = (tokens[rows] + 1e-9 for tokens in classes)
-        return [round(1e6 * float(np.average(self.rates[rows, n], weights=own)), 6) for n, own in enumerate(weights)]
+        hour = self.write_1h[rows]
+        classes = (self.fresh[rows], self.read[rows], self.write[rows] - hour, hour, self.output[rows])
+        means = []
+        for rates, tokens in zip(self.rates[rows].T, classes, strict=True):
+            mean = float(np.average(rates, weights=tokens + _NEXT_TO_NOTHING))
+            means.append(round(MILLION * mean, _DOLLAR_PLACES))
+        return means
 
     def by_day(self, rows: Ints) -> dict[date, Ints]:
         """The local days on which something was spent, in order."""
@@ -193,5 +154,6 @@ class Usage:
 
 def amount_of(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
     """The cost is unknown when all of it is on models with no price."""
-    is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0 and cost < 1e-9
-    return Amount(round(tokens), None if is_unknown else round(cost, 6), round(unpriced), round(value, 6))
+    is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0 and cost < _NEXT_TO_NOTHING
+    known_cost = None if is_unknown else round(cost, _DOLLAR_PLACES)
+    return Amount(round(tokens), known_cost, round(unpriced), round(value, _DOLLAR_PLACES))

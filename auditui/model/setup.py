@@ -82,7 +82,7 @@ class Server(Struct):
     files: dict[str, str] = {}
     """The file that defines it for each project that has it on. The empty project stands for all."""
     cwd: str = ""
-    """The folder that its entry asks to be started in."""
+    """The folder on this machine that the agent would start it in."""
 
     def serves(self, project: str) -> bool:
         return "" in self.files or project in self.files
@@ -160,6 +160,14 @@ class Install(Struct):
     quota: list[str] = []
     """What the logs say about a subscription's limits."""
     problems: list[str] = []
+    """What could not be read, each as a path and a cause."""
+    warnings: list[str] = []
+    notes: list[str] = []
+    """What the reader has to say about its own figures."""
+    hosts: list[str] = []
+    """The titles of the agents that ran sessions on this one, and so hold them."""
+    hour_cache_set: float | None = None
+    """When the settings that ask for a one-hour cache last changed, where the log does not show the lifetime."""
     missing_projects: int = 0
     """Project folders that the logs name and the disk lacks."""
     skipped_lines: int = 0

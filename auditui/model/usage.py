@@ -3,7 +3,11 @@
 from enum import IntEnum, StrEnum
 from sys import intern
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from auditui.model.requests import Cut as Cut
+from auditui.model.requests import Request as Request
+from auditui.model.requests import Requests
 
 
 class Part(IntEnum):
@@ -36,6 +40,10 @@ class Kind(StrEnum):
     SCRIPTED = "scripted"
     SUBAGENT = "subagent"
     HOUSEKEEPING = "housekeeping"
+
+
+HELPER_KINDS = (Kind.SUBAGENT, Kind.HOUSEKEEPING)
+"""Their runs serve another run."""
 
 
 class Starter(IntEnum):
@@ -73,16 +81,6 @@ class Action(IntEnum):
     MCP = 4
 
 
-class Cut(IntEnum):
-    """What became of the history just before a request."""
-
-    NONE = 0
-    RESET = 1
-    """A compaction or a fresh start replaced all of it."""
-    THINNED = 2
-    """It was compressed throughout."""
-
-
 class Piece(Struct, frozen=True, array_like=True, gc=False):
     """One thing that every request of a context carries: a file, a listing, a tool's schema."""
 
@@ -102,48 +100,6 @@ Frame = tuple[Piece, ...]
 
 CONFIGURED_SERVERS = Piece(Part.TOOL_SCHEMAS, "configured servers", elastic=True)
 """Stands for the schemas of all MCP servers in the set-up, where they are sent and not logged."""
-
-
-class Request(Struct, array_like=True, gc=False):
-    """One billed model call. The three input classes are disjoint, and `output` includes `reasoning`."""
-
-    key: str
-    """Equal in every copy of the same call."""
-    time: float
-    model: str
-    fresh: int
-    read: int
-    write: int
-    output: int
-    reasoning: int = 0
-    write_1h: int = 0
-    run: int = 0
-    frame: int = 0
-    said: float = 0
-    """Estimated prompts that were appended since the previous request."""
-    reminders: float = 0
-    """Likewise, injected text that is too small to be an item."""
-    retold: float = 0
-    """Likewise, summaries and history that was taken over from elsewhere."""
-    words: float = 0
-    """Estimated prose in this response."""
-    arguments: float = 0
-    """Estimated arguments of its tool calls."""
-    thought: float = 0
-    """Estimated reasoning, where the provider reports none."""
-    effort: str = ""
-    tier: str = ""
-    cut: Cut = Cut.NONE
-    calls: int = 1
-    """How many calls it stands for; 0 marks side usage, whose number of calls is unknown."""
-    spread: bool = False
-    """Its numbers are a share of a stored total."""
-    copy: bool = False
-    """Another session paid for it; it is here only as history."""
-
-    @property
-    def prompt(self) -> int:
-        return self.fresh + self.read + self.write
 
 
 class Item(Struct, array_like=True, gc=False):
@@ -171,6 +127,11 @@ class Item(Struct, array_like=True, gc=False):
     skill: str = ""
     images: int = 0
 
+    def __post_init__(self) -> None:
+        # Thousands of a job's calls can share one copy of these.
+        self.name = intern(self.name)
+        self.label = intern(self.label)
+
 
 class Run(Struct, array_like=True, gc=False):
     """What one prompt, job tick or heartbeat set off."""
@@ -195,7 +156,10 @@ class Run(Struct, array_like=True, gc=False):
 
     def __post_init__(self) -> None:
         # Thousands of a job's runs can share one copy of these.
-        self.prompt, self.origin, self.name = intern(self.prompt), intern(self.origin), intern(self.name)
+        self.prompt = intern(self.prompt)
+        self.origin = intern(self.origin)
+        self.name = intern(self.name)
+        self.reply = intern(self.reply)
 
 
 class Session(Struct, array_like=True, gc=False):
@@ -210,11 +174,11 @@ class Session(Struct, array_like=True, gc=False):
     """The session that started this subagent or chore."""
     continues: str = ""
     """The session whose history this one starts from without copying it."""
-    requests: list[Request] = []
-    runs: list[Run] = []
-    items: list[Item] = []
-    frames: list[Frame] = []
-    savers: set[str] = set()
+    requests: Requests = field(default_factory=Requests)
+    runs: tuple[Run, ...] = ()
+    items: tuple[Item, ...] = ()
+    frames: tuple[Frame, ...] = ()
+    savers: tuple[str, ...] = ()
     """Token savers seen at work."""
     role: str = ""
     """The agent's name for this kind of subagent."""
@@ -222,6 +186,10 @@ class Session(Struct, array_like=True, gc=False):
     """The path on this machine of the file or database that holds it; empty for usage that has no transcript."""
     logged_id: str = ""
     """Its id in the log, where another session of the install has the same one."""
+    client: str = ""
+    """The program that drove the agent, as the log names it."""
+    ran_on: str = ""
+    """The agent that made its requests, where that is not the install's own."""
 
 
 class LimitReading(Struct, array_like=True, gc=False):

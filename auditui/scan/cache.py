@@ -5,7 +5,7 @@ It is always safe to delete. When it cannot be written, the audit goes on withou
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,31 +13,46 @@ from typing import Any, NamedTuple
 from auditui.model.errors import AuditError
 from auditui.text.mask import mask
 from auditui.text.size import digest, text_key
+from auditui.wording import say
 
 _SCHEMA = """
-    CREATE TABLE IF NOT EXISTS logs (path BLOB PRIMARY KEY, stamp TEXT, offset INTEGER, seal INTEGER, state BLOB);
+    PRAGMA secure_delete = ON;
+    PRAGMA page_size = 16384;
+    CREATE TABLE IF NOT EXISTS logs (path BLOB PRIMARY KEY, stamp TEXT, since REAL, log BLOB);
+    CREATE TABLE IF NOT EXISTS bookmarks (path BLOB PRIMARY KEY, offset INTEGER, seal INTEGER, state BLOB);
     CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT);
+    CREATE TABLE IF NOT EXISTS text_uses (path BLOB, key TEXT, PRIMARY KEY (path, key)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
 """
 _WAIT_SECONDS = 2
-_LOGS_PER_QUERY = 100
 _LARGEST_BYTES = 2**30
-_FIRST_WRITE_BYTES = 2e6
+_BYTES_PER_WRITE = 4 * 2**20
+_CACHED_CODE = ("agents", "analysis", "model", "scan", "text")
 
 
-class Entry(NamedTuple):
-    path: bytes
-    stamp: str
+class Bookmark(NamedTuple):
+    """Where the reading of a growing file stopped."""
+
     offset: int
     seal: int
     state: bytes
 
 
+class Entry(NamedTuple):
+    path: bytes
+    stamp: str
+    since: float
+    """The log is whole from this time on."""
+    log: bytes
+    bookmark: Bookmark | None
+    texts: dict[str, str | None]
+    """Every text that it names. None stands for one that was handed over before."""
+
+
 def _code_version() -> str:
     """Changes with any edit to the code whose results are cached."""
     package = Path(__file__).parent.parent
-    folders = ("agents", "analysis", "model", "scan", "text")
-    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
+    files = sorted(file for folder in _CACHED_CODE for file in (package / folder).rglob("*.py"))
     return digest(repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
 
 
@@ -46,14 +61,16 @@ def _open(folder: Path) -> sqlite3.Connection:
     path = folder / f"scan-{_code_version()}.sqlite"
     for file in folder.glob("scan-*"):
         if not file.name.startswith(path.name) or file.stat().st_size > _LARGEST_BYTES:
-            file.unlink()
+            with suppress(OSError):  # Windows does not delete what another audit has open
+                file.unlink()
     path.touch(mode=0o600)
     db = sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)
     try:
-        db.executescript("PRAGMA secure_delete = ON; PRAGMA page_size = 16384;" + _SCHEMA)
+        db.executescript(_SCHEMA)
     except sqlite3.DatabaseError as error:
         db.close()
-        if not isinstance(error, sqlite3.OperationalError):
+        is_locked = isinstance(error, sqlite3.OperationalError)
+        if not is_locked:
             path.unlink()
         raise
     return db
@@ -68,11 +85,11 @@ class Cache:
         with suppress(OSError, sqlite3.Error):
             self._db = _open(folder)
         self._texts: dict[str, str] = {}
-        self._new_texts: set[str] = set()
-        self._new_logs: list[Entry] = []
-        self._pending_bytes, self._write_from_bytes = 0, _FIRST_WRITE_BYTES
-        self._new_facts: dict[str, bytes] = {}
-        self._unasked: set[bytes] = {row[0] for row in self._rows("SELECT path FROM logs")}
+        self._facts: dict[str, bytes] = {}
+        self._unwritten_facts: dict[str, bytes] = {}
+        self._unwritten_logs: dict[bytes, Entry] = {}
+        self._bytes_since_write = 0
+        self._has_new_logs = False
 
     @property
     def is_empty(self) -> bool:
@@ -84,21 +101,33 @@ class Cache:
         except (sqlite3.Error, UnicodeError):
             return []
 
-    def logs(self, paths: list[bytes]) -> Iterator[Entry | None]:
-        self._unasked.difference_update(paths)
-        for start in range(0, len(paths), _LOGS_PER_QUERY):
-            some = paths[start : start + _LOGS_PER_QUERY]
-            query = f"SELECT * FROM logs WHERE path IN ({', '.join('?' * len(some))})"
-            yield from map({row[0]: Entry._make(row) for row in self._rows(query, *some)}.get, some)
+    def _of_logs(self, columns: str, paths: Sequence[bytes]) -> list[Any]:
+        marks = ", ".join("?" * len(paths))
+        return self._rows(f"SELECT path, {columns} FROM logs WHERE path IN ({marks})", *paths)
 
-    def store_log(self, entry: Entry, texts: dict[str, str]) -> None:
-        self._new_logs.append(entry)
-        self._texts |= texts
-        self._new_texts |= texts.keys()
-        self._pending_bytes += len(entry.state)
-        if self._pending_bytes > self._write_from_bytes:  # an interrupted audit keeps what it has read
-            self._write()
-            self._write_from_bytes *= 1.3  # each write also rewrites an index that keeps growing
+    def stamps(self, paths: Sequence[bytes]) -> dict[bytes, tuple[str, float]]:
+        """The stamp and the `since` of those logs that it has. Ask for some hundreds at a time."""
+        return {path: (stamp, since) for path, stamp, since in self._of_logs("stamp, since", paths)}
+
+    def logs(self, paths: Sequence[bytes]) -> dict[bytes, bytes]:
+        found = dict(self._of_logs("log", paths))
+        if self._unwritten_logs:
+            found |= {path: self._unwritten_logs[path].log for path in paths if path in self._unwritten_logs}
+        return found
+
+    def bookmark(self, path: bytes) -> Bookmark | None:
+        rows = self._rows("SELECT offset, seal, state FROM bookmarks WHERE path = ?", path)
+        return Bookmark._make(rows[0]) if rows else None
+
+    def store_log(self, entry: Entry) -> None:
+        self._unwritten_logs[entry.path] = entry
+        self._has_new_logs = True
+        for key, text in entry.texts.items():
+            if text is not None:
+                self._texts[key] = text
+        self._bytes_since_write += len(entry.log)
+        if self._bytes_since_write > _BYTES_PER_WRITE:  # an interrupted audit keeps what it has read
+            self.save()
 
     def keep(self, text: str) -> str:
         """Holds a text from the disk for this audit, and returns its key."""
@@ -111,33 +140,58 @@ class Cache:
         if key not in self._texts:
             rows = self._rows("SELECT text FROM texts WHERE key = ?", key)
             if not rows:  # going on would book its tokens to something else
-                raise AuditError(f"The cache is locked or damaged. Try again, or delete {self._folder}.")
+                raise AuditError(say("reading.cache-damaged", folder=str(self._folder)))
             self._texts[key] = str(rows[0][0])
         return self._texts[key]
 
     def fact(self, key: str) -> bytes | None:
-        if key in self._new_facts:
-            return self._new_facts[key]
-        rows = self._rows("SELECT value FROM facts WHERE key = ?", key)
-        return rows[0][0] if rows and isinstance(rows[0][0], bytes) else None
+        if key not in self._facts:
+            rows = self._rows("SELECT value FROM facts WHERE key = ? AND typeof(value) = 'blob'", key)
+            if rows:
+                self._facts[key] = rows[0][0]
+        return self._facts.get(key)
 
     def store_fact(self, key: str, value: bytes) -> None:
-        self._new_facts[key] = value
+        self._facts[key] = value
+        self._unwritten_facts[key] = value
 
     def save(self) -> None:
-        """A log that its owner deleted must not live on here."""
-        unasked, self._unasked = self._unasked, set()
-        self._write([path for path in unasked if not os.path.exists(path)])
-
-    def _write(self, vanished: Sequence[bytes] = ()) -> None:
-        logs, self._new_logs, self._pending_bytes = self._new_logs, [], 0
-        if not self._db or not (logs or vanished or self._new_facts):
+        """What cannot be written stays in memory, and is tried again with the next write."""
+        self._bytes_since_write = 0
+        if self._db is None or not (self._unwritten_logs or self._unwritten_facts):
             return
         with suppress(sqlite3.Error, UnicodeError):
             with self._db as db:
-                db.executemany("DELETE FROM logs WHERE path = ?", ((path,) for path in vanished))
-                db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", logs)
-                texts = ((key, self._texts[key]) for key in self._new_texts)
-                db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts)
-                db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._new_facts.items())
-            self._new_texts = set()  # only now, since a later log can name a text whose write failed
+                self._write_logs(db, list(self._unwritten_logs.values()))
+                db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._unwritten_facts.items())
+            self._unwritten_logs = {}
+            self._unwritten_facts = {}
+
+    def _write_logs(self, db: sqlite3.Connection, entries: list[Entry]) -> None:
+        _delete(db, [entry.path for entry in entries], "bookmarks", "text_uses")
+        logs = [(entry.path, entry.stamp, entry.since, entry.log) for entry in entries]
+        db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?)", logs)
+        bookmarks = [(entry.path, *entry.bookmark) for entry in entries if entry.bookmark]
+        db.executemany("INSERT INTO bookmarks VALUES (?, ?, ?, ?)", bookmarks)
+        uses = [(entry.path, key) for entry in entries for key in entry.texts]
+        db.executemany("INSERT INTO text_uses VALUES (?, ?)", uses)
+        texts = {key: self._texts[key] for _, key in uses if key in self._texts}
+        db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts.items())
+
+    def forget_deleted(self, present: Container[str]) -> None:
+        """What its owner deleted must not live on here. `present` are paths that are known to exist."""
+        self.save()
+        if self._db is None:
+            return
+        with suppress(sqlite3.Error), self._db as db:
+            paths = (os.fsdecode(path) for (path,) in db.execute("SELECT path FROM logs"))
+            deleted = [os.fsencode(path) for path in paths if path not in present and not os.path.exists(path)]
+            if deleted or self._has_new_logs:
+                _delete(db, deleted, "logs", "bookmarks", "text_uses")
+                db.execute("DELETE FROM texts WHERE key NOT IN (SELECT key FROM text_uses)")
+
+
+def _delete(db: sqlite3.Connection, paths: list[bytes], *tables: str) -> None:
+    for table in tables:
+        if db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone():
+            db.executemany(f"DELETE FROM {table} WHERE path = ?", zip(paths))

@@ -153,14 +153,14 @@ class Disk:
         parent, _, last = name.rpartition("/")
         if not self._holds(path.parent):
             folder = self.path(parent)
-            return folder and self.path(f"{self._name_here(folder)}/{last}")
+            return folder and self.path(f"{self.name_here(folder)}/{last}")
         target = self.name(os.readlink(path), parent) if os.path.islink(path) else ""
         if self.exists(target):
             return self.path(target)
         self.complain(name, say("unread.link-leaves"))
         return None
 
-    def _name_here(self, path: str | Path) -> str:
+    def name_here(self, path: str | Path) -> str:
         """The name of a path on this machine."""
         if Path(path).is_relative_to(self.folder):
             return posixpath.normpath(f"{self.mount}/{Path(path).relative_to(self.folder).as_posix()}")
@@ -169,7 +169,7 @@ class Disk:
     def real_name(self, name: str) -> str:
         """The same for all names of one file."""
         path = self.path(name)
-        return self._name_here(os.path.realpath(path)) if path else name
+        return self.name_here(os.path.realpath(path)) if path else name
 
     def exists(self, name: str) -> bool:
         path = self.path(name)
@@ -181,7 +181,7 @@ class Disk:
 
     def complain(self, name: str | Path, cause: str) -> None:
         """`name` can also be a path on this machine."""
-        problem = f"{self._name_here(name)}: {cause}"
+        problem = f"{self.name_here(name)}: {cause}"
         if problem not in self.problems:
             self.problems.append(problem)
 

@@ -1,67 +1,55 @@
 """Streams a file of lines, plain or zstd, into a reader."""
 
-import json
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from itertools import filterfalse
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
-import msgspec
-
-from auditui.scan.log import BAD_RECORD, LineLog
+from auditui.scan.log import BAD_RECORD, LineReader
+from auditui.wording import say
 
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
 
-__all__ = ["LINE_LIMIT", "decode", "decoder_of", "seal", "stream", "zstd"]
+__all__ = ["LINE_LIMIT", "each_line", "seal", "stream", "zstd"]
 
-T = TypeVar("T")
 LINE_LIMIT = 32 * 2**20
 _CHUNK_BYTES = 2**16  # larger ones fall out of the processor's cache
 _SEAL_BYTES = 4096
-_TOO_LONG = f"a line is longer than the limit of {LINE_LIMIT >> 20} MB"
 
 
-def decoder_of(shape: type[T]) -> "msgspec.json.Decoder[T]":
-    """Not strict, since a proxy or an export can write a count as `12.0` or `"12"`."""
-    return msgspec.json.Decoder(shape, strict=False)
-
-
-def decode(decoder: "msgspec.json.Decoder[T]", line: bytes | str) -> T:
-    """Agents write JSON that strict parsers refuse (half an emoji, NaN, a BOM), so such a line gets a second try."""
-    try:
-        return decoder.decode(line)
-    except ValueError:
-        text = line if isinstance(line, str) else line.decode("utf-8-sig", "replace")
-        lenient = json.loads(text, parse_constant=lambda _: None)
-        return decoder.decode(json.dumps(lenient, ensure_ascii=False).encode("utf-8", "replace"))
+class Stop(NamedTuple):
+    offset: int
+    """Where to resume; 0 for a file that cannot be resumed."""
+    is_torn: bool
+    """The last line is half-written."""
 
 
 def seal(file: BinaryIO, offset: int) -> int:
     """A checksum of the start of a file and of the bytes before `offset`: the same as long as it only grows."""
+    length = min(offset, _SEAL_BYTES)
     file.seek(0)
-    head = file.read(min(offset, _SEAL_BYTES))
-    file.seek(max(0, offset - _SEAL_BYTES))
-    return zlib.crc32(head + file.read(min(offset, _SEAL_BYTES)))
+    head = file.read(length)
+    file.seek(offset - length)
+    return zlib.crc32(head + file.read(length))
 
 
-def stream(log: LineLog, file: BinaryIO, offset: int) -> int:
-    """Feeds the lines from `offset` on, and returns where to resume; 0 for a file that cannot be resumed."""
-    file.seek(offset)
-    if not log.path.endswith(".zst"):
-        unread = _feed_chunks(log, file.read)
-        return file.tell() - unread
+def stream(reader: LineReader[Any], file: BinaryIO) -> Stop:
+    """Feeds the lines from the file's position on."""
+    if not reader.path.endswith(".zst"):
+        unread = _feed_chunks(reader, file.read)
+        return Stop(file.tell() - unread, unread > 0)
     try:
         with zstd.ZstdFile(file) as packed:
-            _feed_chunks(log, packed.read1)
+            return Stop(0, _feed_chunks(reader, packed.read1) > 0)
     except (EOFError, zstd.ZstdError):
-        log.problem = "the compressed file is cut or damaged; what came before that is counted"
-    return 0
+        reader.problem = say("unread.cut-archive")
+        return Stop(0, is_torn=False)
 
 
 def each_line(path: str) -> Iterator[bytes]:
@@ -69,41 +57,49 @@ def each_line(path: str) -> Iterator[bytes]:
         yield from file
 
 
-def _feed_chunks(log: LineLog, read: Callable[[int], bytes]) -> int:
+def _feed_chunks(reader: LineReader[Any], read: Callable[[int], bytes]) -> int:
     """Returns the length of a half-written last line, which the next read takes up again."""
     begun: list[bytes] = []  # the pieces of a line that has not ended yet
-    size, log.torn = 0, False
+    begun_size = 0
     while chunk := read(_CHUNK_BYTES):
         lines = BytesIO(chunk).readlines()
         rest = b"" if chunk.endswith(b"\n") else lines.pop()
         if lines:
-            log.lines += len(lines)
-            if size + len(lines[0]) > LINE_LIMIT:
-                log.problem, log.skipped = _TOO_LONG, log.skipped + 1
+            reader.lines += len(lines)
+            if begun_size + len(lines[0]) > LINE_LIMIT:
+                reader.problem = _too_long()
+                reader.skipped += 1
                 del lines[0]
-            else:
+            elif begun_size:
                 lines[0] = b"".join([*begun, lines[0]])
-            log.skipped += _feed(log, filterfalse(log.is_unneeded, lines))
-            begun, size = [], 0
-        size += len(rest)
-        if size <= LINE_LIMIT:
+            reader.skipped += _feed(reader, filterfalse(reader.is_unneeded, lines))
+            begun = []
+            begun_size = 0
+        begun_size += len(rest)
+        if begun_size <= LINE_LIMIT:
             begun.append(rest)
-    if size > LINE_LIMIT:
-        log.problem, log.torn = _TOO_LONG, True
-    elif size:
-        log.torn = bool(_feed(log, [b"".join(begun)]))
-        log.lines += not log.torn
-    return size * log.torn
+    if begun_size > LINE_LIMIT:
+        reader.problem = _too_long()
+    elif begun_size and not _feed(reader, [b"".join(begun)]):  # it is whole, and only lacks its line end
+        reader.lines += 1
+        return 0
+    return begun_size
 
 
-def _feed(log: LineLog, lines: Iterable[bytes]) -> int:
+def _too_long() -> str:
+    return say("unread.long-line", megabytes=LINE_LIMIT // 2**20)
+
+
+def _feed(reader: LineReader[Any], lines: Iterable[bytes]) -> int:
     """Returns the number of bad lines."""
-    feed, bad = log.feed, 0
+    feed = reader.feed
+    bad = 0
     for line in lines:
         try:
             feed(line)
         except BAD_RECORD:
-            bad += not line.isspace()
+            if not line.isspace():
+                bad += 1
             if b"}\r{" in line:
-                log.problem = "its lines end in a carriage return alone; convert them to LF or CRLF"
+                reader.problem = say("unread.carriage-returns")
     return bad

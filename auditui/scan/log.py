@@ -1,56 +1,64 @@
-"""The two shapes of log that a reader can subclass. Both are records, so that they can be cached."""
+"""A reader parses one file and returns a log. Both are records, so that they can be cached."""
 
-import operator
-from collections.abc import Callable
-from typing import Self, cast
+import struct
+from typing import ClassVar, Generic, TypeVar
 
-from msgspec import DecodeError, Struct, msgpack
-from msgspec.structs import replace
+from msgspec import Struct
 
-from auditui.model.usage import Session
 from auditui.text.size import text_key
 
-BAD_RECORD = (ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, RecursionError)
+BAD_RECORD = (ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, RecursionError, struct.error)
 """What a record of an unexpected shape can raise on its way through a reader."""
 
 
-def deferred(work: Callable[[], str]) -> str:
-    """Stands in for a text until its log is packed, so that one which is overwritten before then costs nothing."""
-    return cast("str", work)
+class Log(Struct, array_like=True):
+    """What one file holds. Each reader adds its own fields."""
+
+    path: str = ""
+    problem: str = ""
+    """Why some or all of it could not be read."""
+    skipped: int = 0
+    """Records that were damaged or unknown."""
+    last_answer: float = 0
+    """The time of the latest request that was billed, or that is known to have failed."""
+    last_activity: float = 0
+    """The time of the latest sign of work for which no usage was found."""
 
 
-class Log(Struct):
+L = TypeVar("L", bound=Log)
+
+
+class Reader(Struct, Generic[L]):
+    LOG: ClassVar[type[Log]]
+
     path: str = ""
     skipped: int = 0
     problem: str = ""
-    texts: dict[str, str] = {}
-    """The scanner moves these to the cache, where equal texts are stored once."""
+    last_answer: float = 0
+    last_activity: float = 0
+    texts: dict[str, str | None] = {}
+    """The texts that the log names by their keys. None stands for one that the cache has already."""
 
     def keep(self, text: str) -> str:
         key = text_key(text)
         self.texts[key] = text
         return key
 
-    def pack(self) -> bytes:
-        """Without its path, which need not be valid Unicode."""
-        return msgpack.encode(replace(self, path=""), enc_hook=operator.call)
+    def note_answer(self, time: float) -> None:
+        if time > self.last_answer:
+            self.last_answer = time
 
-    @classmethod
-    def unpack(cls, state: bytes, path: str) -> Self | None:
-        try:
-            log = msgpack.decode(state, type=cls)
-        except DecodeError:
-            return None
-        log.path = path
-        return log
+    def note_activity(self, time: float) -> None:
+        if time > self.last_activity:
+            self.last_activity = time
 
 
-class LineLog(Log):
-    """A file that grows by lines. Its fields are the reader's whole state, so reading resumes where it stopped."""
+class LineReader(Reader[L]):
+    """For a file that grows by lines. Its fields are its whole state, so reading resumes where it stopped."""
 
     lines: int = 0
-    torn: bool = False
-    """The last line is half-written."""
+    offset: int = 0
+    """Where in the file this reading starts."""
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
@@ -60,16 +68,23 @@ class LineLog(Log):
     def feed(self, line: bytes) -> None:
         raise NotImplementedError
 
+    def finish(self) -> L:
+        """The log so far. More lines can be fed afterwards."""
+        raise NotImplementedError
 
-class StoreLog(Log):
-    """A database or document that is read again whenever it or one of its companions changes."""
 
-    sessions: list[Session] = []
-    has_older: bool = False
+class StoreReader(Reader[L]):
+    """For a database or a document, which is opened again whenever it or one of its companions changes."""
+
+    since: float = 0
+    """It may leave out what ended before this."""
+    only: tuple[str, ...] = ()
+    """If given, it may leave out all sessions but these."""
 
     @classmethod
     def companions(cls, path: str) -> list[str]:
         return [path + "-wal"]
 
-    def load(self, since: float) -> None:
+    def load(self, earlier: L | None) -> L:
+        """`earlier` is what the last audit read, of which it may take over what has not changed."""
         raise NotImplementedError

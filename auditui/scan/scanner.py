@@ -4,33 +4,36 @@ import os
 import stat
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+from msgspec import DecodeError, msgpack
 
 from auditui.model.errors import AuditError
-from auditui.scan.cache import Cache
-from auditui.scan.log import Log, StoreLog
-from auditui.scan.worker import Result, Task, parse, parse_batch, start_worker
+from auditui.scan.cache import Cache, Entry
+from auditui.scan.disk import cause_of
+from auditui.scan.log import L, Log, Reader, StoreReader
+from auditui.scan.worker import Task, parse, parse_batch, start_worker
+from auditui.wording import say
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
-L = TypeVar("L", bound=Log)
-Place = tuple[type[Log], str]
-"""A reader and the path of a log for it."""
+AnyReader = type[Reader[Any]]
 Progress = Callable[[int, int], None]
 """Called with bytes read and bytes known so far. It may raise `Cancelled`."""
 
 PARALLEL_FROM_BYTES = 24 * 2**20
 _LEAST_BATCH_BYTES = 2**20
-_MOST_BATCH_BYTES = 64 * 2**20
+_MOST_BATCH_BYTES = 24 * 2**20
 _MOST_WORKERS = 8
+_LOGS_PER_QUERY = 400
 _CLOCK_SLACK_SECONDS = 3600
-_UNEXPECTED = "it holds values of an unexpected type"
 
 
 class Scanner:
+    """Logs are parsed into the cache, and handed out from there one by one, so that few are in memory at once."""
+
     def __init__(
         self,
         cache: Cache,
@@ -39,15 +42,15 @@ class Scanner:
         meanwhile: Callable[[], object] | None = None,
     ) -> None:
         """`meanwhile` is work for this process while it waits for its workers."""
-        self._meanwhile = meanwhile
         self.cache = cache
         self.since = since
-        self.passed_over = 0
-        """Files that ended before the period."""
+        self._meanwhile = meanwhile
         self._progress = progress or (lambda done, total: None)
-        self._done = self._total = 0
-        self._ready: dict[Place, Log | None] = {}
-        """None for a file that ended before the period."""
+        self._bytes_read = 0
+        self._bytes_known = 0
+        self._is_recent: dict[str, bool] = {}
+        """For each file that was looked at: False if it ended before the period, and so was left unread."""
+        self._problems: dict[str, str] = {}
         self._sent: set[str] = set()
         self._pool: ProcessPoolExecutor | None = None
 
@@ -55,112 +58,159 @@ class Scanner:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._stop_workers()
+
+    def _stop_workers(self) -> None:
         if self._pool:
             # Batches under way are waited for: a worker that is killed while it answers blocks the pool for ever.
             self._pool.shutdown(cancel_futures=True)
+            self._pool = None
 
-    def read(self, reader: type[L], paths: Iterable[str], *, however_old: bool = False) -> list[L]:
-        """The logs that can hold something from the period. One that cannot be read comes back with its `problem`."""
-        wanted = [(reader, path) for path in sorted(set(paths))]
-        self.read_ahead(wanted, however_old=however_old)
-        logs = [self._ready.pop(place) for place in wanted]
-        self.passed_over += sum(log is None for log in logs)
-        return [log for log in logs if isinstance(log, reader)]
+    def forget_deleted(self) -> None:
+        self.cache.forget_deleted(self._is_recent)
 
-    def read_ahead(self, wanted: Iterable[Place], *, however_old: bool = False) -> None:
-        """Parses logs for `read` to hand out. With all agents' logs in one go, no worker waits between two agents."""
-        ready, tasks = self._ready, []
-        for place in dict.fromkeys(wanted):
-            if place not in ready or (however_old and ready[place] is None):
-                reader, path = place
-                try:
-                    task = _task(reader, path, self.since)
-                    if however_old or task.modified >= self.since - _CLOCK_SLACK_SECONDS:
-                        tasks.append(task)
-                    else:
-                        ready[place] = None
-                except OSError as error:
-                    ready[place] = reader(path, problem=error.strerror or str(error))
-        # The analysis goes through sessions by time, and is far quicker when they lie in memory in that order.
-        tasks.sort(key=attrgetter("modified"))
-        for task, (entry, texts) in self._run(list(self._uncached(tasks))):
-            self.cache.store_log(entry, texts)
-            reader, path = task.reader, task.path
-            ready[reader, path] = reader.unpack(entry.state, path) or reader(path, problem=_UNEXPECTED)
+    def has_older(self, paths: Iterable[str]) -> bool:
+        """Whether any of these was left unread because it ended before the period."""
+        return not all(self._is_recent.get(path, True) for path in paths)
+
+    def read(self, reader: type[Reader[L]], paths: list[str], *, however_old: bool = False) -> Iterator[L]:
+        """The logs that can hold something from the period. One that cannot be read comes with its `problem`."""
+        self.read_ahead({reader: paths}, however_old=however_old)
+        decoder = msgpack.Decoder(reader.LOG)
+        for some in _in_groups([path for path in sorted(paths) if self._is_recent.get(path, True)]):
+            keys = [os.fsencode(path) for path in some]
+            stored = self.cache.logs(keys)
+            for path, key in zip(some, keys, strict=True):
+                log = self._unpack(reader, decoder, path, stored.get(key, b""))
+                log.path = path
+                yield cast("L", log)
+
+    def _unpack(self, reader: AnyReader, decoder: "msgpack.Decoder[Log]", path: str, stored: bytes) -> Log:
+        if path in self._problems:
+            return reader.LOG(problem=self._problems[path])
+        try:
+            return decoder.decode(stored)
+        except (DecodeError, TypeError):  # the cache is damaged, or another audit has it locked
+            entry = parse(Task(reader, path, stamp="", size=0, since=self.since), self._sent)
+            self.cache.store_log(entry)
+        try:
+            return decoder.decode(entry.log)
+        except DecodeError:
+            return reader.LOG(problem=say("unread.odd-values"))
+
+    def read_ahead(self, wanted: Mapping[AnyReader, list[str]], *, however_old: bool = False) -> None:
+        """Brings the cache up to date. With all agents' logs in one go, no worker waits between two agents."""
+        tasks: list[Task] = []
+        for reader, paths in wanted.items():
+            unseen = [path for path in paths if self._needs_a_look(path, however_old)]
+            for some in _in_groups(sorted(unseen)):
+                tasks += self._uncached(self._tasks(reader, some, however_old))
+        if tasks:
+            self._run(tasks)
+
+    def _needs_a_look(self, path: str, however_old: bool) -> bool:
+        is_recent = self._is_recent.get(path)
+        return is_recent is None or (however_old and not is_recent)
+
+    def _tasks(self, reader: AnyReader, paths: list[str], however_old: bool) -> list[Task]:
+        earliest = 0 if however_old else self.since - _CLOCK_SLACK_SECONDS
+        companions = reader.companions if issubclass(reader, StoreReader) else None
+        tasks = []
+        for path in paths:
+            try:
+                stamp, size, modified = _state_of(path, companions(path) if companions else [])
+            except OSError as error:
+                self._problems[path] = cause_of(error)
+                continue
+            self._is_recent[path] = modified >= earliest
+            if modified >= earliest:
+                tasks.append(Task(reader, path, stamp, size, self.since if companions else 0))
+        return tasks
 
     def _uncached(self, tasks: list[Task]) -> Iterator[Task]:
-        """Takes from the cache the logs that have not changed, and gives the others what it has of them."""
-        for task, entry in zip(tasks, self.cache.logs([os.fsencode(task.path) for task in tasks]), strict=True):
-            log = entry and task.reader.unpack(entry.state, task.path)
-            if entry and log and entry.stamp == task.stamp:
-                self._ready[task.reader, task.path] = log
+        """Those whose logs have changed, each with what the cache has of it."""
+        keys = [os.fsencode(task.path) for task in tasks]
+        stamps = self.cache.stamps(keys)
+        for task, key in zip(tasks, keys, strict=True):
+            if key not in stamps:
+                yield task
+                continue
+            stamp, since = stamps[key]
+            if stamp == task.stamp and since <= task.since:
+                continue
+            if issubclass(task.reader, StoreReader):
+                yield task._replace(earlier_log=self.cache.logs([key]).get(key))
             else:
-                yield task._replace(earlier=entry) if log else task
+                yield task._replace(bookmark=self.cache.bookmark(key))
 
-    def _run(self, tasks: list[Task]) -> Iterator[tuple[Task, Result]]:
-        size = sum(_unread(task) for task in tasks)
-        self._total += size
-        batches = _batches(tasks)
-        if size < PARALLEL_FROM_BYTES or len(batches) < (1 if self._meanwhile else 2):
-            results: Iterator[list[Result]] = ([parse(task, self._sent) for task in batch] for batch in batches)
-        else:
+    def _run(self, tasks: list[Task]) -> None:
+        size = sum(task.unread_bytes for task in tasks)
+        self._bytes_known += size
+        batches = _batches(tasks, size)
+        has_work_for_two = len(batches) > 1 or self._meanwhile is not None
+        if size >= PARALLEL_FROM_BYTES and has_work_for_two:
             results = self._in_parallel(batches)
-        for batch, parsed in zip(batches, results, strict=True):
-            yield from zip(batch, parsed, strict=True)
-            self._done += sum(map(_unread, batch))
-            self._progress(self._done, self._total)
+        else:
+            results = ([parse(task, self._sent) for task in batch] for batch in batches)
+        for batch, entries in zip(batches, results, strict=True):
+            for entry in entries:
+                self.cache.store_log(entry)
+            self._bytes_read += sum(task.unread_bytes for task in batch)
+            self._progress(self._bytes_read, self._bytes_known)
+        self._stop_workers()
 
-    def _in_parallel(self, batches: list[list[Task]]) -> Iterator[list[Result]]:
+    def _in_parallel(self, batches: list[list[Task]]) -> Iterator[list[Entry]]:
         import multiprocessing
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-        if self._pool is None:
-            # Forking starts faster, and is safe only on Linux in a process with one thread.
-            method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-            self._pool = ProcessPoolExecutor(_workers(), multiprocessing.get_context(method), start_worker)
+        # Forking starts faster, and is safe only on Linux in a process with one thread.
+        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+        self._pool = ProcessPoolExecutor(_workers(), multiprocessing.get_context(method), start_worker)
         try:
             results = self._pool.map(parse_batch, batches)
             if self._meanwhile:
                 self._meanwhile()
             yield from results
         except BrokenExecutor:
-            raise AuditError("A reading process was killed, perhaps for lack of memory. Try fewer --days.") from None
+            raise AuditError(say("reading.worker-killed")) from None
 
 
-def _task(reader: type[Log], path: str, since: float) -> Task:
-    status = os.stat(path)
-    if not stat.S_ISREG(status.st_mode):
-        raise OSError("not a regular file")
-    task = Task(reader, path, _stamp(status), status.st_size, status.st_mtime)
-    if not issubclass(reader, StoreLog):
-        return task
-    companions = (os.stat(other) for other in reader.companions(path) if os.path.isfile(other))
-    files = [status, *(other for other in companions if other.st_size)]
-    stamp, size = f"{since} {' '.join(map(_stamp, files))}", sum(file.st_size for file in files)
-    return Task(reader, path, stamp, size, max(file.st_mtime for file in files), since)
+def _in_groups(paths: list[str]) -> Iterator[list[str]]:
+    for start in range(0, len(paths), _LOGS_PER_QUERY):
+        yield paths[start : start + _LOGS_PER_QUERY]
 
 
-def _stamp(file: os.stat_result) -> str:
-    return f"{file.st_size}:{file.st_mtime_ns}:{file.st_ino}"
+def _state_of(path: str, companions: list[str]) -> tuple[str, int, float]:
+    """A stamp that changes with the file or its companions, their size, and the time of their latest change."""
+    file = os.stat(path)
+    if not stat.S_ISREG(file.st_mode):
+        raise OSError(say("unread.not-a-file"))
+    stamp = f"{file.st_size}:{file.st_mtime_ns}:{file.st_ino}"
+    size = file.st_size
+    modified = file.st_mtime
+    for companion in companions:
+        if os.path.isfile(companion) and os.path.getsize(companion):
+            own_stamp, own_size, own_time = _state_of(companion, [])
+            stamp += f" {own_stamp}"
+            size += own_size
+            modified = max(modified, own_time)
+    return stamp, size, modified
 
 
 def _workers() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
-def _unread(task: Task) -> int:
-    read = task.earlier.offset if task.earlier else 0
-    return task.size - read if read < task.size else task.size
-
-
-def _batches(tasks: list[Task]) -> list[list[Task]]:
+def _batches(tasks: list[Task], size: int) -> list[list[Task]]:
     """Large files and batches first and small ones last, so that workers seldom wait and all end together."""
     batches: list[list[Task]] = []
-    room, left = 0, sum(map(_unread, tasks))
-    for task in sorted(tasks, key=lambda task: -(_unread(task) // _LEAST_BATCH_BYTES)):
+    room = 0
+    for task in sorted(tasks, key=lambda task: -(task.unread_bytes // _LEAST_BATCH_BYTES)):
         if room <= 0:
             batches.append([])
-            room = min(max(left // (2 * _workers()), _LEAST_BATCH_BYTES), _MOST_BATCH_BYTES)
+            half_a_share = size // (2 * _workers())
+            room = min(max(half_a_share, _LEAST_BATCH_BYTES), _MOST_BATCH_BYTES)
         batches[-1].append(task)
-        room, left = room - _unread(task), left - _unread(task)
+        room -= task.unread_bytes
+        size -= task.unread_bytes
     return batches

@@ -5,54 +5,115 @@ import os
 import signal
 import sqlite3
 import threading
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
-from auditui.scan.cache import Entry
+from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
+
+from auditui.scan.cache import Bookmark, Entry
+from auditui.scan.disk import cause_of
 from auditui.scan.lines import seal, stream
-from auditui.scan.log import BAD_RECORD, LineLog, Log, StoreLog
+from auditui.scan.log import BAD_RECORD, LineReader, Log, Reader, StoreReader
 from auditui.text.mask import mask
+from auditui.wording import say
+
+T = TypeVar("T")
+BOOKMARK_FROM_BYTES = 2**18
+"""A smaller file is read again in less time than its reader's state takes to store."""
+_STRAY_LINES = 2
+_DAMAGED_SHARE = 0.25
 
 
 class Task(NamedTuple):
-    reader: type[Log]
+    reader: type[Reader[Any]]
     path: str
     stamp: str
     size: int
-    modified: float
     since: float = 0
-    earlier: Entry | None = None
+    bookmark: Bookmark | None = None
+    earlier_log: bytes | None = None
+
+    @property
+    def unread_bytes(self) -> int:
+        if self.bookmark and self.bookmark.offset < self.size:
+            return self.size - self.bookmark.offset
+        return self.size
 
 
-Result = tuple[Entry, dict[str, str]]
 _sent_by_this_worker: set[str] = set()
 
 
-def parse(task: Task, sent: set[str]) -> Result:
+def parse(task: Task, sent: set[str]) -> Entry:
     """`sent` holds the keys of texts that the cache already got from this process."""
-    log, offset, mark, stamp = task.reader(path=task.path), 0, 0, task.stamp
+    reader = _resumed(task) or task.reader(path=task.path)
+    stamp = task.stamp
+    bookmark = None
     try:
-        if isinstance(log, StoreLog):
-            log.load(task.since)
-        elif isinstance(log, LineLog):
-            with open(task.path, "rb", buffering=0) as file:
-                earlier = task.earlier
-                if earlier and 0 < earlier.offset < task.size and seal(file, earlier.offset) == earlier.seal:
-                    resumed = log.unpack(earlier.state, task.path)
-                    log, offset = (resumed, earlier.offset) if resumed else (log, 0)
-                offset = stream(log, file, offset)
-                mark = seal(file, offset)
+        log, bookmark = _read(reader, task)
     except (OSError, sqlite3.Error) as error:
-        # No stamp and no offset: a lock or a permission may be gone by the next audit.
-        log.problem, stamp, offset = getattr(error, "strerror", None) or str(error), "", 0
+        log = task.reader.LOG(problem=cause_of(error))
+        stamp = ""  # a lock or a permission may be gone by the next audit
     except BAD_RECORD:
-        log.problem, offset = "not in a format that this version of auditui knows", 0
-    texts = {key: mask(text) for key, text in log.texts.items() if key not in sent}
+        log = task.reader.LOG(problem=say("unread.unknown-format"))
+    texts = {key: None if text is None or key in sent else mask(text) for key, text in reader.texts.items()}
     sent.update(texts)
-    log.texts = {}
-    return Entry(os.fsencode(task.path), stamp, offset, mark, log.pack()), texts
+    return Entry(os.fsencode(task.path), stamp, task.since, msgpack.encode(log), bookmark, texts)
 
 
-def parse_batch(tasks: list[Task]) -> list[Result]:
+def _resumed(task: Task) -> Reader[Any] | None:
+    """The reader as it was at its bookmark, if the file has only grown since."""
+    bookmark = task.bookmark
+    if bookmark is None or bookmark.offset >= task.size:
+        return None
+    with suppress(OSError), open(task.path, "rb", buffering=0) as file:
+        reader = _unpacked(bookmark.state, task.reader)
+        if isinstance(reader, LineReader) and seal(file, bookmark.offset) == bookmark.seal:
+            return replace(reader, path=task.path, offset=bookmark.offset)
+    return None
+
+
+def _unpacked(data: bytes | None, shape: type[T]) -> T | None:
+    try:
+        return msgpack.decode(data, type=shape) if data else None
+    except DecodeError:
+        return None
+
+
+def _read(reader: Reader[Any], task: Task) -> tuple[Log, Bookmark | None]:
+    bookmark = None
+    if isinstance(reader, StoreReader):
+        reader.since = task.since
+        log: Log = reader.load(_unpacked(task.earlier_log, reader.LOG))
+    else:
+        assert isinstance(reader, LineReader)
+        log, bookmark = _read_lines(reader)
+    log.skipped += reader.skipped
+    log.problem = reader.problem or log.problem
+    log.last_answer = reader.last_answer
+    log.last_activity = reader.last_activity
+    return log, bookmark
+
+
+def _read_lines(reader: LineReader[Any]) -> tuple[Log, Bookmark | None]:
+    bookmark = None
+    with open(reader.path, "rb", buffering=0) as file:
+        if reader.offset:
+            file.seek(reader.offset)
+        stop = stream(reader, file)
+        log: Log = reader.finish()
+        if stop.offset >= BOOKMARK_FROM_BYTES:
+            # A path need not be valid Unicode, and texts are stored apart.
+            state = replace(reader, path="", texts=dict.fromkeys(reader.texts))
+            bookmark = Bookmark(stop.offset, seal(file, stop.offset), msgpack.encode(state))
+    if stop.is_torn:
+        log.skipped += 1
+    if reader.skipped > max(_STRAY_LINES, _DAMAGED_SHARE * reader.lines):
+        log.problem = say("unread.damaged-lines", skipped=reader.skipped, lines=reader.lines)
+    return log, bookmark
+
+
+def parse_batch(tasks: list[Task]) -> list[Entry]:
     return [parse(task, _sent_by_this_worker) for task in tasks]
 
 

@@ -1,14 +1,15 @@
 """Claude Code: a JSONL file per session and per subagent."""
 
 from auditui.agents.base import Agent
+from auditui.agents.claude_code.desktop import task_stores
 from auditui.agents.claude_code.levers import ClaudeLevers
-from auditui.agents.claude_code.logs import ClaudeLog
+from auditui.agents.claude_code.logs import ClaudeReader
 from auditui.agents.claude_code.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    return {disk.name(disk.env.get("CLAUDE_CONFIG_DIR", "")) or "~/.claude": ""}
+    return {disk.variable("CLAUDE_CONFIG_DIR") or "~/.claude": ""}
 
 
 AGENT = Agent(
@@ -17,11 +18,12 @@ AGENT = Agent(
     _roots,
     marks=("projects/*/*.jsonl", "statsig", "shell-snapshots"),
     logs=find_logs,
-    reader_of=lambda _: ClaudeLog,
+    reader_of=lambda _: ClaudeReader,
     read=read,
     levers=ClaudeLevers,
     unseen=(
         "runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays",
         "compaction and title requests of versions before 2.1, and of sessions that were killed",
     ),
+    other_folders=task_stores,
 )

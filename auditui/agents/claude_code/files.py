@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from auditui.agents import context, layers
 from auditui.agents.base import Reading
 from auditui.agents.claude_code.logs import DEFERRED_LISTING
+from auditui.agents.totals import TALK_FRAME
 from auditui.model.setup import ContextFile
 from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
 from auditui.scan.names import folders_down_to, is_within
@@ -28,6 +29,8 @@ class Files:
         self._by_project: dict[str, list[ContextFile]] = {}
 
     def complete(self, frame: Frame, project: str) -> Frame:
+        if frame == TALK_FRAME:
+            return frame
         on_disk = self.load(project)
         pieces = [self._locate(piece, project) if piece.part is Part.CONTEXT_FILES else piece for piece in frame]
         parts = {piece.part for piece in pieces}

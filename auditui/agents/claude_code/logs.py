@@ -1,318 +1,246 @@
-"""Reads one Claude Code transcript.
-
-A response is written as one line per content block, each with the whole usage, and early lines can hold a
-placeholder for the output. Logs of 2025 keep subagents inline, as side chains.
-"""
+"""Reads one Claude Code transcript. Logs of 2025 keep subagents inline, as side chains."""
 
 import os
-import re
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from auditui.agents.base import array, string
+from auditui.agents.calls import server_in
+from auditui.agents.claude_code import responses
+from auditui.agents.claude_code.chain import DESKTOP_CLIENT, Chain
 from auditui.agents.claude_code.limits import lock_out
-from auditui.agents.claude_code.records import Attachment, Block, Line, Message, Shape, Text, Tool
-from auditui.agents.recorder import Recorder, epoch
-from auditui.model.usage import Frame, Kind, LimitReading, Part, Piece, Request, Starter
-from auditui.scan.lines import decode, decoder_of
-from auditui.scan.log import LineLog
-from auditui.text.mask import excerpt
+from auditui.agents.claude_code.records import Attachment, Line, Message, ModelUsage, Shape, Tool, text_of
+from auditui.agents.recorder import epoch, time_if_any
+from auditui.agents.totals import TALK_FRAME, chore
+from auditui.model.usage import Frame, LimitReading, Part, Piece, Session
+from auditui.scan.decoding import decode, decoder_of
+from auditui.scan.log import LineReader, Log
 from auditui.text.size import estimate
 
 DEFERRED_LISTING = "deferred tool names"
-WARM_UP = "warm-up"
+_MAIN = ""
+"""The key of the conversation that is no side chain."""
 _LINES = decoder_of(Line)
 _TOOLS = decoder_of(Tool)
-_NOT_PROMPTS = ("<local-command-", "<bash-", "<system-reminder>", "Caveat: The messages below")
-_FOLLOW_UPS = ("<task-notification>", "<bash-notification>")
-_TEAMMATE = re.compile(r'<teammate-message(?: teammate_id="([^"]*)")?')
-_STOP_HOOK = re.compile(r"(\w*Stop) hook feedback:\s*(?:\[(.+?)\]: )?")
-_SPEAKING_EVENTS = ("SessionStart", "UserPromptSubmit")
-"""The plain output of other hooks is not sent."""
-_SKILL_BODY = re.compile(r"Base directory for this skill: .*?([^/\\\n]+)[/\\]?\n")
-_COMMAND = re.compile(r"<command-(?:name|args)>(.*?)</command-", re.DOTALL)
 _LISTINGS = {
     "skill_listing": (Part.SKILLS, "skill listing"),
     "deferred_tools_delta": (Part.SYSTEM, DEFERRED_LISTING),
     "agent_listing_delta": (Part.SYSTEM, "agent listing"),
 }
-_RECENT_RESPONSES = 32
+_ATTACHED_FILES = {
+    **dict.fromkeys(("file", "directory", "selected_lines_in_ide"), "attached files"),
+    "edited_text_file": "changed files",
+}
 _BULKY = (b'{"type":"api-request-blob"', b'{"type":"file-history-snapshot"')
+_RECENT_REQUESTS = 8
 
 
-def _text(content: str | list[Text] | list[Block] | dict[str, object] | None) -> str:
-    return (
-        content if isinstance(content, str) else "".join(b.text for b in content) if isinstance(content, list) else ""
-    )
+class ClosingTotal(Struct):
+    """What Claude Code writes when it exits. It is cumulative, so only the last one counts."""
+
+    by_model: dict[str, ModelUsage]
+    """By the name that was asked for."""
+    time: float
+    """That of the last request before it."""
 
 
-def _server(tool: str) -> str:
-    return tool.split("__")[1] if tool.startswith("mcp__") and tool.count("__") > 1 else ""
+class ClaudeLog(Log):
+    main: Session | None = None
+    helpers: list[Session] = []
+    total: ClosingTotal | None = None
+    answered_as: dict[str, str] = {}
+    """The model that answered, by the name that was asked for."""
+    forked_from: str = ""
+    schedules: dict[str, str] = {}
+    limits: list[LimitReading] = []
+
+    @property
+    def sessions(self) -> list[Session]:
+        return [self.main, *self.helpers] if self.main else self.helpers
 
 
-class Chain(Recorder):
-    """The main conversation of a file, or one side chain."""
+class ClaudeReader(LineReader[ClaudeLog]):
+    LOG = ClaudeLog
 
-    responses: dict[str, int] = {}
-    opening: dict[str, Piece] = {}
-    """What was attached before the first request, or since a compaction."""
-    attaching: bool = True
-    framed_with: str | None = None
-    skill: str = ""
-    last_hook: tuple[str, str] = ("", "")
-
-
-class Total(Struct, array_like=True):
-    fresh: int
-    read: int
-    write: int
-    output: int
-
-
-class ClaudeLog(LineLog):
     chains: dict[str, Chain] = {}
     chain_of_line: dict[str, str] = {}
     shapes: dict[str, Frame] = {}
+    """The system prompt and tools, by their hash."""
     shape_of_request: dict[str, str] = {}
-    headless: bool | None = None
-    schedules: dict[str, str] = {}
-    forked_from: str = ""
-    cost_state: dict[str, Total] = {}
-    """Cumulative, so only the last one counts."""
-    cost_state_after: float = 0
-    latest: float = 0
-    limits: list[LimitReading] = []
+    opens_with_queue: bool = False
+    """Before 2.1, the only mark of a headless run."""
+    log: ClaudeLog = field(default_factory=ClaudeLog)
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
         return line.endswith(b'"type":"progress","data":', 0, line.find(b"{", 1)) or line.startswith(_BULKY)
 
+    def finish(self) -> ClaudeLog:
+        log = replace(self.log, helpers=[])
+        for key, chain in self.chains.items():
+            if not chain.requests:
+                continue
+            if key == _MAIN:
+                log.main = chain.finish()
+            else:
+                log.helpers.append(chain.finish())
+            for name, requests in chain.side_requests.items():
+                log.helpers.append(chore(f"{chain.id}/{name}", chain.id, name, requests, TALK_FRAME))
+        return log
+
     def feed(self, line: bytes) -> None:
         record = decode(_LINES, line)
         kind = record.type
         if kind == "assistant" and record.message:
-            self._response(record, record.message)
+            self._assistant(record, record.message)
         elif kind == "user" and record.message:
-            self._user(record, record.message)
+            self._chain(record).user(record, record.message)
         elif kind == "attachment" and record.attachment:
             self._attachment(record, record.attachment)
         elif kind == "system":
             self._system(record)
         elif kind == "api-request" and record.shape_hash:
-            self.shape_of_request = dict([*self.shape_of_request.items(), (str(record.id), record.shape_hash)][-8:])
+            self.shape_of_request[str(record.id)] = record.shape_hash
+            if len(self.shape_of_request) > _RECENT_REQUESTS:
+                del self.shape_of_request[next(iter(self.shape_of_request))]
         elif kind == "api-request-shape" and record.shape and record.shape_hash:
             self.shapes[record.shape_hash] = self._shape(record.shape)
         elif kind == "cost-state":
-            self.cost_state_after = self.latest
-            self.cost_state = {
-                model.partition("[")[0]: Total(
-                    u.input_tokens or 0,
-                    u.cache_read_input_tokens or 0,
-                    u.cache_creation_input_tokens or 0,
-                    u.output_tokens or 0,
-                )
-                for model, u in (record.model_usage or {}).items()
-            }
-        elif kind == "queue-operation" and self.headless is None:
-            self.headless = True
+            self.log.total = ClosingTotal(record.model_usage or {}, self.last_answer)
+        elif kind == "queue-operation":
+            self.opens_with_queue |= not self.chains
+        elif kind == "assistant" or b'_tokens"' in line:
+            self.note_activity(time_if_any(record.timestamp))
 
     def _chain(self, record: Line) -> Chain:
-        key = ""
+        key = _MAIN
         if record.is_sidechain:
             key = record.agent_id or self.chain_of_line.get(record.parent_uuid or "") or record.uuid or "side"
             if not record.agent_id:
                 self.chain_of_line[record.uuid or ""] = key
-        chain = self.chains.get(key)
-        if chain is None:
-            chain = self.chains[key] = Chain()
-            session, stem = chain.session, os.path.basename(self.path).removesuffix(".jsonl")
-            session.id = f"{stem}/{key}" if key and not stem.startswith("agent-") else stem
-            session.parent = (record.session_id or "") if key else ""
-            self.headless = bool(self.headless)
-        chain.session.project = chain.session.project or record.cwd or ""
+        if key not in self.chains:
+            self.chains[key] = self._new_chain(record, key)
+        chain = self.chains[key]
+        if not chain.project and record.entrypoint != DESKTOP_CLIENT:
+            chain.project = record.cwd or ""
         return chain
 
-    def _response(self, record: Line, message: Message) -> None:
-        chain, usage = self._chain(record), message.usage
-        if usage is None or message.model == "<synthetic>":
-            limit = lock_out(_text(message.content), epoch(record.timestamp)) if record.error == "rate_limit" else None
-            if limit and (not self.limits or self.limits[-1].resets_at != limit.resets_at or limit.resets_at is None):
-                self.limits.append(limit)
-            chain.mark(failed=_text(message.content).startswith("API Error") or None)
-            return
-        key = message.id or record.request_id or record.uuid or f"{record.timestamp}"
-        fresh, read = usage.input_tokens or 0, usage.cache_read_input_tokens or 0
-        write, output = usage.cache_creation_input_tokens or 0, usage.output_tokens or 0
-        if key in chain.responses:
-            request = chain.session.requests[chain.responses[key]]
-            request.fresh, request.read = max(request.fresh, fresh), max(request.read, read)
-            request.write, request.output = max(request.write, write), max(request.output, output)
-        elif fresh or read or write or output:
-            request = Request(key, epoch(record.timestamp), message.model or "unknown", fresh, read, write, output)
-            self._bill(chain, record, request)
-            request.tier = "fast" if usage.speed == "fast" else "priority" if usage.service_tier == "priority" else ""
-        else:
-            return
-        if usage.cache_creation:
-            request.write_1h = max(request.write_1h, usage.cache_creation.ephemeral_1h_input_tokens or 0)
-        if usage.output_tokens_details:
-            request.reasoning = max(request.reasoning, usage.output_tokens_details.thinking_tokens or 0)
-        for block in message.content if isinstance(message.content, list) else [Block("text", message.content or "")]:
-            if block.type == "tool_use":
-                request.arguments += chain.call(block.id, block.name, block.input, _server(block.name))
-                chain.skill = chain.open_calls[block.id].skill or chain.skill
-                if (run := chain.current) and run.name == WARM_UP and not run.prompt:
-                    run.kind, run.name = Kind.SUBAGENT, ""  # 2.0 logs no prompt for either; only a subagent acts
-            elif block.type == "text":
-                request.words += chain.reply(block.text)
-            elif block.type in ("thinking", "redacted_thinking"):
-                request.thought = 1
+    def _new_chain(self, record: Line, key: str) -> Chain:
+        stem = os.path.basename(self.path).removesuffix(".jsonl")
+        chain = Chain(id=stem, headless=self.opens_with_queue, client=record.entrypoint or "")
+        if key != _MAIN:
+            chain.parent = record.session_id or ""
+            if not stem.startswith("agent-"):
+                chain.id = f"{stem}/{key}"
+        return chain
 
-    def _bill(self, chain: Chain, record: Line, request: Request) -> None:
-        session = chain.session
-        shape = self.shape_of_request.get(record.request_ref or "", chain.framed_with or "")
-        if chain.attaching or shape != chain.framed_with:
+    def _assistant(self, record: Line, message: Message) -> None:
+        chain = self._chain(record)
+        usage = message.usage
+        if message.model == "<synthetic>":
+            self._notice(chain, record, text_of(message.content))
+            return
+        response = responses.continued(chain, record, message, usage) if usage else None
+        if usage is None or (response is None and usage.is_empty):
+            self.note_activity(time_if_any(record.timestamp))
+            return
+        if response is None:
+            self._choose_frame(chain, record)
+            response = responses.first_line(chain, record, message, usage)
+            self._note_request(chain, record)
+        responses.add_line(chain, response, message, usage)
+
+    def _notice(self, chain: Chain, record: Line, text: str) -> None:
+        """Claude Code's own word on a request that failed."""
+        self.note_answer(time_if_any(record.timestamp))
+        if text.startswith("API Error"):
+            chain.mark(failed=True)
+        limit = lock_out(text, epoch(record.timestamp)) if record.error == "rate_limit" else None
+        if limit is None:
+            return
+        is_repeat = limit.resets_at and self.log.limits and self.log.limits[-1].resets_at == limit.resets_at
+        if not is_repeat:
+            self.log.limits.append(limit)
+
+    def _choose_frame(self, chain: Chain, record: Line) -> None:
+        shape = self.shape_of_request.get(record.request_ref or "", chain.shape or "")
+        if chain.is_attaching or shape != chain.shape:
             sent = self.shapes.get(shape, ())
-            chain.use_frame((*sent, *(p for name, p in chain.opening.items() if not (sent and name == "system"))))
-            chain.attaching, chain.framed_with = False, shape
-        if chain.run < 0 and session.parent:
-            chain.begin(Kind.HOUSEKEEPING, request.time, name=WARM_UP)
-        chain.bill(request)
-        chain.mark(failed=False)
-        request.effort = record.effort if isinstance(record.effort, str) else ""
-        chain.responses[request.key] = len(session.requests) - 1
-        if len(chain.responses) > _RECENT_RESPONSES:
-            del chain.responses[next(iter(chain.responses))]
-        session.version, self.latest = record.version or "", max(self.latest, request.time)
+            attached = [piece for kind, piece in chain.attached.items() if not (sent and kind == "prompt_snapshot")]
+            chain.use_frame((*sent, *attached))
+            chain.is_attaching = False
+            chain.shape = shape
+
+    def _note_request(self, chain: Chain, record: Line) -> None:
+        request = chain.requests[-1]
+        self.note_answer(request.time)
+        chain.version = record.version or ""
+        if record.requested_model:
+            self.log.answered_as[record.requested_model] = request.model
         if record.request_session_id and record.request_session_id != record.session_id:
-            self.forked_from = record.request_session_id
-        elif not session.started:
-            session.started = request.time
-
-    def _user(self, record: Line, message: Message) -> None:
-        chain, text = self._chain(record), message.content or ""
-        if isinstance(text, list):
-            blocks, text = text, ""
-            for block in blocks:
-                if block.type == "tool_result":
-                    inner = block.content if isinstance(block.content, list) else []
-                    images = sum(part.type in ("image", "document") for part in inner)
-                    chain.result(block.tool_use_id, _text(block.content), failed=bool(block.is_error), images=images)
-                elif block.type in ("image", "document"):
-                    chain.attach_images(1)
-                elif block.text.startswith(("<system-reminder>", "<ide_")):
-                    chain.inject("editor context" if block.text.startswith("<ide_") else "reminder", block.text)
-                else:
-                    text += block.text
-            if not text or blocks[0].type == "tool_result":
-                return chain.hear(text)
-        return self._words(chain, record, text)
-
-    def _words(self, chain: Chain, record: Line, text: str) -> None:
-        """Most user lines are not prompts."""
-        if feedback := _STOP_HOOK.match(text):
-            chain.go_on(Starter.HOOK, epoch(record.timestamp), text, feedback[2] or "", kind=Kind.INTERACTIVE)
-            return chain.inject(feedback[1], text, feedback[2] or "", is_hook=True)
-        if record.is_compact_summary:
-            return chain.retell(text)
-        if text.startswith("<system-reminder>") and text.rstrip().endswith("</system-reminder>"):
-            return chain.inject("reminder", text)
-        if chain.current and (teammate := _TEAMMATE.match(text)):
-            chain.go_on(Starter.AGENT, epoch(record.timestamp), text, teammate[1] or "", kind=Kind.INTERACTIVE)
-        elif record.scheduled_task_id or record.turn_origin == "scheduled":
-            chain.begin(Kind.CRON, epoch(record.timestamp), text, record.scheduled_task_id or "scheduled", text[:48])
-        elif record.is_meta and not text.startswith(_NOT_PROMPTS):
-            named = _SKILL_BODY.match(text)
-            if skill := (named[1] if named else chain.skill):
-                chain.skill = ""
-                return chain.insert(Part.SKILLS, skill, text)
-        elif text.startswith("[Request interrupted by user"):
-            chain.mark(interrupted=True)
-        elif chain.current and (record.turn_origin == "task_notification" or text.startswith(_FOLLOW_UPS)):
-            chain.resume()
-        elif not (record.is_meta or record.is_compact_summary or text.startswith(_NOT_PROMPTS)):
-            self._begin(chain, record, text)
-        return chain.hear(text)
-
-    def _begin(self, chain: Chain, record: Line, text: str) -> None:
-        command = _COMMAND.findall(text) if text.startswith("<command-") else []
-        chain.skill = command[0].lstrip("/") if command else ""
-        prompt, time = " ".join(command) or text, epoch(record.timestamp)
-        if "acompact" in chain.session.id:
-            chain.begin(Kind.HOUSEKEEPING, time, name="compaction")
-        elif record.is_sidechain and (text == "Warmup" or "aprompt_suggestion" in chain.session.id):
-            chain.begin(Kind.HOUSEKEEPING, time, text[:6], name=WARM_UP if text == "Warmup" else "prompt suggestions")
-        elif record.is_sidechain:
-            chain.begin(Kind.SUBAGENT, time, prompt)
-        else:
-            headless = record.entrypoint.startswith("sdk") if record.entrypoint else self.headless
-            chain.begin(Kind.SCRIPTED if headless else Kind.INTERACTIVE, time, prompt)
+            self.log.forked_from = record.request_session_id
+        elif not chain.started:
+            chain.started = request.time
 
     def _system(self, record: Line) -> None:
         chain = self._chain(record)
         if record.subtype == "compact_boundary":
             chain.reset()
-            chain.attaching = True
-        elif record.subtype == "stop_hook_summary" and (run := chain.current) and run.starter is Starter.HOOK:
-            if len(hooks := array(record.hook_infos)) == 1:
-                run.started_by = run.started_by or excerpt(string(hooks[0], "command"), 200)
+            chain.is_attaching = True
+        elif record.subtype == "stop_hook_summary" and len(array(record.hook_infos)) == 1:
+            chain.name_stop_hook(string(record.hook_infos[0], "command"))
         elif record.subtype == "scheduled_task_fire":
-            self.schedules[str(record.task_id)] = str(record.cron or "")
+            self.log.schedules[str(record.task_id)] = str(record.cron or "")
 
     def _attachment(self, record: Line, attachment: Attachment) -> None:
-        chain, kind = self._chain(record), attachment.type
-        text = "".join(_text(part.content) for part in record.rendered or [])
+        chain = self._chain(record)
+        kind = attachment.type
+        text = "".join(text_of(part.content) for part in record.rendered or [])
         if kind.startswith("hook_"):
-            self._hook(chain, attachment, text)
+            chain.hook(attachment, text)
         elif kind == "queued_command":
             chain.hear(text or string(attachment.prompt))
-        elif kind in ("file", "edited_text_file", "directory", "selected_lines_in_ide"):
+        elif kind in _ATTACHED_FILES:
             stored = string(attachment.snippet) or string(attachment.content, "file", "content")
-            chain.inject("changed files" if kind == "edited_text_file" else "attached files", text or stored)
-        elif kind == "instructions":
-            for file in attachment.files:
-                if chain.attaching:
-                    chain.opening[file.path] = Piece(Part.CONTEXT_FILES, file.path, self.keep(file.content))
-                else:
-                    chain.insert(Part.CONTEXT_FILES, file.path, file.content)
+            chain.inject(_ATTACHED_FILES[kind], text or stored)
         elif kind == "nested_memory":
             chain.insert(Part.CONTEXT_FILES, attachment.path, text)
         elif kind == "deferred_tools_record":
             chain.insert(Part.TOOL_SCHEMAS, "schemas loaded on demand", b"".join(attachment.entries).decode())
-        elif kind == "prompt_snapshot" and chain.attaching:
-            chain.opening["system"] = Piece(Part.SYSTEM, "system prompt", self.keep("".join(attachment.system_prompt)))
         elif kind == "max_turns_reached":
             chain.mark(failed=True)
-        elif kind in _LISTINGS and chain.attaching:
-            listing = attachment.content if isinstance(attachment.content, str) else "\n".join(attachment.added_lines)
-            chain.opening[kind] = Piece(*_LISTINGS[kind], self.keep(listing))
-        elif text and chain.attaching and not chain.session.requests:
-            chain.opening[kind] = Piece(Part.SYSTEM, "reminders", tokens=round(estimate(text), -1))
+        elif chain.is_attaching:
+            self._attach(chain, attachment, text)
+        elif kind == "instructions":
+            for file in attachment.files:
+                chain.insert(Part.CONTEXT_FILES, file.path, file.content)
         else:
             chain.inject(kind.replace("_", " "), text)
 
-    def _hook(self, chain: Chain, attachment: Attachment, text: str) -> None:
-        chain.spot_savers(f"{attachment.content}{attachment.stdout}")
-        kind, event = attachment.type, attachment.hook_event or "hook"
-        command = string(attachment.command) or string(attachment.blocking_error, "command")
-        if kind == "hook_success":
-            if "additionalContext" in string(attachment.stdout):
-                chain.last_hook = event, excerpt(command, 200)
-            text = text or (string(attachment.content) if event in _SPEAKING_EVENTS else "")
-        elif kind == "hook_additional_context":
-            text = text or "\n".join(map(str, array(attachment.content)))
-            command = chain.last_hook[1] if chain.last_hook[0] == event else ""
-        elif (
-            kind == "hook_blocking_error" and (run := chain.current) and run.starter is Starter.HOOK and "Stop" in event
-        ):
-            run.started_by = run.started_by or excerpt(command, 200)
-        chain.inject(event, text, command, is_hook=True)
+    def _attach(self, chain: Chain, attachment: Attachment, text: str) -> None:
+        """What comes before the first request, or just after a compaction, is part of every request."""
+        kind = attachment.type
+        if kind == "instructions":
+            for file in attachment.files:
+                chain.attached[file.path] = Piece(Part.CONTEXT_FILES, file.path, self.keep(file.content))
+        elif kind == "prompt_snapshot":
+            chain.attached[kind] = Piece(Part.SYSTEM, "system prompt", self.keep("".join(attachment.system_prompt)))
+        elif kind in _LISTINGS:
+            part, name = _LISTINGS[kind]
+            listing = string(attachment.content) or "\n".join(attachment.added_lines)
+            chain.attached[kind] = Piece(part, name, self.keep(listing))
+        elif text and not chain.requests:
+            # Rounded, so that sessions which differ only in a date share their frame.
+            chain.attached[kind] = Piece(Part.SYSTEM, "reminders", tokens=round(estimate(text), -1))
+        elif kind not in chain.attached:
+            chain.inject(kind.replace("_", " "), text)
 
     def _shape(self, shape: Shape) -> Frame:
-        pieces = [Piece(Part.SYSTEM, "system prompt", self.keep(_text(shape.system)))]
+        pieces = [Piece(Part.SYSTEM, "system prompt", self.keep(text_of(shape.system)))]
         for schema in shape.tools:
             tool = _TOOLS.decode(schema)
             if not tool.defer_loading:
                 text = self.keep(bytes(schema).decode())
-                pieces.append(Piece(Part.TOOL_SCHEMAS, tool.name, text, server=_server(tool.name)))
+                pieces.append(Piece(Part.TOOL_SCHEMAS, tool.name, text, server=server_in(tool.name)))
         return tuple(pieces)

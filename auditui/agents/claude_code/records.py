@@ -15,6 +15,10 @@ class OutputDetails(Struct, gc=False):
     thinking_tokens: Count = 0
 
 
+class ServerTools(Struct, gc=False):
+    web_search_requests: Count = 0
+
+
 class Usage(Struct, gc=False):
     input_tokens: Count = 0
     cache_read_input_tokens: Count = 0
@@ -24,18 +28,32 @@ class Usage(Struct, gc=False):
     output_tokens_details: OutputDetails | None = None
     service_tier: Any = None
     speed: Any = None
+    inference_geo: Any = None
+    server_tool_use: ServerTools | None = None
+    iterations: "list[Usage] | None" = None
+    # Of an iteration.
+    type: str | None = None
+    model: str | None = None
+
+    @property
+    def input(self) -> tuple[int, int, int]:
+        return self.input_tokens or 0, self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.output_tokens or any(self.input))
 
 
 class Text(Struct, gc=False):
     type: str = ""
-    text: str = ""
+    text: str | None = None
 
 
 class Block(Text, gc=False):
-    id: str = ""
-    name: str = ""
+    id: str | None = None
+    name: str | None = None
     input: Any = None
-    tool_use_id: str = ""
+    tool_use_id: str | None = None
     content: str | list[Text] | dict[str, Any] | None = None
     is_error: bool | None = False
 
@@ -45,6 +63,13 @@ class Message(Struct, gc=False):
     model: str | None = None
     content: str | list[Block] | None = None
     usage: Usage | None = None
+    stop_reason: str | None = None
+
+
+def text_of(content: str | list[Text] | list[Block] | dict[str, Any] | None) -> str:
+    if isinstance(content, list):
+        return "".join([block.text or "" for block in content])
+    return content if isinstance(content, str) else ""
 
 
 class File(Struct):
@@ -56,7 +81,6 @@ class File(Struct):
 class Attachment(Struct, rename="camel"):
     type: str = ""
     files: list[File] = []
-    removed: list[Any] = []
     path: str = ""
     content: Any = None
     stdout: Any = None
@@ -110,6 +134,7 @@ class Line(Struct, rename="camel", gc=False):
     effort: Any = None
     error: Any = None
     hook_infos: Any = None
+    requested_model: str | None = None
     request_id: str | None = None
     request_ref: str | None = None
     request_session_id: str | None = None
@@ -122,3 +147,7 @@ class Line(Struct, rename="camel", gc=False):
     shape_hash: str | None = None
     shape: Shape | None = None
     model_usage: dict[str, ModelUsage] | None = None
+
+    @property
+    def is_scheduled(self) -> bool:
+        return bool(self.scheduled_task_id) or self.turn_origin == "scheduled"

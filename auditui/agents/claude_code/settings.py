@@ -1,7 +1,6 @@
 """Claude Code's settings files, plugins, hooks and MCP servers."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +10,6 @@ from auditui.model.setup import Layer, Server
 from auditui.wording import say
 
 _MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode")
-_VARIABLE = re.compile(r"\$\{(?P<name>\w+)(?::-(?P<default>[^}]*))?\}")
 
 
 class _Plugin(NamedTuple):
@@ -140,14 +138,7 @@ class Extensions:
         if server.key.startswith("plugin:"):
             folder = posixpath.dirname(server.config).removesuffix("/.claude-plugin")
             values["CLAUDE_PLUGIN_ROOT"] = disk.path(folder)
-
-        def value_of(variable: re.Match[str]) -> str:
-            fallback = variable[0] if variable["default"] is None else variable["default"]
-            return str(values.get(variable["name"]) or fallback)
-
-        server.command = [_VARIABLE.sub(value_of, word) for word in server.command]
-        server.env = {name: _VARIABLE.sub(value_of, value) for name, value in server.env.items()}
-        server.cwd = ""  # it starts in the project's folder, whatever the entry says
+        layers.fill_in_variables([server], values)
 
 
 def _entries(data: dict[str, Any], file: str) -> layers.Entries:

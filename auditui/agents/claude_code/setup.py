@@ -4,14 +4,17 @@ import os
 import posixpath
 import re
 
-from auditui.agents import context, layers
+from msgspec.structs import replace
+
+from auditui.agents import context, layers, savers
 from auditui.agents.base import Logs, Reading, dig, string, table
-from auditui.agents.claude_code import settings
+from auditui.agents.claude_code import desktop, settings
 from auditui.agents.claude_code.files import Files
 from auditui.agents.claude_code.jobs import read_jobs
 from auditui.agents.claude_code.levers import CAP_VARIABLES
-from auditui.agents.claude_code.logs import ClaudeLog
+from auditui.agents.claude_code.logs import ClaudeLog, ClaudeReader
 from auditui.agents.claude_code.side_usage import side_sessions
+from auditui.agents.typed_prompts import note_typed_prompts
 from auditui.model.setup import Deferral, Install, Traits
 from auditui.model.usage import Action, Kind, Part, Session
 from auditui.wording import say
@@ -34,56 +37,60 @@ _ALWAYS_LOADED = frozenset(
 _TOOL_SEARCH = Deferral(_ALWAYS_LOADED, overhead=450, per_tool=11)
 _LISTING_CAP_CHARS = 7500
 _PREVIEW_CHARS = 2300
+_AFTER_THE_SESSION = re.compile(r"[/\\]subagents[/\\].*|\.jsonl$")
 
 
 def find_logs(reading: Reading) -> Logs:
-    return {ClaudeLog: list(reading.disk.walk(f"{reading.root}/projects", "*.jsonl"))}
+    roots = [reading.root, *desktop.task_roots(reading.disk)]
+    return {ClaudeReader: [path for root in roots for path in reading.disk.walk(f"{root}/projects", "*.jsonl")]}
 
 
 def read(reading: Reading) -> None:
     install = reading.install
     logs = _logs(reading)
-    sessions = [chain.session for log in logs for chain in log.chains.values()]
     state = reading.disk.config(settings.state_file(reading.root))
+    sessions = (session for log in logs for session in log.sessions)
     projects = context.projects_of(reading, sessions, table(state, "projects"))
     settings.read_layers(reading, projects)
     files = Files(reading)
     for project in projects or [""]:
         files.load(project)
-    context.adopt(reading, sessions, files.complete)
+    complete = context.Completer(reading, files.complete)
+    for log in logs:
+        for session in log.sessions:
+            reading.add(complete(_with_role(reading, session, log.path), log.path))
+    install.version = context.latest_version(install.sessions)
     context.load_skills(reading, f"{reading.root}/skills", *(f"{project}/.claude/skills" for project in projects))
     extensions = settings.Extensions(reading, state, projects)
     extensions.read_hooks()
     extensions.read_servers(_servers_last_sent(install))
     read_jobs(reading, logs, projects)
     _describe(reading)
-    install.sessions += side_sessions(logs)
-    for log in logs:
-        for chain in log.chains.values():
-            chain.session.log = log.path
-        _read_role(reading, log)
+    for session in side_sessions(logs):
+        reading.add(session)
     install.limits = sorted((limit for log in logs for limit in log.limits), key=lambda limit: limit.time)
     install.subscription = settings.subscription(state) or ("subscription" if install.limits else "")
+    note_typed_prompts(reading, f"{reading.root}/history.jsonl")
 
 
 def _logs(reading: Reading) -> list[ClaudeLog]:
-    paths = reading.found[ClaudeLog]
-    logs = reading.logs(ClaudeLog, paths)
-    # A closing total covers the session's subagents and a fork's parent, however long ago they ended.
-    needed = {log.path.removesuffix(".jsonl") for log in logs if log.cost_state}
+    """A closing total covers the session's subagents and a fork's parent, however long ago they ended."""
+    paths = reading.found[ClaudeReader]
+    logs = reading.logs(ClaudeReader, paths)
+    needed = {log.path.removesuffix(".jsonl") for log in logs if log.total}
     needed |= {os.path.join(os.path.dirname(log.path), log.forked_from) for log in logs if log.forked_from}
     older = set(paths) - {log.path for log in logs}
-    related = [path for path in older if re.split(r"[/\\]subagents[/\\]|\.jsonl$", path)[0] in needed]
-    return logs + reading.logs(ClaudeLog, related, however_old=True)
+    related = [path for path in older if _AFTER_THE_SESSION.sub("", path) in needed]
+    return logs + reading.logs(ClaudeReader, related, however_old=True)
 
 
-def _read_role(reading: Reading, log: ClaudeLog) -> None:
-    if os.path.basename(log.path).startswith("agent-"):
-        meta = reading.disk.config(reading.disk.name(log.path.removesuffix(".jsonl") + ".meta.json"))
-        for chain in log.chains.values():
-            chain.session.role = string(meta, "agentType")
-            if parent := string(meta, "parentAgentId"):
-                chain.session.parent = f"agent-{parent}"
+def _with_role(reading: Reading, session: Session, path: str) -> Session:
+    """A file beside a subagent's log says what kind it is, and which other subagent started it."""
+    if not session.id.startswith("agent-") or session.runs[0].kind is Kind.HOUSEKEEPING:
+        return session
+    meta = reading.disk.config(reading.disk.name_here(path.removesuffix(".jsonl") + ".meta.json"))
+    starter = string(meta, "parentAgentId")
+    return replace(session, role=string(meta, "agentType"), parent=f"agent-{starter}" if starter else session.parent)
 
 
 def _servers_last_sent(install: Install) -> set[str]:
@@ -129,4 +136,4 @@ def _describe(reading: Reading) -> None:
     is_overruled = logged_effort and string(install.config, "effortLevel") not in ("", logged_effort)
     if "opus-5" in model and is_overruled and not model_effort:
         reading.note_ignored(say("ignored.effort-level", model=model), install.config_file)
-    context.spot_savers(reading, [name for name, is_on in table(config, "enabledPlugins").items() if is_on])
+    savers.find_installed(reading, [name for name, is_on in table(config, "enabledPlugins").items() if is_on])

@@ -2,13 +2,13 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.codex.levers import CodexLevers
-from auditui.agents.codex.logs import CodexLog
+from auditui.agents.codex.logs import CodexReader
 from auditui.agents.codex.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    return {disk.name(disk.env.get("CODEX_HOME", "")) or "~/.codex": ""}
+    return {disk.variable("CODEX_HOME") or "~/.codex": ""}
 
 
 AGENT = Agent(
@@ -17,7 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("sessions/*/*/*/rollout-*", "archived_sessions", "state_*.sqlite"),
     logs=find_logs,
-    reader_of=lambda _: CodexLog,
+    reader_of=lambda _: CodexReader,
     read=read,
     levers=CodexLevers,
     unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),

@@ -4,7 +4,7 @@ import re
 
 from auditui.agents import context, layers
 from auditui.agents.base import Reading, number, strings
-from auditui.agents.codex.logs import AGENTS_BLOCK
+from auditui.agents.codex.thread import AGENTS_BLOCK
 from auditui.model.setup import ContextFile
 from auditui.model.usage import Frame, Part, Piece
 

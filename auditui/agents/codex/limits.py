@@ -5,7 +5,7 @@ from msgspec import Raw, Struct
 from auditui.agents.recorder import epoch
 from auditui.model.setup import Install
 from auditui.model.usage import LimitReading
-from auditui.scan.lines import decode, decoder_of
+from auditui.scan.decoding import decode, decoder_of
 from auditui.text.size import checksum
 from auditui.wording import say
 
@@ -28,7 +28,7 @@ class _Limits(Struct):
     plan_type: str | None = None
 
 
-_LIMITS = decoder_of(_Limits | None)  # type: ignore[arg-type]
+_LIMITS = decoder_of(_Limits)
 
 
 class Meter(Struct):
@@ -40,13 +40,11 @@ class Meter(Struct):
     last_seen: int = 0
 
     def note(self, logged: Raw, timestamp: str | None) -> None:
-        mark = checksum(bytes(logged))
-        if not logged or mark == self.last_seen:
+        written = bytes(logged)
+        if not written.startswith(b"{") or checksum(written) == self.last_seen:
             return
-        self.last_seen = mark
-        limits = decode(_LIMITS, bytes(logged))
-        if limits is None:
-            return
+        self.last_seen = checksum(written)
+        limits = decode(_LIMITS, written)
         self.time = epoch(timestamp)
         self.plan = limits.plan_type or self.plan
         for window in (limits.primary, limits.secondary):

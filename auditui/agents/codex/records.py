@@ -25,7 +25,7 @@ class Info(Struct, gc=False):
 
 class Text(Struct, gc=False):
     type: str = ""
-    text: str = ""
+    text: str | None = None
 
 
 class Labels(Struct, gc=False):
@@ -42,13 +42,16 @@ class Completed(Struct, gc=False):
 
 class Settings(Struct, gc=False):
     service_tier: str | None = None
+    model: str | None = None
 
 
 class Payload(Struct, gc=False):
     type: str = ""
     # session_meta
     id: str | None = None
-    timestamp: str | None = None
+    originator: str | None = None
+    model_provider: str | None = None
+    thread_source: Any = None
     cwd: str | None = None
     cli_version: str | None = None
     source: Any = None
@@ -61,6 +64,7 @@ class Payload(Struct, gc=False):
     model: str | None = None
     effort: str | None = None
     thread_settings: Settings | None = None
+    thread_id: str | None = None
     response_id: str | None = None
     usage: Usage | None = None
     info: Info | None = None

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from auditui.agents import context, layers
+from auditui.agents import context, layers, savers
 from auditui.agents.base import Reading, array, dig, number, string, table
 from auditui.model.setup import Traits
 from auditui.model.usage import Action
@@ -39,7 +39,7 @@ def read_extensions(reading: Reading, projects: list[str]) -> None:
     def servers_of(project: str) -> layers.Entries:
         return layers.enabled(layers.server_entries(layers.layers_of(install, project), "mcp_servers"))
 
-    layers.add_servers(reading, projects, servers_of)
+    layers.add_servers(reading, projects, servers_of, called=context.servers_called(install.sessions))
     files = {layer.file: layer.data for layer in install.layers}
     for folder in [*folders, *map(posixpath.dirname, files)]:
         if not folder.endswith("/.agents"):
@@ -68,4 +68,4 @@ def describe(reading: Reading) -> None:
             if key in layer.data:
                 reading.note_ignored(key, layer.file)
     plugins = [name for name, entry in table(config, "plugins").items() if dig(entry, "enabled") is not False]
-    context.spot_savers(reading, plugins)
+    savers.find_installed(reading, plugins)

@@ -1,75 +1,90 @@
 """Reads a Codex folder."""
 
+from collections import defaultdict
+
+from msgspec.structs import replace
+
 from auditui.agents import context
 from auditui.agents.base import Logs, Reading, table
 from auditui.agents.codex import settings
 from auditui.agents.codex.files import Files
 from auditui.agents.codex.jobs import read_jobs
 from auditui.agents.codex.limits import read_limits
-from auditui.agents.codex.logs import CodexLog
-from auditui.model.usage import Frame
+from auditui.agents.codex.logs import CodexLog, CodexReader, count_key
+from auditui.agents.typed_prompts import note_typed_prompts
+from auditui.model.requests import Requests
+from auditui.model.usage import Frame, Session
 
 
 def find_logs(reading: Reading) -> Logs:
-    found = {
-        path
-        for folder in ("sessions", "archived_sessions")
-        for path in reading.disk.walk(f"{reading.root}/{folder}", "rollout-*.jsonl*")
-        if path.endswith((".jsonl", ".jsonl.zst"))
-    }
-    return {CodexLog: [path for path in found if not (path.endswith(".zst") and path[:-4] in found)]}
+    found: set[str] = set()
+    for folder in ("sessions", "archived_sessions"):
+        found.update(reading.disk.walk(f"{reading.root}/{folder}", "rollout-*.jsonl*"))
+    plain = {path for path in found if path.endswith(".jsonl")}
+    packed = {path for path in found if path.endswith(".jsonl.zst") and path.removesuffix(".zst") not in plain}
+    return {CodexReader: sorted(plain | packed)}
 
 
 def read(reading: Reading) -> None:
+    install = reading.install
     config = reading.settings(f"{reading.root}/config.toml")
-    logs = _logs(reading)
-    sessions = [log.recorder.session for log in logs]
-    projects = context.projects_of(reading, sessions, table(config, "projects"))
+    logs = sorted(_logs(reading), key=lambda log: log.session.started)
+    projects = context.projects_of(reading, (log.session for log in logs), table(config, "projects"))
     settings.read_layers(reading, projects)
     files = Files(reading)
     for project in projects or [""]:
         files.load(project)
-    _inherit_frames(logs)
-    context.adopt(reading, sessions, files.complete)
+    _add_sessions(reading, logs, context.Completer(reading, files.complete))
+    install.version = context.latest_version(install.sessions)
     settings.read_extensions(reading, projects)
     read_jobs(reading)
     settings.describe(reading)
-    read_limits(reading.install, [log.meter for log in logs])
+    read_limits(install, [log.meter for log in logs])
+    note_typed_prompts(reading, f"{reading.root}/history.jsonl")
 
 
 def _logs(reading: Reading) -> list[CodexLog]:
-    paths = set(reading.found[CodexLog])
-    logs = batch = reading.logs(CodexLog, paths)
-    # A fork can replay its ancestors' usage under new times, so they are needed however old they are.
-    while wanted := {thread for log in batch for thread in log.ancestors} - {log.thread for log in logs}:
-        paths -= {log.path for log in logs}
-        named = sorted(path for path in paths if any(thread in path for thread in wanted))
-        batch = reading.logs(CodexLog, named, however_old=True)
-        logs = logs + batch
-    _mark_replays(logs)
-    for log in logs:
-        log.recorder.session.log = log.path
+    """A fork can replay its ancestors' usage under new times, so they are needed however old they are."""
+    unread = set(reading.found[CodexReader])
+    logs: list[CodexLog] = []
+    batch = reading.logs(CodexReader, unread)
+    while batch:
+        logs += batch
+        unread -= {log.path for log in batch}
+        wanted = {thread for log in batch for thread in log.ancestors}
+        named = [path for path in unread if any(thread in path for thread in wanted)]
+        batch = reading.logs(CodexReader, named, however_old=True)
     return logs
 
 
-def _mark_replays(logs: list[CodexLog]) -> None:
-    threads: dict[str, list[CodexLog]] = {}
+def _add_sessions(reading: Reading, logs: list[CodexLog], complete: context.Completer) -> None:
+    """The logs come oldest first."""
+    threads = defaultdict(list)
     for log in logs:
-        threads.setdefault(log.thread, []).append(log)
-    for log in (log for log in logs if log.ancestors):
-        ancestors = list(log.ancestors)
-        for thread in ancestors:
-            ancestors += {a for older in threads.get(thread, []) for a in older.ancestors} - {*ancestors, log.thread}
-        replayed = {f"{log.thread}:{mark}" for a in ancestors for older in threads.get(a, []) for mark in older.marks}
-        for request in log.recorder.session.requests:
-            request.copy = request.key in replayed
+        threads[log.session.id].append(log)
+    last_frames: dict[str, Frame] = {}
+    for log in logs:
+        session = _with_replays_marked(log, threads)
+        if session.continues in last_frames:  # a fork or a rewind copies nothing, so its context is that thread's
+            session = replace(session, frames=(last_frames[session.continues],) * len(session.frames))
+        if session.requests:
+            last_frames[session.id] = session.frames[-1]
+            reading.add(complete(session, log.path))
 
 
-def _inherit_frames(logs: list[CodexLog]) -> None:
-    """A fork or a rewind copies nothing, so its context is that of the thread it points at."""
-    frames: dict[str, Frame] = {}
-    for session in sorted((log.recorder.session for log in logs), key=lambda session: session.started):
-        if session.continues in frames:
-            session.frames = [frames[session.continues]] * len(session.frames)
-        if session.frames:
-            frames[session.id] = session.frames[-1]
+def _with_replays_marked(log: CodexLog, threads: dict[str, list[CodexLog]]) -> Session:
+    session = log.session
+    if not log.ancestors:
+        return session
+    replayed: set[int] = set()
+    visited = {session.id}
+    pending = list(log.ancestors)
+    while pending:
+        thread = pending.pop()
+        if thread not in visited:
+            visited.add(thread)
+            for ancestor in threads.get(thread, []):
+                replayed.update(count_key(session.id, mark) for mark in ancestor.marks)
+                pending += ancestor.ancestors
+    marked = (replace(request, copy=request.key in replayed) for request in session.requests)
+    return replace(session, requests=Requests.of(marked))

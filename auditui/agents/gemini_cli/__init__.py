@@ -2,13 +2,13 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.gemini_cli.levers import GeminiLevers
-from auditui.agents.gemini_cli.logs import GeminiDocument, GeminiJournal
+from auditui.agents.gemini_cli.logs import DocumentReader, JournalReader
 from auditui.agents.gemini_cli.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    return {f"{disk.name(disk.env.get('GEMINI_CLI_HOME', '')) or '~'}/.gemini": ""}
+    return {f"{disk.variable('GEMINI_CLI_HOME') or '~'}/.gemini": ""}
 
 
 AGENT = Agent(
@@ -17,7 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("tmp/*/chats",),
     logs=find_logs,
-    reader_of=lambda path: GeminiJournal if path.endswith(".jsonl") else GeminiDocument,
+    reader_of=lambda path: JournalReader if path.endswith(".jsonl") else DocumentReader,
     read=read,
     levers=GeminiLevers,
     unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),

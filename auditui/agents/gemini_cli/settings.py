@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from auditui.agents import context, layers
+from auditui.agents import layers, savers
 from auditui.agents.base import Reading, array, dig, number, string, strings, table
-from auditui.model.setup import Server, Traits
+from auditui.model.setup import Traits
 from auditui.model.usage import Action
 from auditui.wording import say
 
 _MANAGED_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli")
-_VARIABLE = re.compile(r"\$(?P<plain>\w+)|\$\{(?P<name>\w+)(?::-(?P<default>[^}]*))?\}")
+_BARE_VARIABLE = re.compile(r"\$(?P<name>\w+)")
 
 
 def read_layers(reading: Reading, projects: list[str]) -> None:
@@ -50,17 +50,8 @@ def read_servers(reading: Reading, projects: list[str]) -> None:
         return entries
 
     layers.add_servers(reading, projects, servers_of, spell=lambda key: re.sub(r"[^A-Za-z0-9_.:-]", "_", key))
-    for server in install.servers.values():
-        _fill_in_variables(reading, server)
-
-
-def _fill_in_variables(reading: Reading, server: Server) -> None:
-    def value_of(variable: re.Match[str]) -> str:
-        fallback = variable[0] if variable["default"] is None else variable["default"]
-        return reading.disk.env.get(variable["plain"] or variable["name"], fallback)
-
-    server.command = [_VARIABLE.sub(value_of, word) for word in server.command]
-    server.env = {name: _VARIABLE.sub(value_of, value) for name, value in server.env.items()}
+    layers.fill_in_variables(install.servers.values(), reading.disk.env)
+    layers.fill_in_variables(install.servers.values(), reading.disk.env, _BARE_VARIABLE)
 
 
 def _is_effort_lowered(config: dict[str, Any]) -> bool:
@@ -82,4 +73,4 @@ def describe(reading: Reading) -> None:
     }
     if string(config, "security", "auth", "selectedType") == "oauth-personal":
         install.subscription = "google"
-    context.spot_savers(reading, plugins=[])
+    savers.find_installed(reading, plugins=[])

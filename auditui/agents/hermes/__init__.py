@@ -2,14 +2,16 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.hermes.levers import HermesLevers
-from auditui.agents.hermes.logs import HermesStore
+from auditui.agents.hermes.logs import HermesReader
 from auditui.agents.hermes.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    windows = disk.env.get("LOCALAPPDATA")
-    root = disk.name(disk.env.get("HERMES_HOME", "") or (f"{windows}/hermes" if windows else "")) or "~/.hermes"
+    root = disk.variable("HERMES_HOME") or "~/.hermes"
+    on_windows = f"{disk.variable('LOCALAPPDATA') or '~/AppData/Local'}/hermes"
+    if not disk.variable("HERMES_HOME") and disk.exists(on_windows):
+        root = on_windows
     return {root: "", **{profile: profile.rpartition("/")[2] for profile in disk.children(f"{root}/profiles")}}
 
 
@@ -19,7 +21,7 @@ AGENT = Agent(
     _roots,
     marks=("state.db", "logs/agent.log"),
     logs=find_logs,
-    reader_of=lambda _: HermesStore,
+    reader_of=lambda _: HermesReader,
     read=read,
     levers=HermesLevers,
     unseen=(

@@ -3,254 +3,220 @@
 import os
 import re
 import sqlite3
-from collections import defaultdict
-from contextlib import ExitStack
-from datetime import UTC, datetime
+from contextlib import nullcontext
 from functools import partial
 from glob import escape, glob
+from typing import Any
+
+from msgspec import Struct
 
 from auditui.agents.base import dig, string
-from auditui.agents.context import TALK_FRAME
-from auditui.agents.hermes.agent_log import AgentLog, model_name
+from auditui.agents.guests import Handover
+from auditui.agents.hermes.agent_log import AgentLog, LoggedSession
+from auditui.agents.hermes.chat import Chat
+from auditui.agents.hermes.database import Database, has_own_origin
+from auditui.agents.hermes.messages import stored_turns
 from auditui.agents.hermes.prompt import split_prompt, without_date
-from auditui.agents.hermes.reconcile import Totals, reconcile, record, stored_turns
-from auditui.agents.hermes.turns import Turn
-from auditui.agents.recorder import Recorder, apportion, chore, parse_arguments
-from auditui.model.usage import Frame, Kind, Request
-from auditui.scan.database import columns, open_database, select
+from auditui.agents.hermes.reconcile import Models, reconcile
+from auditui.agents.hermes.turns import Totals, Turn, model_name
+from auditui.agents.recorder import epoch, parse_arguments, time_if_any
+from auditui.agents.totals import TALK_FRAME, apportion, chore
+from auditui.model.usage import Frame, Kind, Request, Session
+from auditui.scan.conversations import Conversation, all_records, refresh
+from auditui.scan.database import open_database
 from auditui.scan.lines import LINE_LIMIT
-from auditui.scan.log import BAD_RECORD, StoreLog
+from auditui.scan.log import Log, StoreReader
+from auditui.text.size import checksum_of
 
 REVIEW = "background review"
-_COUNTERS = (
-    "api_call_count",
-    "input_tokens",
-    "cache_read_tokens",
-    "cache_write_tokens",
-    "output_tokens",
-    "reasoning_tokens",
-)
-_SESSION = (
-    "id",
-    "source",
-    "model",
-    "model_config",
-    "parent_session_id",
-    "started_at",
-    "ended_at",
-    "end_reason",
-    "title",
-)
-_MESSAGE = ("role", "content", "api_content", "tool_calls", "tool_call_id", "timestamp")
-_CRON_ID = re.compile(r"cron_(.+)_\d{8}_\d{6}$")
-_ZONE_STEP_SECONDS, _WIDEST_ZONE_SECONDS = 900, 15 * 3600
+_CRON_ID = re.compile(r"cron_(?P<job>.+)_\d{8}_\d{6}$")
 _MOST_CHORE_RECORDS = 200
 
 
-def _totals(rows: list[sqlite3.Row]) -> Totals:
-    counts = [sum(int(row[name] or 0) for row in rows) for name in _COUNTERS]
-    if not all(0 <= count < 10**13 for count in counts):
-        raise ValueError("not a token count")
-    return Totals(*counts)
+class Transcript(Struct, array_like=True):
+    session: Session
+    platform: str = ""
+    """Which decides the tools that it is offered; empty for a request that has none."""
+    handovers: tuple[Handover, ...] = ()
 
 
-class HermesStore(StoreLog):
-    platforms: dict[str, str] = {}
+class HermesLog(Log):
+    conversations: list[Conversation[Transcript]] = []
     tool_counts: dict[str, int] = {}
     has_model_usage: bool = False
 
+
+def _log_files(path: str) -> list[str]:
+    """Oldest first. `path` is that of the database, or else of the log."""
+    root = os.path.dirname(path if path.endswith(".db") else os.path.dirname(path))
+    return sorted(filter(os.path.isfile, glob(os.path.join(escape(root), "logs", "agent.log*"))), reverse=True)
+
+
+class HermesReader(StoreReader[HermesLog]):
+    LOG = HermesLog
+
     @classmethod
     def companions(cls, path: str) -> list[str]:
-        root = os.path.dirname(path if path.endswith(".db") else os.path.dirname(path))
-        return [path + "-wal", *sorted(glob(os.path.join(escape(root), "logs", "agent.log*")), reverse=True)]
+        return [path + "-wal", *_log_files(path)]
 
-    def load(self, since: float) -> None:
+    def load(self, earlier: HermesLog | None) -> HermesLog:
         log = AgentLog()
-        for path in filter(os.path.isfile, self.companions(self.path)[1:]):
+        for path in _log_files(self.path):
             with open(path, encoding="utf-8", errors="replace") as file:
                 log.read(iter(partial(file.readline, LINE_LIMIT), ""))
-        self.tool_counts, self.skipped = log.tool_counts, log.skipped
-        with ExitStack() as stack:
-            db = stack.enter_context(open_database(self.path)) if self.path.endswith(".db") else None
-            _Loader(self, log, db if db and columns(db, "sessions") else None).load(since)
+        self.skipped = log.skipped
+        with open_database(self.path) if self.path.endswith(".db") else nullcontext() as db:
+            database = Database(db)
+            log.set_clocks({name: time_if_any(row["started_at"]) for name, row in database.sessions.items()})
+            loader = _Loader(self, log, database)
+            known = earlier.conversations if earlier else []
+            conversations = refresh(self, loader.stamps(), known, loader.end_of, loader.read)
+        for transcript in all_records(conversations):
+            for piece in (piece for frame in transcript.session.frames for piece in frame if piece.text):
+                self.texts.setdefault(piece.text, None)
+        return HermesLog(
+            conversations=conversations, tool_counts=log.tool_counts, has_model_usage=database.has_model_usage
+        )
 
 
 class _Loader:
-    def __init__(self, store: HermesStore, log: AgentLog, db: sqlite3.Connection | None) -> None:
-        self.store, self.log, self.db = store, log, db
-        self.rows: dict[str, sqlite3.Row] = {}
-        self.usage: dict[str, list[sqlite3.Row]] = defaultdict(list)
-        self.last_message: dict[str, float] = {}
-        self.frames: dict[str, tuple[Frame, str]] = {}
-        if db:
-            names = (*_SESSION, *_COUNTERS, "cwd", "billing_provider")
-            self.rows = {
-                str(row["id"]): row for row in db.execute(select(db, "sessions", *names) + " ORDER BY started_at")
-            }
-            self.last_message = dict(
-                db.execute("SELECT session_id, max(timestamp) FROM messages GROUP BY 1").fetchall()
-            )
-            store.has_model_usage = bool(columns(db, "session_model_usage"))
-            split = ("session_id", "model", "billing_provider", "task", "first_seen", "last_seen", *_COUNTERS)
-            for row in db.execute(select(db, "session_model_usage", *split)) if store.has_model_usage else []:
-                self.usage[row["session_id"]].append(row)
-            thinking = "length(reasoning)" if "reasoning" in columns(db, "messages") else "0"
-            self.messages = select(db, "messages", *_MESSAGE).replace(" FROM", f", {thinking} AS reasoning FROM")
-            stored = "(SELECT prompt FROM system_prompts WHERE hash = system_prompt_hash)"
-            prompt = f"coalesce(system_prompt, {stored})" if columns(db, "system_prompts") else "system_prompt"
-            self.prompts = f"SELECT {prompt} FROM sessions WHERE id = ?"
+    def __init__(self, reader: HermesReader, log: AgentLog, database: Database) -> None:
+        self._reader = reader
+        self._log = log
+        self._database = database
+        deleted = [name for name, session in log.sessions.items() if name not in database.sessions and session.turns]
+        self._ids = database.conversations() | {name: [name] for name in deleted}
+        self._prompts: dict[str, tuple[Frame, str]] = {"": ((), "")}
 
-    def load(self, since: float) -> None:
-        self._set_clocks()
-        for ids in self._conversations():
-            turns = [turn for name in ids if name in self.log.sessions for turn in self.log.sessions[name].turns]
-            try:
-                last = max(
-                    *(step.time for turn in turns for step in turn.steps),
-                    *(float(self.last_message.get(name) or 0) for name in ids),
-                    *(float(row["last_seen"] or 0) for name in ids for row in self.usage[name]),
-                    float(self.rows[ids[-1]]["started_at"]) if ids[-1] in self.rows else 0,
-                )
-                self.store.has_older |= last < since
-                if last >= since:
-                    self._conversation(ids, sorted(turns, key=lambda turn: turn.time), last)
-            except BAD_RECORD:
-                self.store.skipped += 1
+    def _logged(self, first: str) -> list[LoggedSession]:
+        return [self._log.sessions[name] for name in self._ids[first] if name in self._log.sessions]
 
-    def _set_clocks(self) -> None:
-        """The log has no time zone. A session's first turn, against its stored start, shows the offset of that day."""
-        threads = sorted(
-            ((t.turns[0].time, name, t) for name, t in self.log.sessions.items() if t.turns), key=lambda t: t[:2]
-        )
-        known = []
-        for clock, name, thread in threads:
-            started = self.rows[name]["started_at"] if name in self.rows else None
-            if (
-                thread.turns[0].is_first
-                and isinstance(started, float | int)
-                and abs(clock - started) < _WIDEST_ZONE_SECONDS
-            ):
-                offset = round((clock - started) / _ZONE_STEP_SECONDS) * _ZONE_STEP_SECONDS
-                known += [(clock, offset)] * (abs(clock - started - offset) < 120)
-        turns = sorted((turn for _, _, thread in threads for turn in thread.turns), key=lambda turn: turn.time)
-        position = 0
-        for turn in turns:
-            while position + 1 < len(known) and known[position + 1][0] <= turn.time:
-                position += 1
-            local = datetime.fromtimestamp(turn.time, UTC).replace(tzinfo=None)
-            shift = known[position][1] if known else round(turn.time - local.timestamp())
-            turn.time -= shift
-            for step in turn.steps:
-                step.time -= shift
+    def _turns(self, first: str) -> list[Turn]:
+        return sorted((turn for session in self._logged(first) for turn in session.turns), key=lambda turn: turn.time)
 
-    def _conversations(self) -> list[list[str]]:
-        """Compression can move a conversation to a child session, sometimes in the middle of a turn."""
-        chains: dict[str, list[str]] = {}
-        for name, row in self.rows.items():
-            parent = self.rows.get(row["parent_session_id"])
-            is_own = "_from" in str(row["model_config"]) or row["source"] == "subagent" != (parent and parent["source"])
-            ended = (
-                parent
-                and parent["end_reason"] == "compression"
-                and (parent["ended_at"] or 0) <= (row["started_at"] or 0) + 5
-            )
-            chain = chains.get(parent["id"]) if parent and ended and not is_own else None
-            chains[name] = chain if chain is not None else []
-            chains[name].append(name)
-        deleted = [[name] for name in self.log.sessions if name not in self.rows]
-        return [chain for name, chain in chains.items() if chain[0] == name] + deleted
+    def stamps(self) -> dict[str, int]:
+        stamps = {}
+        for first, ids in self._ids.items():
+            logged = [(turn.time, len(turn.steps), turn.failed, turn.interrupted) for turn in self._turns(first)]
+            last_results = [len(each.last_step.results) for each in self._logged(first) if each.last_step]
+            stamps[first] = checksum_of([self._database.state_of(name) for name in ids], logged, last_results)
+        return stamps
 
-    def _conversation(self, ids: list[str], turns: list[Turn], last: float) -> None:
-        rows = [self.rows[name] for name in ids if name in self.rows]
-        usage = [row for name in ids for row in self.usage[name]]
-        recorder, totals = Recorder(), _totals(rows)
-        session = recorder.session
-        session.id, session.started = ids[0], float(rows[0]["started_at"]) if rows else turns[0].time
-        chat = [turn for turn in turns if not turn.is_review]
-        if rows and self.db:
-            query = f"{self.messages} WHERE session_id = ? ORDER BY id"
-            stored = stored_turns(row for name in ids for row in self.db.execute(query, (name,)))
-            totals.calls = totals.calls or sum(len(turn.steps) for turn in stored)  # early schemas have no count
-            used = [
-                (float(r["first_seen"] or 0), model_name(r["billing_provider"], r["model"]))
-                for r in usage
-                if not r["task"]
-            ]
-            models = sorted(used) or [(0, model_name(rows[0]["billing_provider"], rows[0]["model"]))]
-            chat = reconcile(_join_split_turns(chat), stored, totals, models, last)
-            prompt = without_date(str(self.db.execute(self.prompts, (ids[0],)).fetchone()[0] or ""))
-            if prompt not in self.frames:
-                self.frames[prompt] = split_prompt(prompt, self.store.keep) if prompt else ((), "")
-            session.frames, session.project = [self.frames[prompt][0]], str(rows[0]["cwd"] or self.frames[prompt][1])
-        config = parse_arguments(rows[0]["model_config"]) if rows else {}
-        template = Request(
-            f"{ids[0]}@{session.started}", 0, "", 0, 0, 0, 0, effort=string(config, "reasoning_config", "effort")
-        )
-        session.continues = string(config, "_branched_from")
-        kind, origin, name = self._kind(ids[0], rows[0] if rows else None, config)
-        session.parent = str(rows[0]["parent_session_id"] or "") if kind is Kind.SUBAGENT else ""
-        self.store.platforms[session.id] = str(rows[0]["source"]) if rows and kind is Kind.INTERACTIVE else kind.value
-        record(recorder, chat, totals, template, kind, origin, name)
-        self.store.sessions.append(session)
-        self._chores(session.id, usage)
+    def end_of(self, first: str) -> float:
+        logged = [step.time for turn in self._turns(first) for step in turn.steps]
+        return max([*logged, *map(self._database.end_of, self._ids[first])])
+
+    def read(self, first: str) -> list[Transcript]:
+        ids = self._ids[first]
+        usage = [row for name in ids for row in self._database.usage.get(name, [])]
+        turns = self._turns(first)
+        chat = self._read_chat(first, usage, turns)
+        row = self._database.sessions.get(first)
+        platform = str(row["source"]) if row and chat.kind is Kind.INTERACTIVE else chat.kind.value
+        threads = tuple(thread for session in self._logged(first) for thread in session.codex_threads)
+        may_be_on_codex = threads or any(request.model.startswith("openai") for request in chat.requests)
+        transcripts = [Transcript(chat.finish(), platform, chat.handovers(threads) if may_be_on_codex else ())]
+        transcripts += [Transcript(_auxiliary(first, row)) for row in usage if row["task"]]
         if not any(row["task"] == "background_review" for row in usage):
-            for turn in (turn for turn in turns if turn.is_review):
-                review = Recorder()
-                review.session.id = template.key = f"{ids[0]}/review@{turn.time}"
-                review.session.parent = review.session.continues = session.id
-                review.session.started, review.session.project, review.session.frames = (
-                    turn.time,
-                    session.project,
-                    session.frames,
-                )
-                record(review, [turn], _totals([]), template, Kind.HOUSEKEEPING, "", REVIEW)
-                self.store.platforms[review.session.id] = self.store.platforms[session.id]
-                self.store.sessions.append(review.session)
+            transcripts += [Transcript(_review(chat, turn), platform) for turn in turns if turn.is_review]
+        for transcript in transcripts:
+            if transcript.session.requests:
+                self._reader.note_answer(transcript.session.requests[-1].time)
+        return [transcript for transcript in transcripts if transcript.session.requests or transcript.handovers]
 
-    def _kind(self, name: str, row: sqlite3.Row | None, config: object) -> tuple[Kind, str, str]:
-        if job := _CRON_ID.match(name):
-            return Kind.CRON, job[1], str((row and row["title"]) or job[1]).rsplit(" · ", 1)[0]
-        if row is None:
-            return Kind.INTERACTIVE, "deleted", "deleted chats"
+    def _read_chat(self, first: str, usage: list[sqlite3.Row], turns: list[Turn]) -> Chat:
+        logged = [turn for turn in turns if not turn.is_review]
+        if first not in self._database.sessions:
+            chat = self._new_chat(first, None)
+            chat.started = turns[0].time
+            chat.record(logged, Totals())
+            return chat
+        rows = [self._database.sessions[name] for name in self._ids[first]]
+        chat = self._new_chat(first, rows[0])
+        totals = Totals.of(rows)
+        stored = stored_turns(self._database.messages(self._ids[first]))
+        totals.calls = totals.calls or sum(len(turn.steps) for turn in stored)  # early schemas have no count
+        last_reply = max((turn.end for turn in stored if turn.steps), default=0)
+        chat.record(reconcile(logged, stored, totals, _models(usage, rows[0]), self.end_of(first)), totals)
+        if not chat.requests:
+            self._reader.note_activity(time_if_any(last_reply))
+        return chat
+
+    def _new_chat(self, first: str, row: sqlite3.Row | None) -> Chat:
+        chat = Chat(id=first, origin="deleted", name="deleted chats")
+        if row:
+            config = parse_arguments(row["model_config"])
+            frame, folder = self._system_prompt(first)
+            chat.frames = [frame]
+            chat.started = epoch(row["started_at"])
+            chat.project = str(row["cwd"] or folder)
+            chat.effort = string(config, "reasoning_config", "effort")
+            chat.continues = string(config, "_branched_from")
+            self._place(chat, row, config)
+        if job := _CRON_ID.match(first):
+            title = str(row["title"] or "") if row else ""
+            chat.kind = Kind.CRON
+            chat.origin = job["job"]
+            chat.name = title.rsplit(" · ", 1)[0] or job["job"]
+            chat.parent = ""
+        return chat
+
+    def _place(self, chat: Chat, row: sqlite3.Row, config: Any) -> None:
         # Before `_delegate_from`, a subagent had its parent's source, and no other child was left unmarked.
-        unmarked = (
-            row["parent_session_id"] and not self.store.has_model_usage and "_from" not in str(row["model_config"])
-        )
-        if row["source"] == "subagent" or dig(config, "_delegate_from") or unmarked:
-            return Kind.SUBAGENT, "", ""
-        return Kind.INTERACTIVE, str(row["source"]), f"{row['source']} chats"
-
-    def _chores(self, parent: str, usage: list[sqlite3.Row]) -> None:
-        for row in (row for row in usage if row["task"]):
-            totals, model = _totals([row]), model_name(row["billing_provider"], row["model"])
-            first, last = float(row["first_seen"] or row["last_seen"]), float(row["last_seen"])
-            evenly = [1.0] * max(1, min(totals.calls, _MOST_CHORE_RECORDS))
-            key = f"{row['session_id']}/{row['task']}/{model}@{first}"
-            shares = zip(*(apportion(count, evenly) for count in vars(totals).values()), strict=True)
-            requests = [
-                Request(
-                    key=f"{key}:{n}",
-                    time=first + (last - first) * n / max(1, len(evenly) - 1),
-                    model=model,
-                    fresh=fresh,
-                    read=read,
-                    write=write,
-                    output=output,
-                    reasoning=reasoning,
-                    calls=max(1, calls),
-                )
-                for n, (calls, fresh, read, write, output, reasoning) in enumerate(shares)
-            ]
-            self.store.sessions.append(chore(key, parent, str(row["task"]).replace("_", " "), requests, TALK_FRAME))
-
-
-def _join_split_turns(turns: list[Turn]) -> list[Turn]:
-    """A turn that compression moved to a child session goes on there without an opening line."""
-    joined: list[Turn] = []
-    for turn in turns:
-        if joined and not turn.message:
-            joined[-1].steps += turn.steps
-            joined[-1].failed, joined[-1].interrupted = turn.failed, turn.interrupted
+        is_unmarked_child = row["parent_session_id"] and not self._database.has_model_usage and not has_own_origin(row)
+        if row["source"] == "subagent" or dig(config, "_delegate_from") or is_unmarked_child:
+            chat.kind = Kind.SUBAGENT
+            chat.origin = chat.name = ""
+            chat.parent = str(row["parent_session_id"] or "")
         else:
-            joined.append(turn)
-    return joined
+            chat.origin = str(row["source"])
+            chat.name = f"{row['source']} chats"
+
+    def _system_prompt(self, session: str) -> tuple[Frame, str]:
+        prompt = without_date(self._database.system_prompt(session))
+        if prompt not in self._prompts:
+            self._prompts[prompt] = split_prompt(prompt, self._reader.keep)
+        return self._prompts[prompt]
+
+
+def _models(usage: list[sqlite3.Row], session: sqlite3.Row) -> Models:
+    main_loop = [row for row in usage if not row["task"]]
+    used = [(time_if_any(row["first_seen"]), model_name(row["billing_provider"], row["model"])) for row in main_loop]
+    return sorted(used) or [(0, model_name(session["billing_provider"], session["model"]))]
+
+
+def _review(chat: Chat, turn: Turn) -> Session:
+    review = Chat(
+        id=f"{chat.id}/review@{turn.time}",
+        started=turn.time,
+        project=chat.project,
+        parent=chat.id,
+        continues=chat.id,
+        frames=chat.frames,
+        kind=Kind.HOUSEKEEPING,
+        name=REVIEW,
+        effort=chat.effort,
+    )
+    review.record([turn], Totals())
+    return review.finish()
+
+
+def _auxiliary(parent: str, row: sqlite3.Row) -> Session:
+    """Calls such as titles and compressions, spread evenly from the first to the last."""
+    totals = Totals.of([row])
+    model = model_name(row["billing_provider"], row["model"])
+    last = epoch(row["last_seen"])
+    first = time_if_any(row["first_seen"]) or last
+    count = max(1, min(totals.calls, _MOST_CHORE_RECORDS))
+    name = f"{row['session_id']}/{row['task']}/{model}@{first}"
+    counts = (totals.calls, totals.fresh, totals.read, totals.write, totals.output, totals.reasoning)
+    shares = zip(*(apportion(total, [1] * count) for total in counts), strict=True)
+    requests = []
+    for position, (calls, fresh, read, write, output, reasoning) in enumerate(shares):
+        time = first + (last - first) * position / max(1, count - 1)
+        request = Request(checksum_of(name, position), time, fresh, read, write, output, reasoning, model=model)
+        request.calls = max(1, calls)
+        request.spread = True
+        request.logged_cost = totals.cost / count
+        requests.append(request)
+    return chore(name, parent, str(row["task"]).replace("_", " "), requests, TALK_FRAME)

@@ -5,7 +5,10 @@ from collections.abc import Callable
 
 from auditui.model.usage import Frame, Part, Piece
 
-SOUL, MEMORY, USER = "SOUL.md", "memories/MEMORY.md", "memories/USER.md"
+SOUL = "SOUL.md"
+MEMORY = "memories/MEMORY.md"
+USER = "memories/USER.md"
+IN_PROJECT = "./"
 _RULE = r"═{10,}\n"
 _END = rf"(?={_RULE}(?:MEMORY|USER PROFILE) \(|\Z)"
 _SECTIONS = (
@@ -24,11 +27,12 @@ def without_date(prompt: str) -> str:
 
 
 def split_prompt(prompt: str, keep: Callable[[str], str]) -> tuple[Frame, str]:
-    """The pieces, and the working folder. A project file is named `./<name>`, the others by their place in the root."""
+    """The pieces, and the working folder. Files are named relative to the project or to the root."""
     folder = _FOLDER.search(prompt)
     pieces = [Piece(Part.SYSTEM, "system prompt", tokens=_CLOSING_TOKENS)]
     for part, name, pattern in _SECTIONS:
         if section := pattern.search(prompt):
-            pieces.append(Piece(part, name or f"./{section['name']}", keep(section["text"].strip("\n"))))
+            pieces.append(Piece(part, name or IN_PROJECT + section["name"], keep(section["text"].strip("\n"))))
             prompt = prompt[: section.start()] + prompt[section.end() :]
-    return (Piece(Part.SYSTEM, "system prompt", keep(prompt)), *reversed(pieces)), folder[1].strip() if folder else ""
+    built_in = Piece(Part.SYSTEM, "system prompt", keep(prompt))
+    return (built_in, *reversed(pieces)), folder[1].strip() if folder else ""

@@ -2,14 +2,14 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.openclaw.levers import OpenClawLevers
-from auditui.agents.openclaw.logs import AgentDatabase, TranscriptFile
+from auditui.agents.openclaw.logs import DatabaseReader, FileReader
 from auditui.agents.openclaw.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    home = disk.name(disk.env.get("OPENCLAW_HOME", "")) or "~"
-    roots = {disk.name(disk.env.get("OPENCLAW_STATE_DIR", "")) or f"{home}/.openclaw": ""}
+    home = disk.variable("OPENCLAW_HOME") or "~"
+    roots = {disk.variable("OPENCLAW_STATE_DIR") or f"{home}/.openclaw": ""}
     for folder in disk.children(home):
         name = folder.rpartition("/")[2]
         if name.startswith(".openclaw-") or (name == ".clawdbot" and not _is_link(disk, folder)):
@@ -29,11 +29,8 @@ AGENT = Agent(
     _roots,
     marks=("openclaw.json", "clawdbot.json", "agents/*/sessions", "agents/*/agent/openclaw-agent.sqlite"),
     logs=find_logs,
-    reader_of=lambda path: AgentDatabase if path.endswith(".sqlite") else TranscriptFile,
+    reader_of=lambda path: DatabaseReader if path.endswith(".sqlite") else FileReader,
     read=read,
     levers=OpenClawLevers,
-    unseen=(
-        "compaction summaries, activity recaps, and all but the latest skill review",
-        "runs handed to the Codex harness or a CLI backend",
-    ),
+    unseen=("compaction summaries, activity recaps, and all but the latest skill review",),
 )

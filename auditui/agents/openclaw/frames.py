@@ -6,21 +6,26 @@ whose size is nearest to what it was billed.
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 from auditui.agents import context
 from auditui.agents.base import Reading
 from auditui.agents.openclaw.logs import Report
-from auditui.agents.openclaw.transcript import Transcript
+from auditui.agents.openclaw.transcript import Opening
 from auditui.agents.openclaw.workspaces import Workspace
-from auditui.model.usage import CONFIGURED_SERVERS, Cut, Frame, Kind, Part, Piece, Request
+from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece
 from auditui.text.size import estimate
 
-_DENSE_CHARS, _PROSE_CHARS = 4.15, 4.4
-"""Characters a token: in listings and mixed scripts, and in English prose and schemas."""
+_DENSE_CHARS = 4.15
+"""Characters a token, in listings and mixed scripts."""
+_PROSE_CHARS = 4.4
+"""Likewise, in English prose and schemas."""
+_PROSE_SHARE = 0.85
+"""The usual estimate is made for tool output, and prose takes this share of it."""
 _TOOL_WRAPPING_TOKENS = 11
-_CLAUDE_RATIO = 1.17
 _LEAST_BUILTIN_CHARS = 4000
 _NEAR = 0.1
+"""Sizes that differ by less than this share are the same thing."""
 _OTHER_TOOLS = Piece(Part.TOOL_SCHEMAS, "other tools", elastic=True)
 _BACKGROUND = Piece(Part.SYSTEM, "system prompt", tokens=1)
 """Marks a turn that is offered other tools than the chat around it, so that its fixed part is fitted anew."""
@@ -31,94 +36,102 @@ _UNREPORTED = (
 )
 
 
+class _Guess(NamedTuple):
+    report: Report | None
+    is_light: bool = False
+    """The run had no context files."""
+    is_exact: bool = False
+    """The report is the run's own, and the billed size bears that out."""
+
+
 class Framer:
     def __init__(self, reading: Reading, workspace: Workspace, siblings: list[Report], allow_listed: set[str]) -> None:
-        """`allow_listed` are the jobs whose tool list also costs them the list of skills."""
-        self._reading, self._workspace, self._allow_listed = reading, workspace, allow_listed
+        """`siblings` are the other agents' reports. `allow_listed` are the jobs that get no list of skills."""
+        self._reading = reading
+        self._workspace = workspace
+        self._allow_listed = allow_listed
         self._reports = list(dict.fromkeys(workspace.reports or siblings))
-        self._frame, self._marked, self._nearest = cache(self._build), cache(self._mark), cache(self._search)
+        # Thousands of sessions are alike, and share the result.
+        self.frames = cache(self._frames)
+        self._guess = cache(self._nearest)
+        self._frame = cache(self._build)
+        self._size = cache(self._measure)
 
-    def assign(self, transcript: Transcript, own: Report | None) -> None:
-        session, announcements = transcript.session, set(transcript.announcements)
-        frames: dict[Kind, int] = {}
-        choice: tuple[Report | None, bool] = (own, False)
-        session.frames = []
-        for number, request in enumerate(session.requests):
-            run = session.runs[request.run]
-            kind = Kind.HEARTBEAT if number in announcements else run.kind
-            if kind not in frames:
-                exact, skills = False, self._workspace.current or run.origin not in self._allow_listed
-                if not frames or request.cut is Cut.RESET:
-                    choice, exact = self._nearest(kind, skills, own, _fixed_size(request))
-                frames[kind] = len(session.frames)
-                session.frames.append(self._marked(kind, skills, *choice, exact))
-            request.frame = frames[kind]
+    def _frames(self, openings: tuple[Opening, ...], own: Report | None) -> tuple[Frame, ...]:
+        frames = []
+        guess = _Guess(own)
+        for opening in openings:
+            has_skills = self._workspace.current or opening.job not in self._allow_listed
+            if opening.fixed_tokens:
+                guess = self._guess(opening.kind, has_skills, own, opening.fixed_tokens)
+            else:
+                guess = guess._replace(is_exact=False)
+            frames.append(self._frame(opening.kind, has_skills, guess))
+        return tuple(frames)
 
-    def _search(
-        self, kind: Kind, skills: bool, own: Report | None, size: int
-    ) -> tuple[tuple[Report | None, bool], bool]:
-        """The best report, whether the run had no context files, and whether the size bears that out."""
+    def _nearest(self, kind: Kind, has_skills: bool, own: Report | None, billed: int) -> _Guess:
+        def misfit(guess: _Guess) -> float:
+            return abs(math.log(billed / self._size(kind, has_skills, guess._replace(is_exact=True))))
 
-        def misfit(choice: tuple[Report, bool]) -> float:
-            return abs(math.log(max(1, size) / max(1, self._size(self._frame(kind, skills, *choice, True)))))
+        own_guess = _Guess(own, is_light=own is not None and not own.files)
+        if own and misfit(own_guess) < _NEAR:
+            return own_guess._replace(is_exact=True)
+        can_be_light = kind in (Kind.CRON, Kind.HEARTBEAT)
+        lights = (False, True) if can_be_light else (False,)
+        best = min((_Guess(report, light) for report in self._reports for light in lights), key=misfit, default=None)
+        if best is None or (own and misfit(best) > _NEAR):
+            return own_guess
+        return best
 
-        if own and misfit((own, not own.files)) < _NEAR:
-            return (own, not own.files), True
-        lights = (False, True) if kind in (Kind.CRON, Kind.HEARTBEAT) else (False,)
-        choices = [(report, light) for report in self._reports for light in lights]
-        best = min(choices, key=misfit, default=None)
-        if own and (best is None or misfit(best) > _NEAR):
-            return (own, not own.files), False
-        return best or (None, False), False
-
-    def _mark(self, kind: Kind, skills: bool, report: Report | None, light: bool, exact: bool) -> Frame:
-        return self._frame(kind, skills, report, light, exact) + (_BACKGROUND,) * (kind is not Kind.INTERACTIVE)
-
-    def _size(self, frame: Frame) -> float:
+    def _measure(self, kind: Kind, has_skills: bool, guess: _Guess) -> float:
         text = self._reading.scanner.cache.text
-        return sum(piece.tokens or 0.85 * estimate(text(piece.text) if piece.text else "") for piece in frame)
+        frame = self._frame(kind, has_skills, guess)
+        return max(1, sum(_PROSE_SHARE * estimate(text(piece.text)) if piece.text else piece.tokens for piece in frame))
 
-    def _build(self, kind: Kind, skills: bool, report: Report | None, light: bool, exact: bool) -> Frame:
-        workspace, reported = self._workspace, dict(report.files if report else ())
+    def _build(self, kind: Kind, has_skills: bool, guess: _Guess) -> Frame:
+        pieces = [] if guess.is_light else self._files(kind, guess)
+        if guess.report is None:
+            pieces += _UNREPORTED
+        else:
+            pieces += self._system(guess.report, has_skills)
+            pieces += [_tool(name, chars, guess.is_exact) for name, chars in guess.report.tools]
+            if not guess.is_exact:
+                pieces.append(_OTHER_TOOLS)
+        if kind is not Kind.INTERACTIVE:
+            pieces.append(_BACKGROUND)
+        return tuple(pieces)
+
+    def _files(self, kind: Kind, guess: _Guess) -> list[Piece]:
+        workspace = self._workspace
+        reported = dict(guess.report.files) if guess.report else {}
+        names = list(reported) if guess.is_exact and reported else workspace.file_names(kind)
         pieces = []
-        for name in [] if light else reported if exact and reported else workspace.file_names(kind):
+        for name in names:
             file = workspace.files.get(name)
+            chars_now = len(file.sent) if file else 0
             # A file that has changed since is sized by the report: its blocks of that day are gone.
-            if file and not (
-                exact and abs(reported.get(name, len(file.sent)) - len(file.sent)) > _NEAR * len(file.sent)
-            ):
+            has_changed = guess.is_exact and abs(reported.get(name, chars_now) - chars_now) > _NEAR * chars_now
+            if file and not has_changed:
                 pieces.append(context.file_piece(self._reading, file))
             elif reported.get(name):
-                pieces.append(
-                    Piece(Part.CONTEXT_FILES, f"{workspace.folder}/{name}", tokens=reported[name] / _DENSE_CHARS)
-                )
-        if report is None:
-            return (*pieces, *_UNREPORTED)
-        builtin = report.system - sum(reported.values())
+                tokens = reported[name] / _DENSE_CHARS
+                pieces.append(Piece(Part.CONTEXT_FILES, f"{workspace.folder}/{name}", tokens=tokens))
+        return pieces
+
+    def _system(self, report: Report, has_skills: bool) -> list[Piece]:
+        """The list of skills and the built-in text."""
+        builtin = report.system - sum(chars for _, chars in report.files)
+        pieces = []
         # The report lists skills even when the list was left out, as it is for a job with an allow-list.
         if builtin - report.skills_total >= _LEAST_BUILTIN_CHARS and report.job not in self._allow_listed:
             builtin -= report.skills_total
             heading = ("skill listing", report.skills_total - sum(chars for _, chars in report.skills))
-            listed = [*report.skills, heading] if skills else []
-            pieces += [Piece(Part.SKILLS, name, tokens=chars / _DENSE_CHARS) for name, chars in listed if chars > 0]
-        pieces.append(Piece(Part.SYSTEM, "system prompt", tokens=max(1, builtin) / _PROSE_CHARS))
-        for name, chars in report.tools:
-            server = name.partition("__")[0] if "__" in name else ""
-            pieces.append(
-                Piece(
-                    Part.TOOL_SCHEMAS,
-                    name,
-                    tokens=chars / _PROSE_CHARS + _TOOL_WRAPPING_TOKENS,
-                    server=server,
-                    elastic=not exact,
-                )
-            )
-        return tuple(pieces) if exact else (*pieces, _OTHER_TOOLS)
+            listed = [*report.skills, heading] if has_skills else []
+            pieces = [Piece(Part.SKILLS, name, tokens=chars / _DENSE_CHARS) for name, chars in listed if chars > 0]
+        return [*pieces, Piece(Part.SYSTEM, "system prompt", tokens=max(1, builtin) / _PROSE_CHARS)]
 
 
-def _fixed_size(request: Request) -> int:
-    """In o200k tokens, to two digits, so that like runs share one search."""
-    size = max(
-        1.0, request.prompt / (_CLAUDE_RATIO if "claude" in request.model else 1) - request.said - request.retold
-    )
-    return int(float(f"{size:.2g}"))
+def _tool(name: str, chars: int, is_exact: bool) -> Piece:
+    server = name.partition("__")[0] if "__" in name else ""
+    tokens = chars / _PROSE_CHARS + _TOOL_WRAPPING_TOKENS
+    return Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, server=server, elastic=not is_exact)

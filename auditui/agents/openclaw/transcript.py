@@ -3,166 +3,249 @@
 import re
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from auditui.agents.base import dig, string
-from auditui.agents.recorder import Count, Recorder, epoch
-from auditui.model.usage import Kind, Request, Starter
-from auditui.scan.lines import decode, decoder_of
+from auditui.agents.base import dig, number, string
+from auditui.agents.guests import Handover
+from auditui.agents.openclaw.records import Block, Event, Message, Usage
+from auditui.agents.recorder import Recorder, epoch, time_if_any
+from auditui.model.usage import Action, Cut, Kind, Request, Session, Starter
+from auditui.scan.log import Reader
+from auditui.text.size import RATIOS, checksum, family
 
 CRON_WAKE = "cron wake"
 """The origin of a run that a `systemEvent` job set off; the transcript does not say which."""
 
-_CRON = re.compile(r"\[cron:(\S+) ?(.*?)\] ")
+_CRON = re.compile(r"\[cron:(?P<id>\S+) ?(?P<name>.*?)\] ")
 _ENVELOPE = re.compile(r"(?:[\w ]+\(untrusted[^\n]*\n```json\n.*?\n```\s*|\[[^\]\n]*\d\d:\d\d[^\]\n]*\] )+", re.DOTALL)
-_HEARTBEATS = ("[OpenClaw heartbeat poll]", "Read HEARTBEAT.md if it exists")
 _ENVELOPE_CHARS = 4000
+_HEARTBEATS = ("[OpenClaw heartbeat poll]", "Read HEARTBEAT.md if it exists")
+_SENDER = re.compile(r"agent:([^:]+)")
+_CODEX_TURN = re.compile(r"codex-app-server:([^:]+)")
+_GUESTS = {"claude-cli": "claude-code", "codex-cli": "codex", "google-gemini-cli": "gemini-cli"}
+_NO_REPLY = "NO_REPLY"
+_ALL_WELL = "HEARTBEAT_OK"
+_ACKNOWLEDGEMENT_CHARS = 300
+"""With more than this beside the mark, the reply is delivered as an alert."""
+_AROUND_A_MARK = "*`_ .!\n"
+_LONGEST_REQUEST_SECONDS = 3600
+"""An event that is stamped longer than this after its message is a copy from a rewrite."""
 
 
-class Usage(Struct, rename="camel", gc=False):
-    input: Count = 0
-    output: Count = 0
-    cache_read: Count = 0
-    cache_write: Count = 0
-    cache_write_1h: Count = field(default=0, name="cacheWrite1h")
-    reasoning_tokens: Count = 0
+class Opening(Struct, frozen=True, array_like=True, gc=False):
+    """The first request of one kind of run in a session. The position of its opening is a request's frame."""
+
+    kind: Kind
+    job: str
+    fixed_tokens: int
+    """In o200k tokens and rounded, so that like runs are equal; 0 where its history hides that."""
 
 
-class Block(Struct, gc=False):
-    type: str = ""
-    text: str = ""
-    id: str = ""
-    name: str = ""
-    arguments: Any = None
+class Transcript(Struct, array_like=True, gc=False):
+    session: Session
+    openings: tuple[Opening, ...]
+    handovers: tuple[Handover, ...]
 
 
-class Details(Struct, rename="camel", gc=False):
-    exit_code: Any = None
+def silences(reply: str, kind: Kind) -> bool:
+    """Whether OpenClaw keeps this reply from the owner."""
+    reply = reply.strip(_AROUND_A_MARK)
+    if reply.upper() == _NO_REPLY or (kind is Kind.CRON and reply.endswith(_NO_REPLY)):
+        return True
+    has_mark = reply.startswith(_ALL_WELL) or reply.endswith(_ALL_WELL)
+    if kind is Kind.HEARTBEAT:
+        has_mark = has_mark or reply.endswith(_NO_REPLY)
+    elif kind is not Kind.CRON:
+        return reply == _ALL_WELL
+    return has_mark and len(reply) - len(_ALL_WELL) <= _ACKNOWLEDGEMENT_CHARS
 
 
-class Message(Struct, rename="camel", gc=False):
-    role: str = ""
-    content: str | list[Block] | None = None
-    provider: str | None = None
-    model: str | None = None
-    usage: Usage | None = None
-    response_id: str | None = None
-    stop_reason: str | None = None
-    tool_call_id: str | None = None
-    is_error: bool | None = False
-    details: Details | list[Any] | str | None = None
-    provenance: Any = None
-    own: Any = field(default=None, name="__openclaw")
+class Chat(Recorder):
+    ACTIONS = {
+        **dict.fromkeys(("exec", "bash"), Action.SHELL),
+        "read": Action.READ,
+        **dict.fromkeys(("edit", "write", "apply_patch"), Action.EDIT),
+    }
 
-
-class Event(Struct, rename="camel", gc=False):
-    type: str = ""
-    id: str | None = None
-    timestamp: str | float | None = None
-    cwd: str | None = None
-    message: Message | None = None
-    thinking_level: str | None = None
-    summary: Any = None
-    custom_type: Any = None
-    content: Any = None
-
-
-_EVENTS = decoder_of(Event)
-
-
-def read_event(line: bytes | str) -> Event:
-    return decode(_EVENTS, line)
-
-
-def _text(content: str | list[Block] | None) -> str:
-    return "".join([block.text for block in content]) if isinstance(content, list) else content or ""
-
-
-def _images(content: str | list[Block] | None) -> int:
-    return [block.type for block in content].count("image") if isinstance(content, list) else 0
-
-
-class Transcript(Recorder):
     effort: str = ""
-    announcements: list[int] = []
-    """Requests that a finished subagent set off. They are offered a heartbeat's tools."""
-    announcing: bool = False
+    is_announcing: bool = False
+    """A finished subagent set the turn off. It is offered a heartbeat's tools."""
+    notifies: bool | None = None
+    """Whether the run has sent a message through a tool, or has declined to."""
+    openings: list[Opening] = []
+    handovers: dict[int, Handover] = {}
+    """By run."""
 
-    def feed(self, event: Event) -> None:
+    def transcript(self) -> Transcript:
+        return Transcript(self.finish(), tuple(self.openings), tuple(self.handovers.values()))
+
+    def is_silent(self, reply: str) -> bool:
+        if self.notifies is not None:
+            return not self.notifies
+        return silences(reply, self.runs[self.run].kind)
+
+    def feed(self, event: Event, reader: Reader[Any]) -> None:
         message = event.message
         if event.type == "message" and message:
             if message.role == "assistant":
-                self._response(event, message)
+                self._response(event, message, reader)
             elif message.role == "toolResult":
-                failed = bool(message.is_error or (isinstance(message.details, Details) and message.details.exit_code))
-                self.result(
-                    message.tool_call_id or "", _text(message.content), failed=failed, images=_images(message.content)
-                )
+                failed = bool(message.is_error or getattr(message.details, "exit_code", None))
+                self.result(message.tool_call_id or "", message.text, failed=failed, images=message.images)
             elif message.role == "user":
-                self._prompt(epoch(event.timestamp), message)
+                self._prompt(_time_of(event, message), message)
         elif event.type == "session":
-            self.session.id, self.session.project = event.id or self.session.id, event.cwd or ""
-            self.session.started = epoch(event.timestamp)
+            self.project = event.cwd or ""
+            self.started = epoch(event.timestamp)
         elif event.type == "thinking_level_change":
             self.effort = event.thinking_level or ""
         elif event.type in ("compaction", "reset"):
             self.reset()
-            self.retell(str(event.summary or ""))
-        elif event.type == "custom_message" and isinstance(event.content, str):
-            self.inject(string(event.custom_type) or "reminder", event.content)
+            self.retell(string(event.summary))
+        elif event.type == "custom_message":
+            self.inject(string(event.custom_type) or "reminder", string(event.content))
+        elif message and message.usage:
+            reader.note_activity(time_if_any(event.timestamp))
 
     def _prompt(self, time: float, message: Message) -> None:
-        text, source = _text(message.content), string(message.provenance, "sourceTool")
+        text = message.text
         self.hear(text)
-        self.attach_images(_images(message.content))
-        self.announcing = source == "subagent_announce" and self.current is not None
-        envelope = _ENVELOPE.match(text, 0, _ENVELOPE_CHARS)
-        prompt = text[envelope.end() :] if envelope else text
-        start = prompt[:_ENVELOPE_CHARS]
-        if self.announcing:
+        self.attach_images(message.images)
+        source = string(message.provenance, "sourceTool")
+        self.is_announcing = source == "subagent_announce" and self.current is not None
+        if self.is_announcing:
             self.resume()
-        elif job := _CRON.match(start):
-            self.begin(Kind.CRON, time, prompt[job.end() :].partition("\nCurrent time:")[0], job[1], job[2])
+        else:
+            envelope = _ENVELOPE.match(text, 0, _ENVELOPE_CHARS)
+            self._begin(time, text[envelope.end() :] if envelope else text, source, message.provenance)
+        self.notifies = None
+
+    def _begin(self, time: float, prompt: str, source: str, provenance: Any) -> None:
+        start = prompt[:_ENVELOPE_CHARS]
+        if job := _CRON.match(start):
+            task = prompt[job.end() :].partition("\nCurrent time:")[0]
+            self.begin(Kind.CRON, time, task, job["id"], job["name"])
         elif source == "cron" or start.startswith("[OpenClaw cron wake]"):
-            self.begin(Kind.CRON, time, start, string(message.provenance, "jobId") or CRON_WAKE, CRON_WAKE)
+            self.begin(Kind.CRON, time, prompt, string(provenance, "jobId") or CRON_WAKE, CRON_WAKE)
         elif source == "heartbeat" or any(mark in start for mark in _HEARTBEATS):
             self.begin(Kind.HEARTBEAT, time)
         elif "[Subagent Context]" in start:
             self.begin(Kind.SUBAGENT, time, prompt.rpartition("[Subagent Task]")[2].lstrip(": "))
         else:
-            self.begin(Kind.INTERACTIVE, time, prompt)
+            run = self.begin(Kind.INTERACTIVE, time, prompt)
             if source == "sessions_send":
-                run = self.session.runs[-1]
+                sender = _SENDER.match(string(provenance, "sourceSessionKey"))
                 run.starter = Starter.AGENT
-                run.started_by = string(message.provenance, "sourceSessionKey").removeprefix("agent:").partition(":")[0]
+                run.started_by = sender[1] if sender else ""
 
-    def _response(self, event: Event, message: Message) -> None:
-        usage = message.usage or Usage()
-        tokens = (usage.input or 0, usage.cache_read or 0, usage.cache_write or 0, usage.output or 0)
-        if message.own and string(message.own, "runId").startswith("announce:") and not self.announcing:
-            self.announcing = True
+    def _response(self, event: Event, message: Message, reader: Reader[Any]) -> None:
+        if message.own and not self.is_announcing and string(message.own, "runId").startswith("announce:"):
+            self.is_announcing = True
             self.resume()
-        if message.provider != "openclaw":
-            self.mark(failed=message.stop_reason == "error", interrupted=message.stop_reason == "aborted")
-        if not any(tokens):
+        if message.provider == "openclaw" and not _has_tokens(message.usage):  # its own reply to a command
             return
-        key = message.response_id or f"{event.id}@{event.timestamp}"
-        model = message.model or "unknown"
-        model = f"{message.provider}/{model}" if message.provider else model
-        request = self.bill(Request(key, epoch(event.timestamp), model, *tokens, effort=self.effort))
-        request.reasoning, request.write_1h = usage.reasoning_tokens or 0, usage.cache_write_1h or 0
-        if self.announcing:
-            self.announcements.append(len(self.session.requests) - 1)
-        request.words = self.reply(_text(message.content))
-        blocks = message.content if isinstance(message.content, list) else []
-        for block in blocks:
-            if block.type == "toolCall":
-                request.arguments += self._call(block)
-            elif block.type == "thinking":
-                request.thought = 1
+        failed = message.stop_reason == "error"
+        interrupted = message.stop_reason == "aborted"
+        self.mark(failed=failed, interrupted=interrupted)
+        time = _time_of(event, message)
+        text = message.text
+        request = None
+        if message.usage and _has_tokens(message.usage):
+            request = self._bill(_request(event, message, message.usage, time, text))
+            request.words = self.reply(text)
+            self._blocks(request, message.blocks)
+        is_handed_over = self._note_guest(message, time, request)
+        if request or failed or interrupted or is_handed_over:
+            reader.note_answer(time)
+        else:
+            reader.note_activity(time)
 
-    def _call(self, block: Block) -> float:
-        name, arguments = block.name, block.arguments
+    def _bill(self, request: Request) -> Request:
+        request.effort = self.effort
+        self.bill(request)
+        run = self.runs[self.run]
+        kind = Kind.HEARTBEAT if self.is_announcing else run.kind
+        for position, opening in enumerate(self.openings):
+            if opening.kind is kind:
+                request.frame = position
+                return request
+        has_history = bool(self.openings) and request.cut is not Cut.RESET
+        request.frame = len(self.openings)
+        self.openings.append(Opening(kind, run.origin, 0 if has_history else _fixed_tokens(request)))
+        return request
+
+    def _blocks(self, request: Request, blocks: list[Block]) -> None:
+        for block in blocks:
+            if block.type == "thinking":
+                request.thinks = True
+            elif block.type == "toolCall":
+                request.arguments += self._tool_call(block)
+
+    def _tool_call(self, block: Block) -> float:
+        name = block.name or "tool"
+        arguments = block.arguments
         if name == "tool_call" and string(arguments, "id"):  # a deferred tool
-            name, arguments = string(arguments, "id").rpartition(":")[2], dig(arguments, "args")
-        return self.call(block.id, name, arguments, name.partition("__")[0] if "__" in name else "")
+            name = string(arguments, "id").rpartition(":")[2]
+            arguments = dig(arguments, "args")
+        if name == "message" and string(arguments, "action") in ("", "send", "broadcast"):
+            self.notifies = True
+        elif name == "heartbeat_respond":
+            self.notifies = self.notifies or dig(arguments, "notify") is True
+            self.runs[self.run].silent = not self.notifies
+        server = name.partition("__")[0] if "__" in name else ""
+        return self.call(block.id or "", name, arguments, server)
+
+    def _note_guest(self, message: Message, time: float, request: Request | None) -> bool:
+        """Whether the turn ran on another agent."""
+        if message.api != "cli" and not message.idempotency_key and message.provider not in _GUESTS:
+            return False
+        thread = _CODEX_TURN.match(message.idempotency_key or "")
+        guest = "codex" if thread else _GUESTS.get(message.provider or "", "")
+        if not thread and message.api not in ("cli", None):  # the provider's API was called directly
+            return False
+        if message.api == "cli":
+            guest = guest or "claude-code"
+        if not guest or self.run < 0:
+            return False
+        if request is None:
+            self.reply(message.text)
+        earlier = self.handovers.get(self.run)
+        prompt = request.prompt if request else getattr(earlier, "prompt", 0)
+        self.handovers[self.run] = Handover(guest, self.run, time, (thread[1],) if thread else (), prompt)
+        return True
+
+
+def _has_tokens(usage: Usage | None) -> bool:
+    return usage is not None and bool(usage.input or usage.output or usage.cache_read or usage.cache_write)
+
+
+def _time_of(event: Event, message: Message) -> float:
+    time = epoch(event.timestamp)
+    own_time = time_if_any(message.timestamp)
+    return own_time if own_time and time - own_time > _LONGEST_REQUEST_SECONDS else time
+
+
+def _request(event: Event, message: Message, usage: Usage, time: float, text: str) -> Request:
+    """A rewrite gives a message a new event id and time. A relay can give all responses one id."""
+    counts = (usage.input or 0, usage.cache_read or 0, usage.cache_write or 0, usage.output or 0)
+    moment = message.timestamp or event.timestamp
+    if message.response_id or not message.timestamp:
+        content = message.response_id or event.id
+    else:
+        content = text + "".join([block.id or "" for block in message.blocks])
+    model = message.model or "unknown"
+    return Request(
+        checksum(f"{moment} {counts} {content}"),
+        time,
+        *counts,
+        reasoning=usage.reasoning_tokens or 0,
+        write_1h=usage.cache_write_1h or 0,
+        logged_cost=number(usage.cost.total) if usage.cost else 0,
+        model=f"{message.provider}/{model}" if message.provider else model,
+    )
+
+
+def _fixed_tokens(request: Request) -> int:
+    prompt = request.prompt / RATIOS[family(request.model)].json
+    size = max(1.0, prompt - request.said - request.retold)
+    return int(float(f"{size:.2g}"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auditui.agents import context
-from auditui.agents.base import Reading, array, number, string, table
+from auditui.agents.base import Reading, array, dig, merged, number, string, table
 from auditui.agents.openclaw.logs import Report
 from auditui.model.setup import ContextFile
 from auditui.model.usage import Kind
@@ -12,7 +12,9 @@ from auditui.model.usage import Kind
 _CHAT = ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER", "HEARTBEAT", "BOOTSTRAP", "MEMORY")
 _CRON = ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER")
 _DROPPED_SINCE_SQLITE = ("TOOLS", "HEARTBEAT")
-_FILE_CAP, _TOTAL_CAP, _USER_CAP = 20_000, 60_000, 4000
+_FILE_CAP_CHARS = 20_000
+_TOTAL_CAP_CHARS = 60_000
+_USER_CAP_CHARS = 4000
 _HEAD_SHARE = 0.75
 
 
@@ -29,49 +31,72 @@ class Workspace:
     reports: list[Report] = field(default_factory=list)
 
     def file_names(self, kind: Kind) -> list[str]:
-        for_subagents = ("AGENTS",) if self.current else _CRON
-        stems = {Kind.SUBAGENT: for_subagents, Kind.CRON: _CRON}.get(kind, _CHAT)
+        stems: tuple[str, ...] = _CHAT
+        if kind is Kind.SUBAGENT and self.current:
+            stems = ("AGENTS",)
+        elif kind in (Kind.SUBAGENT, Kind.CRON):
+            stems = _CRON
         return [f"{stem}.md" for stem in stems if not (self.current and stem in _DROPPED_SINCE_SQLITE)]
+
+    def settings(self, config: dict[str, Any]) -> dict[str, Any]:
+        """An agent's own keys beat the defaults."""
+        return merged(table(config, "agents", "defaults"), self.entry)
 
 
 def find_workspaces(reading: Reading) -> dict[str, Workspace]:
     """By agent id, the default agent first."""
-    config, disk, root = reading.install.config, reading.disk, reading.root
-    entries: dict[str, tuple[Any, list[Any]]] = {
-        string(entry, "id"): (entry, ["agents", "list", {"id": entry["id"]}])
-        for entry in array(config, "agents", "list")
-        if string(entry, "id")
-    }
-    entries |= {
-        name: (entry, ["agents", "entries", name]) for name, entry in table(config, "agents", "entries").items()
-    }
-    default = next(
-        (name for name, (entry, _) in entries.items() if table(entry).get("default")), next(iter(entries), "main")
-    )
-    shared = string(config, "agents", "defaults", "workspace") or disk.env.get("OPENCLAW_WORKSPACE_DIR", "")
+    config = reading.install.config
+    listed = {}
+    for entry in array(config, "agents", "list"):
+        if agent := string(entry, "id"):
+            listed[agent] = Workspace(agent, "", entry, ["agents", "list", {"id": agent}])
+    for agent, entry in table(config, "agents", "entries").items():
+        listed[agent] = Workspace(agent, "", table(entry), ["agents", "entries", agent])
+    marked = [agent for agent, workspace in listed.items() if workspace.entry.get("default")]
+    default = [*marked, *listed, "main"][0]
+    with_logs = [folder.rpartition("/")[2] for folder in reading.disk.children(f"{reading.root}/agents")]
     workspaces = {}
-    for agent in dict.fromkeys(
-        [default, *entries, *(name.rpartition("/")[2] for name in disk.children(f"{root}/agents"))]
-    ):
-        entry, key = entries.get(agent, ({}, []))
-        usual = f"{root}/workspace" if agent == default else f"{root}/workspace-{agent}"
-        named = disk.name(string(entry, "workspace") or (shared if agent == default else ""))
-        folder = named if named and (disk.exists(named) or not disk.exists(usual)) else usual
-        workspaces[agent] = Workspace(agent, folder, table(entry), key)
+    for agent in dict.fromkeys([default, *listed, *with_logs]):
+        workspace = listed.get(agent) or Workspace(agent, "", {}, [])
+        workspace.folder = _folder(reading, workspace, is_default=agent == default, has_siblings=len(listed) > 1)
+        workspaces[agent] = workspace
     return workspaces
 
 
+def _folder(reading: Reading, workspace: Workspace, *, is_default: bool, has_siblings: bool) -> str:
+    """Versions differ in what a shared folder means, so the first place that exists is taken."""
+    disk = reading.disk
+    agents = table(reading.install.config, "agents")
+    shared = disk.name(string(agents, "defaults", "workspace")) or disk.variable("OPENCLAW_WORKSPACE_DIR")
+    is_owner = is_default and not (has_siblings and dig(agents, "ownership") == "explicit")
+    usual = [f"{reading.root}/workspace-{workspace.agent}"]
+    if is_default:
+        usual.insert(0 if is_owner else 1, f"{reading.root}/workspace")
+    named = []
+    if own := string(workspace.entry, "workspace"):
+        named = [disk.name(own)]
+    elif shared and is_owner:
+        below = f"{shared}/{workspace.agent}"
+        named = [below] if has_siblings and disk.exists(f"{below}/AGENTS.md") else [shared]
+    elif shared:
+        named = [f"{shared}/{workspace.agent}"]
+    places = [*named, *usual]
+    return next(filter(disk.exists, places), places[0])
+
+
 def load_files(reading: Reading, workspace: Workspace) -> None:
-    defaults = table(reading.install.config, "agents", "defaults")
+    settings = workspace.settings(reading.install.config)
     reported = workspace.reports[-1].file_cap if workspace.reports else 0
-    most = int(number(defaults, "bootstrapMaxChars") or reported or _FILE_CAP)
-    budget = int(number(defaults, "bootstrapTotalMaxChars") or _TOTAL_CAP)
+    file_cap = int(number(settings, "bootstrapMaxChars") or reported or _FILE_CAP_CHARS)
+    budget = int(number(settings, "bootstrapTotalMaxChars") or _TOTAL_CAP_CHARS)
     for name in workspace.file_names(Kind.INTERACTIVE):
         readers = frozenset(kind for kind in Kind if name in workspace.file_names(kind))
         path = f"{workspace.folder}/{name}"
-        if file := context.load_file(reading, path, workspace.folder, memory=name == "MEMORY.md", readers=readers):
-            limit = min(most, _USER_CAP) if name == "USER.md" and workspace.current else most
-            context.cap(file, max(1, min(limit, budget)), _HEAD_SHARE)
-            budget -= len(file.sent)
-            workspace.files[name] = file
+        file = context.load_file(reading, path, workspace.folder, memory=name == "MEMORY.md", readers=readers)
+        if file is None:
+            continue
+        limit = min(file_cap, _USER_CAP_CHARS) if name == "USER.md" and workspace.current else file_cap
+        context.cap(file, max(1, min(limit, budget)), _HEAD_SHARE)
+        budget -= len(file.sent)
+        workspace.files[name] = file
     context.load_skills(reading, f"{workspace.folder}/skills", f"{workspace.folder}/.agents/skills")

@@ -2,13 +2,13 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.opencode.levers import OpenCodeLevers
-from auditui.agents.opencode.logs import OpenCodeStore
+from auditui.agents.opencode.logs import OpenCodeReader
 from auditui.agents.opencode.setup import find_logs, read
 from auditui.scan.disk import Disk
 
 
 def _roots(disk: Disk) -> dict[str, str]:
-    return {f"{disk.name(disk.env.get('XDG_DATA_HOME', '')) or '~/.local/share'}/opencode": ""}
+    return {f"{disk.variable('XDG_DATA_HOME') or '~/.local/share'}/opencode": ""}
 
 
 AGENT = Agent(
@@ -17,7 +17,7 @@ AGENT = Agent(
     _roots,
     marks=("opencode*.db",),
     logs=find_logs,
-    reader_of=lambda _: OpenCodeStore,
+    reader_of=lambda _: OpenCodeReader,
     read=read,
     levers=OpenCodeLevers,
     unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),

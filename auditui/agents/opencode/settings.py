@@ -3,15 +3,15 @@
 import fnmatch
 import re
 
-from auditui.agents import context, layers
+from auditui.agents import context, layers, savers
 from auditui.agents.base import Reading, number, string, table
-from auditui.model.setup import Layer, Server, Traits
+from auditui.model.setup import Layer, Traits
 from auditui.model.usage import Action
 from auditui.wording import say
 
 _NAMES = ("opencode.json", "opencode.jsonc")
 _MANAGED_FOLDERS = ("/etc/opencode", "/Library/Application Support/opencode", "C:/ProgramData/opencode")
-_VARIABLE = re.compile(r"\{env:(\w+)\}")
+_VARIABLE = re.compile(r"\{env:(?P<name>\w+)\}")
 
 
 def config_folders(reading: Reading) -> list[str]:
@@ -49,8 +49,7 @@ def read_servers(reading: Reading, projects: list[str]) -> None:
         return {key: entry for key, entry in entries.items() if not _has_no_tools(own_layers, key)}
 
     layers.add_servers(reading, projects, servers_of)
-    for server in reading.install.servers.values():
-        _fill_in_variables(reading, server)
+    layers.fill_in_variables(reading.install.servers.values(), reading.disk.env, _VARIABLE)
 
 
 def _has_no_tools(own_layers: list[Layer], key: str) -> bool:
@@ -66,14 +65,6 @@ def _has_no_tools(own_layers: list[Layer], key: str) -> bool:
             elif pattern.startswith(prefix) and not refuses:
                 is_off = False
     return is_off
-
-
-def _fill_in_variables(reading: Reading, server: Server) -> None:
-    def filled(text: str) -> str:
-        return _VARIABLE.sub(lambda variable: reading.disk.env.get(variable[1], ""), text)
-
-    server.command = [filled(word) for word in server.command]
-    server.env = {name: filled(value) for name, value in server.env.items()}
 
 
 def describe(reading: Reading) -> None:
@@ -93,4 +84,4 @@ def describe(reading: Reading) -> None:
     for name, agent in table(config, "agent").items():
         if string(agent, "variant") and not string(agent, "model"):
             reading.note_ignored(say("ignored.variant", name=name), install.config_file)
-    context.spot_savers(reading, config.get("plugin"))
+    savers.find_installed(reading, config.get("plugin"))

@@ -1,29 +1,39 @@
 """Reads OpenCode's data folder and set-up."""
 
+from functools import cache, partial
+
+from msgspec.structs import replace
+
 from auditui.agents import context
 from auditui.agents.base import Logs, Reading
 from auditui.agents.opencode import settings
 from auditui.agents.opencode.files import frame_of
 from auditui.agents.opencode.jobs import read_jobs
-from auditui.agents.opencode.logs import OpenCodeStore
+from auditui.agents.opencode.logs import OpenCodeReader
 from auditui.agents.subscriptions import plan_in_use
 
 
 def find_logs(reading: Reading) -> Logs:
     disk = reading.disk
     named = disk.name(disk.env.get("OPENCODE_DB", ""), reading.root)
-    return {OpenCodeStore: reading.file(named) or list(disk.walk(reading.root, "opencode*.db", depth=1))}
+    return {OpenCodeReader: reading.file(named) or list(disk.walk(reading.root, "opencode*.db", depth=1))}
 
 
 def read(reading: Reading) -> None:
-    stores = reading.logs(OpenCodeStore, reading.found[OpenCodeStore])
-    sessions = [session for store in stores for session in store.sessions]
-    projects = context.projects_of(reading, sessions)
+    install = reading.install
+    logs = reading.logs(OpenCodeReader, reading.found[OpenCodeReader])
+    sessions = [(session, log.path) for log in logs for session in reading.recent(log.conversations)]
+    projects = context.projects_of(reading, (session for session, _ in sessions))
     settings.read_layers(reading, projects)
     settings.read_servers(reading, projects)
-    frames = {project: frame_of(reading, project) for project in projects or [""]}
-    context.adopt(reading, sessions, lambda frame, project: frame or frames.get(project) or frame_of(reading, project))
-    context.name_servers(reading, lambda server: f"{server}_")
+    project_frame = cache(partial(frame_of, reading))
+    for project in projects or [""]:
+        project_frame(project)
+    complete = context.Completer(reading, lambda frame, project: frame or project_frame(project))
+    prefixes = {f"{name}_": name for name in install.servers}
+    for session, path in sessions:
+        reading.add(complete(replace(session, items=context.with_servers(session.items, prefixes)), path))
+    install.version = context.latest_version(install.sessions)
     read_jobs(reading)
     settings.describe(reading)
-    reading.install.subscription = plan_in_use(reading.install)
+    install.subscription = plan_in_use(install)

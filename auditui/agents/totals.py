@@ -1,0 +1,36 @@
+"""Usage that is known only as a total."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from auditui.model.requests import Cut, Request, Requests
+from auditui.model.usage import Frame, Kind, Part, Piece, Run, Session
+
+UNKNOWN_FRAME: Frame = (Piece(Part.UNEXPLAINED, "not logged", elastic=True),)
+TALK_FRAME: Frame = (Piece(Part.CONVERSATION, "conversation", elastic=True),)
+
+
+def apportion(total: int, weights: Sequence[float]) -> list[int]:
+    """Whole shares that add up to the total exactly."""
+    if not weights:
+        return []
+    if sum(weights) <= 0:
+        weights = [1] * len(weights)
+    whole = sum(weights)
+    shares = []
+    given = 0
+    weight_so_far = 0.0
+    for weight in weights[:-1]:
+        weight_so_far += weight
+        due = min(total, round(total * weight_so_far / whole))
+        shares.append(due - given)
+        given = due
+    return [*shares, total - given]
+
+
+def chore(session_id: str, parent: str, name: str, requests: list[Request], frame: Frame) -> Session:
+    """Requests that the agent made for itself. Each is a run of its own, with no history."""
+    runs = tuple(Run(Kind.HOUSEKEEPING, request.time, name=name) for request in requests)
+    apart = Requests.of(replace(request, run=run, cut=Cut.RESET) for run, request in enumerate(requests))
+    return Session(session_id, requests[0].time, parent=parent, requests=apart, runs=runs, frames=(frame,))

@@ -1,0 +1,182 @@
+"""Every request as a row of billed numbers with its price."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, ratio, starts_of
+from auditui.analysis.prices import FRESH, OUTPUT, READ, REGION_MARKUPS, TOKEN_CLASSES, WRITE, WRITE_1H, Prices
+from auditui.analysis.rows import RequestRows, columns_of, lengths_of, options_of
+from auditui.analysis.scenarios import Grouping
+from auditui.model.period import Period
+from auditui.model.setup import Install
+from auditui.text.size import RATIOS, family
+
+_RANKING_DOLLARS_PER_TOKEN = 1e-6
+_USUAL_PROPORTIONS = np.array([1, 0.1, 1.25, 2, 5])
+"""How a logged cost is divided among the token classes: as most providers price them."""
+_FASTER_TIERS = ("fast", "priority")
+_LEAST_TIER_MARKUP = 1.4
+_SAME_COST = 0.02
+_CALL_WRAPPING_TOKENS = 80
+"""What a response with a tool call is billed beyond its arguments, on real traffic."""
+_SHORT_CACHE_SECONDS = 360
+_HOUR_CACHE_SECONDS = 3300
+_EVERY_ROW = slice(None)
+
+
+class Bill:
+    """Rows are the requests of all sessions, end to end. Copies and requests outside the period have `billed` 0.
+
+    `value` ranks: it is the cost, or for an unpriced model its tokens at the mean price of the rest.
+    """
+
+    def __init__(self, grouping: Grouping, period: Period, prices: Prices) -> None:
+        self.period = period
+        self.prices = prices
+        self.scenarios = grouping.scenarios
+        self.sessions = grouping.sessions
+        self.runs = [run for session in self.sessions for run in session.runs]
+        lengths = lengths_of(self.sessions)
+        self.size = int(lengths.sum())
+        self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
+        self.session_first: Ints = starts_of(lengths)
+        """The first row of each session."""
+        self.requests = RequestRows(self.sessions, self.session, self.session_first)
+        self._read_places(grouping)
+        self._read_counts(grouping)
+        self._read_routes()
+        self._price()
+
+    def _read_places(self, grouping: Grouping) -> None:
+        run, time, cut = columns_of(self.sessions, "run", "time", "cut")
+        first_runs = starts_of(ints([len(session.runs) for session in self.sessions]))
+        self.run: Ints = first_runs[self.session] + run
+        self.run_scenario = grouping.run_scenario
+        self.scenario: Ints = self.run_scenario[self.run]
+        self.time: Floats = time
+        self.cut = as_floats(cut)
+        self.billed = as_floats(grouping.is_billed)
+
+    def _read_counts(self, grouping: Grouping) -> None:
+        names = ("fresh", "read", "write", "write_1h", "reasoning", "words", "calls", "spread")
+        fresh, read, write, write_1h, reasoning, words, calls, spread = columns_of(self.sessions, *names)
+        self.fresh = as_floats(fresh)
+        self.read = as_floats(read)
+        self.write = as_floats(write)
+        self.write_1h = as_floats(np.minimum(write_1h, write))
+        self.output = grouping.output
+        self.reasoning = as_floats(np.minimum(reasoning, self.output))
+        self.words = as_floats(words)
+        self.calls = as_floats(calls)
+        self.spread = as_floats(spread)
+        self.prompt = self.fresh + self.read + self.write
+        self.tokens = (self.prompt + self.output) * self.billed
+
+    def _read_routes(self) -> None:
+        positions, searches, thinks, arguments = columns_of(self.sessions, "options", "searches", "thinks", "arguments")
+        options, chosen = options_of(self.sessions, self.session, positions)
+        self.routes = list(dict.fromkeys((model, tier) for model, tier, _, _ in options))
+        """Each model and service tier that was used."""
+        numbers = {route: number for number, route in enumerate(self.routes)}
+        self.route = ints(numbers[model, tier] for model, tier, _, _ in options)[chosen]
+        self._options = options
+        self._chosen_options = chosen.astype(np.int32)
+        self._searches = as_floats(searches)
+        # Where reasoning is not reported, it is the output that the words and the calls do not explain.
+        per_estimate = np.array([RATIOS[family(model)].json for model, _, _, _ in options])[chosen]
+        visible = (self.words + arguments) * per_estimate + _CALL_WRAPPING_TOKENS * (arguments > 0)
+        self.thought = as_floats(np.where(thinks, np.maximum(1, self.output - visible), 0))
+
+    def efforts(self, rows: Ints) -> list[str]:
+        """The effort of each of these requests; empty where it is not logged."""
+        names = [effort for _, _, _, effort in self._options]
+        return [names[chosen] for chosen in self._chosen_options[rows].tolist()]
+
+    def regions(self, rows: Ints) -> set[str]:
+        """The regions to which any of these requests was bound."""
+        names = [region for _, _, region, _ in self._options]
+        return {names[chosen] for chosen in np.unique(self._chosen_options[rows]).tolist()} - {""}
+
+    def _price(self) -> None:
+        self.has_assumed_hour: Mask = np.zeros(self.size, np.bool_)
+        """Its cache write is priced for one hour because the settings ask for that."""
+        for install in {scenario.install.id: scenario.install for scenario in self.scenarios}.values():
+            if install.hour_cache_set is not None:
+                self._assume_hour_cache(install, install.hour_cache_set)
+        self.rates = np.zeros((self.size, TOKEN_CLASSES))
+        for model, tier, rows in self._rows_by_route():
+            self.rates[rows] = self.rates_on(model, tier, rows)
+        (logged_cost,) = columns_of(self.sessions, "logged_cost")
+        self._find_faster_tiers(logged_cost)
+        self._use_logged_costs(logged_cost)
+        self.priced: Mask = ~np.isnan(self.rates[:, FRESH])
+        known = float(np.nansum(self.cost_at(self.rates, _EVERY_ROW) * self.billed))
+        self.rates[~self.priced] = float(ratio(known, self.tokens[self.priced].sum())) or _RANKING_DOLLARS_PER_TOKEN
+        self.value = self.cost_at(self.rates, _EVERY_ROW) * self.billed
+
+    def _rows_by_route(self) -> Iterator[tuple[str, str, Ints]]:
+        for (model, tier), rows in zip(list(self.routes), Members(self.route, len(self.routes)), strict=True):
+            yield model, tier, rows
+
+    def _assume_hour_cache(self, install: Install, changed: float) -> None:
+        """Before the settings last changed, it holds too, unless the cache was mostly cold within the hour."""
+        is_own = np.array([scenario.install is install for scenario in self.scenarios])[self.scenario]
+        if self.write_1h[is_own].any():  # this version logs the lifetime
+            return
+        pause = np.diff(self.time, prepend=0)
+        pause[self.session_first] = 0
+        telling = is_own & (self.time < changed) & (pause > _SHORT_CACHE_SECONDS) & (pause < _HOUR_CACHE_SECONDS)
+        cold = telling & (self.read < self.write)
+        if cold.sum() > telling.sum() / 2:
+            is_own &= self.time >= changed
+        self.has_assumed_hour |= is_own & (self.write > 0)
+        self.write_1h = np.where(is_own, self.write, self.write_1h)
+
+    def _find_faster_tiers(self, logged_cost: Floats) -> None:
+        """An agent that does not log the tier can still log the cost of it."""
+        self.has_inferred_tier: Mask = np.zeros(self.size, np.bool_)
+        is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(self.rates, _EVERY_ROW)
+        if not is_dearer.any():
+            return
+        for model, logged_tier, own in self._rows_by_route():
+            for tier in () if logged_tier else _FASTER_TIERS:
+                rows = own[is_dearer[own] & ~self.has_inferred_tier[own]]
+                rates = self.rates_on(model, tier, rows)
+                fits = np.isclose(self.cost_at(rates, rows), logged_cost[rows], rtol=_SAME_COST, atol=0)
+                if fits.any():
+                    if (model, tier) not in self.routes:
+                        self.routes.append((model, tier))
+                    self.route[rows[fits]] = self.routes.index((model, tier))
+                    self.rates[rows[fits]] = rates[fits]
+                    self.has_inferred_tier[rows[fits]] = True
+
+    def _use_logged_costs(self, logged_cost: Floats) -> None:
+        """A logged cost of 0 is no price: agents write it for a model that they do not know."""
+        self.has_logged_price: Mask = np.isnan(self.rates[:, FRESH]) & (logged_cost > 0)
+        rows = np.flatnonzero(self.has_logged_price)
+        usual = np.tile(_USUAL_PROPORTIONS, (len(rows), 1))
+        self.rates[rows] = usual * ratio(logged_cost[rows], self.cost_at(usual, rows))[:, np.newaxis]
+
+    def rates_on(self, model: str, tier: str, rows: Ints) -> Floats:
+        """What these requests would pay per token of each class on any model and tier; NaN if it has no price.
+
+        A record of several calls is priced as its mean call, and side usage, whose calls are unknown, as small.
+        Surcharges are spread over the request's tokens.
+        """
+        rates = self.prices.rates(model, tier, self.time[rows], ratio(self.prompt[rows], self.calls[rows]))
+        markups = np.array([REGION_MARKUPS.get(region, 1.0) for _, _, region, _ in self._options])
+        rates *= markups[self._chosen_options[rows], np.newaxis]
+        if self._searches[rows].any():
+            fees = self._searches[rows] * self.prices.card(model, tier, self.time[rows[0]]).per_search
+            rates *= 1 + ratio(fees, self.cost_at(rates, rows))[:, np.newaxis]
+        return rates
+
+    def uncached_cost_at(self, rates: Floats, rows: Ints | slice) -> Floats:
+        hour = self.write_1h[rows]
+        writes = (self.write[rows] - hour) * rates[:, WRITE] + hour * rates[:, WRITE_1H]
+        return self.fresh[rows] * rates[:, FRESH] + writes
+
+    def cost_at(self, rates: Floats, rows: Ints | slice) -> Floats:
+        uncached = self.uncached_cost_at(rates, rows)
+        return uncached + self.read[rows] * rates[:, READ] + self.output[rows] * rates[:, OUTPUT]

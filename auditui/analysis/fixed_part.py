@@ -1,0 +1,237 @@
+"""Divides each billed prompt into a fixed part and a history.
+
+The fixed part is found at a session's first request, and it stays the same until something happens: other tools or
+files, another model, a cut, or a prompt that falls or leaps. Only such requests are looked at one by one.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from auditui.analysis.arrays import Floats, Ints, Mask, running
+from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
+from auditui.analysis.layouts import SizedFrames
+from auditui.analysis.usage import Usage
+from auditui.model.usage import Cut
+
+_MUCH_TOKENS = 1500
+"""An estimate of this much text is too rough to subtract, and a change this large is no noise."""
+_LEAST_DENSE = 0.3
+"""Text has at least this share of the tokens of its estimate."""
+_LEAST_OF_LOGGED = 0.8
+"""The fixed part is no smaller than this share of the pieces that the log shows in it."""
+_LEAST_AFTER_A_CHANGE = 0.5
+"""Other tools take away at most half of it. A greater fall is the history's."""
+_REQUESTS_WHILE_STARTING = 3
+"""A slow server's schemas join within this many requests."""
+_DUST = 1e-6
+
+
+@dataclass
+class Changes:
+    """What happens to the history before a request, by row. Resets are in the column `cut`."""
+
+    dropped: dict[int, float] = field(default_factory=dict)
+    """Tokens that went, where the log does not say which."""
+    thinned: dict[int, float] = field(default_factory=dict)
+    """The share that is left of everything."""
+    inherited: dict[int, tuple[int, float]] = field(default_factory=dict)
+    """The row whose history a session starts from, and the share of it that fits."""
+
+
+@dataclass
+class _Memory:
+    """What one session has shown so far."""
+
+    settled: int
+    """Results before this row are no longer larger than they are stored."""
+    sizes: dict[int, float] = field(default_factory=dict)
+    """The fixed part that each frame had."""
+    raised: float = 0
+    """Schemas that joined late, and so can leave again."""
+    lowered: float = 0
+    """What a request without tools, such as a compaction, took off only for itself."""
+
+
+class FixedPart:
+    def __init__(self, usage: Usage, frames: SizedFrames, arrivals: Arrivals, parents: dict[int, int]) -> None:
+        """`parents` has, for each session that starts from another's history, that session."""
+        self._usage = usage
+        self._frames = frames
+        self._arrivals = arrivals
+        self.changes = Changes()
+        self.tokens: Floats = self._at_openings()[usage.session]
+        self._kept = np.full(usage.size, np.nan)
+        """The history that is left before a request, where that is not all of the previous one's."""
+        self._kept[usage.session_first] = 0
+        growth = np.diff(usage.prompt, prepend=0) / arrivals.scale
+        self._oversize = running(self._oversize_of(growth))
+        eventful = np.flatnonzero(self._is_eventful(growth))
+        events: dict[int, list[int]] = {session: [] for session in parents}
+        for row, session in zip(eventful.tolist(), usage.session[eventful].tolist(), strict=True):
+            events.setdefault(session, []).append(row)
+        for session in sorted(events):
+            if session in parents:
+                self._inherit(session, parents[session])
+            self._follow(session, events[session])
+
+    def growth(self) -> Floats:
+        """The tokens that each request is the first to carry."""
+        history = (self._usage.prompt - self.tokens) / self._arrivals.scale
+        kept = np.where(np.isnan(self._kept), np.roll(history, 1), self._kept)
+        growth: Floats = np.maximum(history - kept, 0)
+        return growth
+
+    def _at_openings(self) -> Floats:
+        """The first prompt less what was said, or the size that the frame has elsewhere where that is too rough."""
+        first = self._usage.session_first
+        prompt = self._usage.prompt[first]
+        expected = self._arrivals.expected[first]
+        frame = self._frames.of_row[first]
+        continues = np.array([bool(session.continues) for session in self._usage.sessions], np.bool_)
+        is_plain = (expected < _MUCH_TOKENS) & ~continues
+        usual = np.zeros(len(self._frames.all))
+        plain_frames, earliest = np.unique(frame[is_plain], return_index=True)
+        usual[plain_frames] = (prompt - expected)[is_plain][earliest]
+        known = np.where(self._frames.is_open, usual, self._frames.logged_tokens)[frame]
+        history = prompt - known
+        is_credible = (_LEAST_DENSE * expected < history) & (history < MOST_DENSE * expected)
+        fixed = np.where(~is_plain & (known > 0) & (continues | is_credible), known, prompt - expected)
+        least = _LEAST_OF_LOGGED * self._frames.logged_tokens[frame]
+        within: Floats = np.minimum(prompt, np.maximum(fixed, least))
+        return within
+
+    def _oversize_of(self, growth: Floats) -> Floats:
+        """An agent can send a result whole for one turn, and cut as it is stored from then on."""
+        arrivals = self._arrivals
+        items = arrivals.expected - arrivals.talk_size
+        for_items = growth - USUAL_DENSITY * arrivals.talk_size - arrivals.thought
+        is_oversize = arrivals.has_large_item & ~arrivals.is_first & (for_items > MOST_DENSE * items)
+        return np.where(is_oversize, for_items - USUAL_DENSITY * items, 0)
+
+    def _is_eventful(self, growth: Floats) -> Mask:
+        arrivals = self._arrivals
+        has_changed = _differs(self._frames.of_row) | _differs(arrivals.scale) | (self._usage.cut != Cut.NONE)
+        position = np.arange(self._usage.size) - self._usage.session_first[self._usage.session]
+        is_seam = arrivals.is_new_run | (position < _REQUESTS_WHILE_STARTING)
+        self._can_rise: Mask = self._frames.is_open[self._frames.of_row] & is_seam & (self._usage.cut == Cut.NONE)
+        leaps = self._can_rise & arrivals.is_jump(growth) & (growth > _MUCH_TOKENS)
+        is_eventful: Mask = ~arrivals.is_first & (has_changed | (growth < 0) | leaps)
+        return is_eventful
+
+    def _rows_of(self, session: int) -> range:
+        first = self._usage.session_first.item(session)
+        return range(first, first + len(self._usage.sessions[session].requests))
+
+    def _history(self, row: int) -> float:
+        return float((self._usage.prompt.item(row) - self.tokens.item(row)) / self._arrivals.scale.item(row))
+
+    def _inherit(self, session: int, parent: int) -> None:
+        """A fork or a review starts from its parent's split, resized to its own first prompt."""
+        rows = self._rows_of(session)
+        parents_rows = self._rows_of(parent)
+        earlier = np.count_nonzero(self._usage.time[parents_rows] <= self._usage.time[rows.start])
+        then = parents_rows[max(0, int(earlier) - 1)]
+        history = self._history(then)
+        room = self._usage.prompt[rows.start] - self.tokens[then] - self._arrivals.expected[rows.start]
+        if room > 0 and history > _DUST:
+            self.tokens[rows.start : rows.stop] = self.tokens[then]
+            self._kept[rows.start] = min(room, history)
+            self.changes.inherited[rows.start] = then, min(1.0, room / history)
+
+    def _follow(self, session: int, events: list[int]) -> None:
+        rows = self._rows_of(session)
+        stops = [*events, rows.stop]
+        memory = _Memory(settled=rows.start)
+        row = stops[0]
+        while row < rows.stop:
+            fixed = self._step(row, memory)
+            following = row + 1 if memory.lowered else stops[bisect_right(stops, row)]
+            self.tokens[row:following] = fixed
+            row = following
+
+    def _step(self, row: int, memory: _Memory) -> float:
+        """Returns the fixed part of this request, and notes what becomes of the history."""
+        arrivals = self._arrivals
+        prompt: float = self._usage.prompt.item(row)
+        scale: float = arrivals.scale.item(row)
+        expected: float = arrivals.expected.item(row)
+        fixed, kept = self._after_change(row, memory)
+        growth = (prompt - fixed) / scale - kept
+        if growth < -_DUST:
+            fixed, kept = self._make_room(row, memory, fixed, kept, -growth)
+        elif growth > expected:
+            restored = min(memory.lowered, growth - expected)
+            memory.lowered -= restored
+            unexplained = growth - restored - arrivals.thought.item(row)
+            fixed += restored * scale
+            if self._can_rise[row] and unexplained - expected > _MUCH_TOKENS and arrivals.is_jump(unexplained, row):
+                memory.raised += unexplained - expected
+                fixed += (unexplained - expected) * scale
+        self._kept[row] = kept
+        return fixed
+
+    def _after_change(self, row: int, memory: _Memory) -> tuple[float, float]:
+        """The fixed part and the history that are left after a cut, or a change of tools, files or model."""
+        prompt: float = self._usage.prompt.item(row)
+        expected: float = self._arrivals.expected.item(row)
+        cut = self._usage.cut.item(row)
+        fixed: float = self.tokens.item(row - 1)
+        kept = self._history(row - 1)
+        frame = self._frames.of_row.item(row)
+        if cut == Cut.RESET:
+            kept = 0
+            memory.settled = row
+        if frame != self._frames.of_row.item(row - 1):
+            fixed, kept = self._in_other_frame(row, memory, fixed, kept)
+        if cut == Cut.THINNED and kept > _DUST:
+            room = max(0.0, (prompt - fixed) / self._arrivals.scale.item(row) - expected)
+            self.changes.thinned[row] = min(1.0, room / kept)
+            kept = min(kept, room)
+            memory.settled = row
+        if cut == Cut.RESET and not expected and not self._frames.all[frame].logged:
+            return prompt, kept  # nothing is known of what it holds
+        return min(max(0.0, fixed), prompt), kept
+
+    def _in_other_frame(self, row: int, memory: _Memory, fixed: float, kept: float) -> tuple[float, float]:
+        number = self._frames.of_row.item(row)
+        number_before = self._frames.of_row.item(row - 1)
+        frame = self._frames.all[number]
+        before = self._frames.all[number_before]
+        memory.sizes[number_before] = fixed
+        memory.raised = memory.lowered = 0
+        if number in memory.sizes:
+            return memory.sizes[number], kept
+        if not frame.is_open and not before.is_open:
+            return fixed + frame.logged_tokens - before.logged_tokens, kept
+        oversize = min(kept, self._oversize.item(row) - self._oversize.item(memory.settled))
+        memory.settled = row
+        kept -= self._drop(row, oversize)
+        history = (kept + self._arrivals.expected.item(row)) * self._arrivals.scale.item(row)
+        least = max(_LEAST_AFTER_A_CHANGE * fixed, _LEAST_OF_LOGGED * frame.logged_tokens)
+        return max(self._usage.prompt.item(row) - history, least), kept
+
+    def _make_room(self, row: int, memory: _Memory, fixed: float, kept: float, fall: float) -> tuple[float, float]:
+        """The prompt fell although text was appended. Late schemas go first, then history, then the fixed part."""
+        scale: float = self._arrivals.scale.item(row)
+        wanted = fall + self._arrivals.expected.item(row)
+        schemas = min(memory.raised, wanted, fixed / scale) if wanted > _MUCH_TOKENS else 0
+        memory.raised -= schemas
+        history = self._drop(row, min(kept, wanted - schemas))
+        still_too_much = max(0.0, fall - schemas - history)
+        memory.lowered += still_too_much
+        if self._arrivals.is_new_run[row]:
+            memory.settled = row
+        return max(0.0, fixed - (schemas + still_too_much) * scale), kept - history
+
+    def _drop(self, row: int, tokens: float) -> float:
+        if tokens > _DUST:
+            self.changes.dropped[row] = self.changes.dropped.get(row, 0) + tokens
+        return tokens
+
+
+def _differs(column: Floats | Ints) -> Mask:
+    """For each row, whether it differs from the one before."""
+    differs: Mask = column != np.roll(column, 1)
+    return differs

@@ -1,0 +1,142 @@
+"""Decides how long each segment stays in the history.
+
+A segment lasts until its session ends or is reset. When the history shrinks by less, the log does not say what went,
+so the likeliest goes first. What is left of a segment goes on as a remnant, which is a segment of its own.
+"""
+
+from array import array
+from collections import defaultdict, deque
+
+import numpy as np
+
+from auditui.analysis.arrays import Ints, Mask
+from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
+from auditui.analysis.fixed_part import Changes
+from auditui.analysis.growth import NONE, Segments
+from auditui.analysis.usage import Usage
+from auditui.model.usage import Cut, Part, Talk
+
+_DUST = 0.001
+"""Fewer tokens than this make no remnant."""
+
+
+class Lifetimes:
+    def __init__(self, usage: Usage, arrivals: Arrivals, segments: Segments, changes: Changes) -> None:
+        self._usage = usage
+        self._arrivals = arrivals
+        self._segments = segments
+        self._fresh_starts = np.append(np.flatnonzero(arrivals.is_first | (usage.cut == Cut.RESET)), usage.size)
+        # Remnants are appended to these.
+        self._start = array("q", segments.start.tobytes())
+        self._end = array("q", self._next_fresh_start(segments.start).tobytes())
+        self._tokens = array("d", segments.tokens.tobytes())
+        self._origins: list[int] = []
+        """For each remnant, the whole segment that it comes from."""
+        self._remnants_of: dict[int, list[int]] = defaultdict(list)
+        """By session."""
+        self._session = NONE
+        self._queued = 0
+        """The segments before this one have been put in a queue, or belong to an earlier session."""
+        self._oversize: deque[int] = deque()
+        self._thoughts: deque[int] = deque()
+        self._results: deque[int] = deque()
+        self._others: deque[int] = deque()
+        for row in sorted({*changes.dropped, *changes.thinned, *changes.inherited}):
+            self._queue_up_to(row)
+            if row in changes.inherited:
+                self._inherit(row, *changes.inherited[row])
+            if row in changes.dropped:
+                self._drop(row, changes.dropped[row])
+            if row in changes.thinned:
+                self._thin(row, changes.thinned[row])
+
+    def result(self) -> tuple[Segments, Ints, Mask]:
+        """All segments in the order of their rows, the row before which each ends, and which are remnants."""
+        whole = self._segments
+        start = np.frombuffer(self._start, np.int64)
+        order = np.argsort(start, kind="stable")
+        origins = np.append(np.arange(len(whole.start)), np.array(self._origins, np.int64))[order]
+        tokens = np.frombuffer(self._tokens, np.float64)[order]
+        segments = Segments(start[order], tokens, whole.part[origins], whole.talk[origins], whole.item[origins])
+        return segments, np.frombuffer(self._end, np.int64)[order], order >= len(whole.start)
+
+    def _next_fresh_start(self, rows: Ints) -> Ints:
+        return self._fresh_starts[np.searchsorted(self._fresh_starts, rows, side="right")]
+
+    def _first_segment(self, row: int) -> int:
+        return int(np.searchsorted(self._segments.start, row))
+
+    def _origin(self, segment: int) -> int:
+        whole_count = len(self._segments.start)
+        return segment if segment < whole_count else self._origins[segment - whole_count]
+
+    def _queue_up_to(self, row: int) -> None:
+        """Queues the segments that the session's requests before this one brought, oldest first."""
+        session = self._usage.session.item(row)
+        if session != self._session:
+            self._session = session
+            self._queued = self._first_segment(self._usage.session_first.item(session))
+            for queue in (self._oversize, self._thoughts, self._results, self._others):
+                queue.clear()
+        new = np.arange(self._queued, self._first_segment(row))
+        self._queued += len(new)
+        is_thought = self._segments.talk[new] == Talk.THINKING
+        is_result = self._segments.part[new] == Part.TOOL_RESULTS
+        self._thoughts.extend(new[is_thought].tolist())
+        self._results.extend(new[is_result].tolist())
+        self._others.extend(new[~is_thought & ~is_result].tolist())
+        results = new[is_result]
+        items = self._segments.item[results]
+        is_oversize = self._segments.tokens[results] > MOST_DENSE * self._arrivals.item_size[items]
+        self._oversize.extend(results[is_oversize & self._arrivals.item_is_large[items]].tolist())
+
+    def _drop(self, row: int, tokens: float) -> None:
+        """Between turns, a result shrinks to its stored size and thinking goes. Within one, old results go."""
+        order = (self._results, self._thoughts, self._others)
+        if self._arrivals.is_new_run[row]:
+            order = (self._thoughts, self._results, self._others)
+            while self._oversize and tokens > _DUST:
+                segment = self._oversize.popleft()
+                stored = USUAL_DENSITY * self._arrivals.item_size[self._segments.item[segment]]
+                tokens -= self._take(row, segment, min(tokens, self._tokens[segment] - stored), self._results)
+        for queue in order:
+            while queue and tokens > _DUST:
+                tokens -= self._take(row, queue.popleft(), tokens, queue)
+
+    def _take(self, row: int, segment: int, wanted: float, queue: deque[int]) -> float:
+        """Ends a segment and returns the tokens that this frees. What is left of it stays first in its queue."""
+        if self._end[segment] <= row:
+            return 0
+        taken = min(wanted, self._tokens[segment])
+        self._end[segment] = row
+        if self._tokens[segment] - taken > _DUST:
+            queue.appendleft(self._remnant(row, segment, self._tokens[segment] - taken))
+        return taken
+
+    def _thin(self, row: int, share: float) -> None:
+        self._oversize.clear()
+        for queue in (self._thoughts, self._results, self._others):
+            alive = [segment for segment in queue if self._end[segment] > row]
+            queue.clear()
+            for segment in alive:
+                self._end[segment] = row
+                if self._tokens[segment] * share > _DUST:
+                    queue.append(self._remnant(row, segment, self._tokens[segment] * share))
+
+    def _inherit(self, row: int, then: int, share: float) -> None:
+        parent = self._usage.session.item(then)
+        whole = range(self._first_segment(self._usage.session_first.item(parent)), self._first_segment(then + 1))
+        for segment in (*whole, *self._remnants_of[parent]):
+            if self._start[segment] <= then < self._end[segment]:
+                is_result = self._segments.part[self._origin(segment)] == Part.TOOL_RESULTS
+                queue = self._results if is_result else self._others
+                queue.append(self._remnant(row, segment, self._tokens[segment] * share))
+
+    def _remnant(self, row: int, segment: int, tokens: float) -> int:
+        remnant = len(self._start)
+        self._start.append(row)
+        self._end.append(self._fresh_starts.item(self._fresh_starts.searchsorted(row, side="right")))
+        self._tokens.append(tokens)
+        self._origins.append(self._origin(segment))
+        self._remnants_of[self._session].append(remnant)
+        return remnant
