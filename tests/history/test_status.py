@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from auditui.agents.recorder import apportion
+from auditui.agents.totals import apportion
 from auditui.analysis.tokens import count_o200k
 from auditui.demo.formats import openclaw
 from auditui.demo.script import Step, json_lines, put

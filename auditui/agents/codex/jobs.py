@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from auditui.agents.base import Reading, number, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import number, string, strings, table
 from auditui.agents.system_jobs import claim_runs
 from auditui.jobs.clock import rrule_schedule
 from auditui.model.entry import CallSyntax, SystemCall

@@ -1,6 +1,6 @@
 """Changes to a job that calls Gemini CLI."""
 
-from auditui.agents.base import dig
+from auditui.agents.nested import dig
 from auditui.agents.gemini_cli.jobs import SERVERS_FLAG, SYNTAX
 from auditui.agents.system_levers import SystemJobLevers, listed
 from auditui.model.job import Job, Option

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditui.agents.base import string
+from auditui.agents.nested import string
 from auditui.agents.hermes.jobs import CRON_FIELDS, jobs_file
 from auditui.agents.job_levers import JobLevers, quiet_reply_question
 from auditui.jobs import scripts

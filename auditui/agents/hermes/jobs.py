@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from auditui.agents.base import Reading, array, number, string, strings
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, number, string, strings
 from auditui.model.job import Job, Schedule
 from auditui.scan.disk import Disk
 from auditui.text.mask import excerpt

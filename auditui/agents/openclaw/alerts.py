@@ -7,7 +7,7 @@ import subprocess
 from typing import Any, NamedTuple
 
 from auditui.agents.alerts import MINUTES, NAME, AlertJob
-from auditui.agents.base import array
+from auditui.agents.nested import array
 from auditui.model.setup import Install
 from auditui.wording import say
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any
 
-from auditui.agents.base import dig, string, strings, table
+from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.context import version_of
 from auditui.agents.job_levers import JobLevers, quiet_reply_question
 from auditui.agents.openclaw import precheck

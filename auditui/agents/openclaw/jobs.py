@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from auditui.agents.base import Reading, array, dig, merged, number, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, dig, merged, number, string, strings, table
 from auditui.agents.openclaw.workspaces import Workspace
 from auditui.agents.recorder import epoch
 from auditui.jobs.ticks import DAY_MINUTES, HOUR_MINUTES

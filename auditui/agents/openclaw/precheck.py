@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from auditui.agents.base import array, dig, merged, string, strings, table
+from auditui.agents.nested import array, dig, merged, string, strings, table
 from auditui.jobs import scripts
 from auditui.model.job import Job
 from auditui.model.setup import Install

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from auditui.agents.base import string, table
+from auditui.agents.nested import string, table
 from auditui.agents.opencode.jobs import NO_PROJECT_VARIABLE, SYNTAX, TOOL_PERMISSIONS, agent_of
 from auditui.agents.system_levers import SystemJobLevers
 from auditui.jobs.scripts import script_stem

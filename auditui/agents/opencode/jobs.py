@@ -1,6 +1,7 @@
 """System jobs that call OpenCode."""
 
-from auditui.agents.base import Reading, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import table
 from auditui.agents.system_jobs import claim_runs
 from auditui.model.entry import CallSyntax, SystemCall
 from auditui.model.job import Job
