@@ -1,8 +1,6 @@
 """The one entry point. The analysis is imported late, so that it loads while the workers already read."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,6 +12,7 @@ from auditui.model.setup import Server
 from auditui.scan.cache import Cache
 from auditui.scan.scanner import Progress
 from auditui.settings import cache_folder, load_settings
+from auditui.wording import say
 
 if TYPE_CHECKING:
     from auditui.audit import Audit
@@ -21,36 +20,20 @@ if TYPE_CHECKING:
 Consent = Callable[[list[Server]], bool]
 """Whether these servers may be started."""
 
-_FROZEN_BY_PYTHON = gc.get_freeze_count()
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """An audit makes a great many lasting records, so collecting only wastes a fifth of its time."""
-    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # the wizard reads again, and the earlier audit can go
-        gc.unfreeze()
-        gc.collect()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
 
 def run_audit(
     source: Source, answers: Answers | None = None, progress: Progress | None = None, probe: Consent | None = None
 ) -> "Audit":
-    settings, cache = load_settings(), Cache(cache_folder())
-    with _without_collector():
-        sites, crontab = discovery.read(source, cache, progress, partial(_prepare, cache))
-        cache.save()  # what was read is kept, whatever happens next
-        if probe:
-            _probe(sites, probe)
-        from auditui.audit import Audit
+    settings = load_settings()
+    cache = Cache(cache_folder())
+    sites = discovery.read(source, cache, progress, partial(_prepare, cache))
+    cache.save()  # what was read is kept, whatever happens next
+    if probe:
+        _probe(sites, probe)
+    from auditui.audit import Audit
 
-        audit = Audit(source, sites, crontab, settings, cache, answers or Answers())
-        cache.save()
+    audit = Audit(source, sites, settings, cache, answers or Answers())
+    cache.save()
     return audit
 
 
@@ -67,10 +50,10 @@ def _prepare(cache: Cache) -> None:
 def _probe(sites: list[Site], consent: Consent) -> None:
     from auditui.scan.mcp import list_tools
 
-    servers = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
-    for install, server in servers if servers and consent([server for _, server in servers]) else []:
+    local = [(install, server) for install, _ in sites for server in install.servers.values() if server.command]
+    if not local or not consent([server for _, server in local]):
+        return
+    for install, server in local:
         server.schemas = list_tools(server)
         if not server.schemas:
-            install.problems.append(
-                f"the tools of the server {server.name}: it did not answer, so they are not measured"
-            )
+            install.problems.append(say("probe.no-answer", name=server.name))

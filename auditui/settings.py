@@ -8,8 +8,9 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import platformdirs
 import yaml
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
+from auditui.model.answers import NeverTouch
 from auditui.model.errors import AuditError
 from auditui.model.levels import Level
 
@@ -61,6 +62,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     limits: dict[str, dict[str, float]] = {}
     """Thresholds to override, by check id."""
     questions: list[Question] = []
+    never_touch: NeverTouch = field(default_factory=NeverTouch)
 
 
 def settings_file() -> Path:

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from auditui.agents import AGENTS
-from auditui.jobs.schedulers import find_entries
 from auditui.agents.base import Agent, Logs, Reading
+from auditui.jobs.schedulers import find_entries
 from auditui.model.errors import AuditError, Cancelled
 from auditui.model.period import Period
 from auditui.model.setup import Install
@@ -120,8 +120,6 @@ def _nothing_found(source: Source, agents: list[Agent]) -> str:
     return say("reading.no-agent", folders=folders)
 
 
-
-
 @contextmanager
 def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
     try:
@@ -155,7 +153,9 @@ class _Readings:
         self._done.add(id(reading))
         reading.disk.problems = reading.install.problems
         with _going_on_after(partial(reading.disk.complain, reading.root)):
-            AGENTS[reading.install.agent].read(reading)
+            agent = AGENTS[reading.install.agent]
+            agent.read(reading)
+            reading.install.settings |= agent.levers(reading.install, reading.disk).watched_values()
         _note_folders(reading.install, reading.disk)
         _tell_jobs_apart(reading.install)
         _warn_of_unread_work(reading, self._period)

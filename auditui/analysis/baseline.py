@@ -8,14 +8,14 @@ from statistics import median
 import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, ratio, sums
+from auditui.analysis.calls import Calls
 from auditui.analysis.groups import Groups, Pairs
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import outlook, weekly_factors
 from auditui.analysis.runs import RunFacts
 from auditui.analysis.scenarios import Scenario
-from auditui.jobs.schedule import in_words
 from auditui.analysis.tallies import EditTimes, rounded_to_total, tallies
-from auditui.analysis.calls import Calls
+from auditui.jobs.schedule import in_words
 from auditui.model.amounts import Amount, Totals
 from auditui.model.job import Schedule
 from auditui.model.period import DAYS_A_WEEK, HOUR, midnight
@@ -102,6 +102,7 @@ class Figures:
                 weekly_runs=round(float(weekly_runs[index]), 3),
                 is_projected=bool(ahead.is_projected[index]),
                 projected_from_runs=int(ahead.runs_counted[index]),
+                share=totals[index].share_of(ledger.total),
             )
             rows.append(row)
         return rows

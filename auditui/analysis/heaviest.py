@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from auditui.analysis.arrays import Ints, ints, joined
+from auditui.analysis.calls import public_name
 from auditui.analysis.ledger import Ledger
 from auditui.model.document import Heavy
 from auditui.model.usage import Part
@@ -54,6 +55,6 @@ def _in_the_history(ledger: Ledger) -> list[Heavy]:
         item = ledger.segment_item[segment]
         times_sent, spend = ledger.resent(ints([segment]))
         if item and times_sent:
-            name = one_line(item.label or item.name, _NAME_CHARS)
+            name = public_name(item)
             found.append(Heavy(item.part.key, name, round(ledger.segment_tokens[segment]), times_sent, spend))
     return found

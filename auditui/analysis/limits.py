@@ -16,7 +16,6 @@ from auditui.model.usage import Kind, LimitReading
 from auditui.text.mask import one_line
 from auditui.wording import say
 
-
 _SAME_RESET_SECONDS = 90
 _SHORT_WINDOW_SECONDS = 5 * 3600
 _LONG_WINDOW_SECONDS = 7 * 86_400
@@ -69,7 +68,7 @@ def _windows(readings: list[LimitReading]) -> list[_Window]:
     return windows
 
 
-def find_limits(ledger: Ledger, install: Install) -> list[Limit]:
+def find_limits(ledger: Ledger, install: Install, close_percent: float) -> list[Limit]:
     """Oldest first."""
     period = ledger.period
     readings = [reading for reading in install.limits if period.start <= reading.time < period.end]
@@ -81,7 +80,9 @@ def find_limits(ledger: Ledger, install: Install) -> list[Limit]:
     limits = []
     for window in _windows(readings):
         first, end = np.searchsorted(times, [window.start, window.peak.time + 1])
-        limits.append(_limit(ledger, install, window, rows[first:end]))
+        limit = _limit(ledger, install, window, rows[first:end])
+        limit.came_close = not limit.reached and (limit.peak_percent or 0) >= close_percent
+        limits.append(limit)
     return sorted(limits, key=attrgetter("peak_at"))
 
 

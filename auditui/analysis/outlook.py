@@ -8,8 +8,8 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, Mask, ints, joined
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
-from auditui.jobs.schedule import interval_minutes, runs_per_week, ticks_between
 from auditui.analysis.window import Window, times_a_week, windows
+from auditui.jobs.schedule import interval_minutes, runs_per_week, ticks_between
 from auditui.model.job import Job, JobSource
 from auditui.model.period import DAY, DAYS_A_WEEK, HOUR, WEEK, Period
 from auditui.model.setup import Install

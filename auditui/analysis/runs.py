@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from auditui.analysis.arrays import Mask, floats
-from auditui.analysis.ledger import Ledger
 from auditui.analysis.calls import Calls
+from auditui.analysis.ledger import Ledger
 from auditui.model.usage import Kind, Run
 
 _RETRY_SECONDS = 600

@@ -4,6 +4,8 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from auditui.agents import AGENTS
 from auditui.agents.nested import dig
 from auditui.apply import commands, files, journal
@@ -15,6 +17,7 @@ from auditui.model.errors import AuditError, Refused
 from auditui.model.job import JobEdit
 from auditui.model.steps import EditJob, FileStep, Manual, RunCommand, Step
 from auditui.plan.offers import Offer
+from auditui.plan.ranking import exclude_each_other
 from auditui.text.mask import mask, printable
 from auditui.wording import say
 from auditui.wording.steps import Instruction, instruction, instructions
@@ -44,9 +47,11 @@ class Applier:
         """The digest that our latest edit left, by install and file."""
         self._job_edits: dict[tuple[str, str], dict[str, JobEdit]] = {}
         """The edits of each system job that the user has been given, by fix."""
+        self._made: dict[str, Offer] = {}
 
     def preview(self, offer: Offer) -> Preview:
         """Raises `AuditError` if the fix could not be made as things stand."""
+        self._refuse_a_second_route(offer)
         steps = offer.recipe.steps
         job = offer.proposal.job
         preview = Preview(prompt=_shown(job.prompt or job.checklist or ""), delivery=job.delivery) if job else Preview()
@@ -62,9 +67,16 @@ class Applier:
         system_job = self._system_job(offer)
         if system_job:
             preview.by_hand.append(Instruction(system_job.summary))
-            if mask(system_job.new) == system_job.new:  # else it is left out, as a masked line would not run
-                preview.by_hand.append(Instruction(system_job.where, printable(system_job.new), "sh"))
+            for text in system_job.texts:
+                if mask(text.new) == text.new:  # else it is left out, as a masked line would not run
+                    preview.by_hand.append(Instruction(text.where, printable(text.new), text.language))
         return preview
+
+    def _refuse_a_second_route(self, offer: Offer) -> None:
+        """Each was worked out for the job as it was, so the second would not keep its promise."""
+        for made in self._made.values():
+            if made.fix.id != offer.fix.id and exclude_each_other(made, offer):
+                raise AuditError(say("apply.other-route", title=made.fix.title))
 
     def _edits_so_far(self, offer: Offer, step: EditJob) -> dict[str, JobEdit]:
         return self._job_edits.setdefault((offer.fix.agent, step.job), {})
@@ -76,11 +88,12 @@ class Applier:
                 job = offer.scope.install.jobs[step.job]
                 earlier = [edit for fix, edit in self._edits_so_far(offer, step).items() if fix != offer.fix.id]
                 try:
-                    text = rewrite(job, [*earlier, step.edit])
-                    old = rewrite(job, earlier).new if earlier else text.old
+                    before = {text.file: text.new for text in rewrite(job, earlier)}
+                    after = rewrite(job, [*earlier, step.edit])
                 except Refused as reason:
                     raise AuditError(str(reason)) from None
-                return SystemJobChange(text.where, old, text.new, step.summary)
+                texts = [replace(text, old=before.get(text.file, text.old)) for text in after]
+                return SystemJobChange([text for text in texts if text.new != text.old], step.summary)
         return None
 
     def _drafts(self, offer: Offer) -> Drafts:
@@ -94,10 +107,16 @@ class Applier:
 
     def apply(self, offer: Offer) -> None:
         """Of a fix that is to be made by hand, only the edit of a system job is noted, for later ones to build on."""
+        self._refuse_a_second_route(offer)
         if not offer.fix.by_hand:
             with journal.lock():
                 self._make(offer)
             self.note_edits(offer)
+        self._made[offer.fix.id] = offer
+        self.note_shown(offer)
+
+    def note_shown(self, offer: Offer) -> None:
+        """Later texts of the same system job then include this fix."""
         for step in offer.recipe.steps:
             if isinstance(step, EditJob):
                 self._edits_so_far(offer, step)[offer.fix.id] = step.edit
@@ -108,6 +127,7 @@ class Applier:
 
     def note_undone(self, offer: Offer) -> None:
         self.note_edits(offer)
+        self._made.pop(offer.fix.id, None)
         for edits in self._job_edits.values():
             edits.pop(offer.fix.id, None)
 

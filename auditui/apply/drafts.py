@@ -83,4 +83,6 @@ class Drafts:
         change.memory = str(memory or "")
 
 
-PASS_THROUGH = b'#!/bin/sh\n# Left by `auditui undo` for a job that still names it. It only runs its arguments.\nexec "$@"\n'
+PASS_THROUGH = (
+    b'#!/bin/sh\n# Left by `auditui undo` for a job that still names it. It only runs its arguments.\nexec "$@"\n'
+)

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from auditui.model.errors import AuditError
+from auditui.model.job import JobText
 from auditui.model.steps import SetKey
 from auditui.model.targets import Watch
 from auditui.settings import data_folder, load_record, write_atomically
@@ -52,12 +53,10 @@ class JobChange(Struct):
 class SystemJobChange(Struct):
     """A job of the system's scheduler, whose new text the user was given to put in place."""
 
-    where: str
-    old: str
-    new: str
+    texts: list[JobText]
     summary: str
     undone_down_to_this: bool = False
-    """A later fix of the job was undone, and its user was given `new` again."""
+    """A later fix of the job was undone, and its user was given these new texts again."""
 
 
 class Record(Struct):
@@ -90,6 +89,9 @@ class Record(Struct):
     @property
     def path(self) -> Path:
         return folder() / f"{self.time:.6f}-{self.fix}.json"
+
+    def is_of(self, home: Path) -> bool:
+        return Path(self.home).resolve() == home.expanduser().resolve()
 
     def save(self) -> None:
         write_atomically(self.path, msgspec.json.encode(self))

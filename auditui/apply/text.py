@@ -89,7 +89,7 @@ def replace_whole(name: str, text: str, old: str, new: str) -> str:
 def take_back(before: str, written: str, current: str) -> str:
     """Undoes the edit from `before` to `written` in a text that has changed since, and keeps those changes."""
     old, ours, now = (blocks.lines_of(_ended([text, ""])) if text else [] for text in (before, written, current))
-    position_now = {}
+    position_now: dict[int, int] = {}
     for start, start_now, length in SequenceMatcher(None, ours, now, autojunk=False).get_matching_blocks():
         position_now |= {start + offset: start_now + offset for offset in range(length)}
     put_back: dict[int, list[str]] = {}

@@ -151,18 +151,22 @@ def _system_job_by_hand(record: Record) -> list[Instruction]:
     def is_in_place(wanted: str) -> bool:
         return lines is not None and all(line.strip() in lines for line in wanted.splitlines())
 
-    if is_in_place(job.old) and not is_in_place(job.new):
-        return []
-    is_latest = lines is None or is_in_place(job.new) or job.undone_down_to_this
-    if is_latest and mask(job.old) == job.old:
-        return [Instruction(job.where, job.old, "sh")]
-    return [Instruction(say("undo.system-job-changed", change=job.summary))]
+    by_hand = []
+    for each in job.texts:
+        if is_in_place(each.old) and not is_in_place(each.new):
+            continue
+        is_latest = lines is None or is_in_place(each.new) or job.undone_down_to_this
+        if not is_latest or mask(each.old) != each.old:
+            return [Instruction(say("undo.system-job-changed", change=job.summary))]
+        by_hand.append(Instruction(each.where, each.old, each.language))
+    return by_hand
 
 
 def _hand_down(record: Record, earlier: list[Record]) -> None:
     """The user now has the text that an earlier fix of the same job gave, whether or not it is in place yet."""
+    given_back = {each.old for each in record.system_job.texts} if record.system_job else set()
     for other in earlier:
-        if record.system_job and other.system_job and other.system_job.new == record.system_job.old:
+        if other.system_job and any(each.new in given_back for each in other.system_job.texts):
             other.system_job.undone_down_to_this = True
             other.save()
 
@@ -175,7 +179,10 @@ def _undo(record: Record) -> Undone:
     _run_commands(record, undone)
     undone.by_hand = _system_job_by_hand(record)
     # Text goes back into its file before the file that it was moved to shrinks or is removed.
-    growth = [len(content or b"") - len(files.read(Path(change.path)) or b"") for change, content in zip(record.files, contents, strict=True)]
+    growth = [
+        len(content or b"") - len(files.read(Path(change.path)) or b"")
+        for change, content in zip(record.files, contents, strict=True)
+    ]
     for _, change, content in sorted(zip(growth, record.files, contents, strict=True), key=lambda each: -each[0]):
         if _holds_the_only_copy(record, change, contents):
             undone.kept.append(say("undo.only-copy", file=change.path))

@@ -1,5 +1,7 @@
 """Functions from evidence to findings and proposals. Their limits are in `checklists/`."""
 
+from collections.abc import Callable
+
 from auditui.checks import (
     budget,
     cache,
@@ -23,6 +25,7 @@ from auditui.checks import (
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Check, NotApplicable, Scope
+from auditui.model.answers import Answers
 from auditui.model.document import CheckRow, Outcome
 from auditui.model.fixes import Finding
 from auditui.wording import say
@@ -65,6 +68,13 @@ CHECKS: dict[str, Check] = {
     "housekeeping-overhead": self_driven.housekeeping_overhead,
     "saver-experiment": savers.idle_savers,
 }
+
+CHECKS_BY_ANSWER: list[tuple[Callable[[Answers], object], tuple[str, ...]]] = [
+    (lambda answers: answers.blocks, ("oversized-context", "duplicate-context", "memory-as-log")),
+    (lambda answers: answers.servers, ("unused-tools",)),
+    (lambda answers: answers.cap_chars, ("large-tool-results",)),
+]
+"""The answers that checks read, each with the checks to run again when it changes."""
 
 
 def _nothing_to_check(scope: Scope, entry: Entry) -> tuple[Outcome, str] | None:

@@ -1,27 +1,31 @@
 """Days over the budget, and windows of a subscription that ran out."""
 
-from auditui.analysis.budget import day_levels
+from auditui.analysis.budget import DayLevel, day_levels
 from auditui.checks.checklist import Entry
 from auditui.checks.scope import EVIDENCE_ROWS, NotApplicable, Results, Scope
 from auditui.model.drivers import Limit
 from auditui.model.facts import Fact
+from auditui.model.period import DAY
 from auditui.wording import fact, say
+
+
+def _day_fact(day: DayLevel) -> Fact:
+    excess = day.excesses[0]
+    values = {"level": excess.level.value, "tokens": excess.spend.tokens, "name": excess.culprit.name}
+    return fact("daily-budget.day", day=day.day.isoformat(), **values)
 
 
 def daily_budget(scope: Scope, entry: Entry) -> Results:
     ledger = scope.ledger
     if scope.install is not ledger.ranked[0].install:  # the budget is for all agents together, so it is checked once
         return
-    over = [day for day in day_levels(ledger, scope.settings) if day.level != "OK"]
-    worst = sorted(over, key=lambda day: -day.tokens)[:EVIDENCE_ROWS]
-    facts = [
-        fact("daily-budget.day", day=day.day.isoformat(), level=day.level, tokens=day.tokens, name=day.culprit.name)
-        for day in worst
-    ]
+    over = [day for day in day_levels(ledger, scope.settings) if day.excesses]
+    worst = sorted(over, key=lambda day: -day.excesses[0].spend.tokens)[:EVIDENCE_ROWS]
+    facts = [_day_fact(day) for day in worst]
     if over:
         yield scope.finding(entry, "daily budget", say("daily-budget.title", days=len(over)), facts, worst[0].culprit)
     if scope.days < entry["baseline_days"] - 1:
-        yield scope.finding(entry, "baseline", say("daily-budget.short", seconds=scope.days * 86_400), [])
+        yield scope.finding(entry, "baseline", say("daily-budget.short", seconds=scope.days * DAY), [])
 
 
 def _window_fact(limit: Limit) -> Fact:
@@ -46,7 +50,7 @@ def usage_limit(scope: Scope, entry: Entry) -> Results:
     if not scope.limits:
         raise NotApplicable(say("outcome.no-limits"))
     reached = [limit for limit in scope.limits if limit.reached]
-    close = [limit for limit in scope.limits if not limit.reached and (limit.peak_percent or 0) >= entry["close_percent"]]
+    close = [limit for limit in scope.limits if limit.came_close]
     if not reached and not close:
         return
     if reached:

@@ -122,7 +122,9 @@ def _rare_finding(scope: Scope, entry: Entry, title_key: str, sections: list[Sec
     return finding
 
 
-def _rare_text(scope: Scope, entry: Entry, title_key: str, own: list[Section], least: float) -> Proposal | Finding | None:
+def _rare_text(
+    scope: Scope, entry: Entry, title_key: str, own: list[Section], least: float
+) -> Proposal | Finding | None:
     """A move of what may go, or else a finding on what has to stay."""
     deleted = {copy.section for copy in _deleted(scope)}
     moved = [section for section in own if _is_moved(scope, section) and section not in deleted]
@@ -147,7 +149,7 @@ def _rare_text(scope: Scope, entry: Entry, title_key: str, own: list[Section], l
 
 def oversized_context(scope: Scope, entry: Entry) -> Results:
     for own in _sections(scope).files.values():
-        result = _whole_import(scope, entry, own)
+        result: Proposal | Finding | None = _whole_import(scope, entry, own)
         if result is None:
             notes = [section for section in own if not section.is_journal]
             result = _rare_text(scope, entry, "oversized-context.title", notes, entry["file_total"])
@@ -255,7 +257,9 @@ def block_rows(scope: Scope) -> list[BlockRow]:
         fate, remark = _fate(scope, section, deleted)
         spend = scope.ledger.sent(section.entries)[1] if len(section.entries) else None
         place = section.place(scope.install.id)
-        rows.append(BlockRow(section.id, one_line(section.block.title), round(section.tokens), spend, fate, remark, place))
+        rows.append(
+            BlockRow(section.id, one_line(section.block.title), round(section.tokens), spend, fate, remark, place)
+        )
     return rows
 
 

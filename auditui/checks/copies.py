@@ -79,7 +79,9 @@ def _says_the_same(copy: Section, original: Section) -> bool:
 def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
     """Largest first. Each block is compared only with those that share a triple of words with it."""
     readers = _Readers(scope, sections)
-    candidates = [section for section in sections.all if section.tokens >= entry["tokens"] and sections.is_sent(section)]
+    candidates = [
+        section for section in sections.all if section.tokens >= entry["tokens"] and sections.is_sent(section)
+    ]
     # The file that most requests get keeps the text.
     candidates.sort(key=lambda each: (-len(readers.layouts[each.file.path]), -len(each.file.readers), each.file.memory))
     holders: dict[tuple[str, ...], list[Section]] = {}

@@ -56,7 +56,9 @@ def _largest_thoughts(scope: Scope, runs: list[int]) -> list[Fact]:
     for run in sorted(runs, key=lambda run: -thought[run])[:_RUNS_QUOTED]:
         time = ledger.runs[run].time
         calls = int(scope.calls.count_by_run[run])
-        facts.append(fact("excess-reasoning.run", place_of_run(ledger, run), time=time, tokens=thought[run], calls=calls))
+        facts.append(
+            fact("excess-reasoning.run", place_of_run(ledger, run), time=time, tokens=thought[run], calls=calls)
+        )
     return facts
 
 

@@ -67,7 +67,8 @@ def _repeats(scope: Scope, segments: Ints) -> Ints:
         is_repeat.append(held_until.get(text, 0) > ledger.segment_start[segment])
         if not is_repeat[-1]:
             held_until[text] = int(ledger.segment_end[segment])
-    return segments[np.array(is_repeat)]
+    repeats: Ints = segments[np.array(is_repeat)]
+    return repeats
 
 
 def _proposal(scope: Scope, finding: Finding, event: str, hooks: list[Hook], segments: Ints) -> Proposal:

@@ -60,7 +60,9 @@ def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
 
 
 def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> Proposal:
-    facts = [fact("failing-job.undelivered-at", place_of_run(scope.ledger, runs[-1]), time=scope.ledger.runs[runs[-1]].time)]
+    facts = [
+        fact("failing-job.undelivered-at", place_of_run(scope.ledger, runs[-1]), time=scope.ledger.runs[runs[-1]].time)
+    ]
     title = say("failing-job.undelivered", name=job.name, failed=len(runs), runs=len(job.runs))
     finding = job_finding(scope, entry, job, title, facts)
     lever = partial(scope.job_levers.mend_delivery, job.job)

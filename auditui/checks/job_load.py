@@ -77,7 +77,9 @@ def cron_full_toolset(scope: Scope, entry: Entry) -> Results:
         if tokens < entry["tokens"]:
             continue
         called = [tool.name for tool in job.tools]
-        facts = [fact("cron-full-toolset.called" if called else "cron-full-toolset.none", runs=len(job.runs), tools=called)]
+        facts = [
+            fact("cron-full-toolset.called" if called else "cron-full-toolset.none", runs=len(job.runs), tools=called)
+        ]
         idle = sorted({slot.server for slot in unused if slot.server})
         if idle:
             facts.append(fact("cron-full-toolset.servers", servers=idle))

@@ -75,7 +75,9 @@ def _routine_fact(scope: Scope, entry: Entry, runs: list[int]) -> Fact | None:
     return fact("flagship-on-routine.routine", place_of_run(ledger, runs[-1]), runs=len(runs), requests=steps)
 
 
-def _trade_off(finding: Finding, wording: str, lever: Callable[[], Recipe], sibling: _Sibling, scope: Scope) -> Proposal:
+def _trade_off(
+    finding: Finding, wording: str, lever: Callable[[], Recipe], sibling: _Sibling, scope: Scope
+) -> Proposal:
     return Proposal(
         finding=finding,
         wording=wording,

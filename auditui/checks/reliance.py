@@ -29,7 +29,9 @@ def instructions_of(scope: Scope, job: Job) -> str:
 
 class Reliance:
     def __init__(self, scope: Scope) -> None:
-        self._texts = {job.name: "\n".join([instructions_of(scope, job), *(job.tools or [])]) for job in scope.live_jobs}
+        self._texts = {
+            job.name: "\n".join([instructions_of(scope, job), *(job.tools or [])]) for job in scope.live_jobs
+        }
         self._texts |= {path: file.text for path, file in scope.install.files.items()}
         self._skills = scope.install.skills
         self._hooks = scope.install.hooks

@@ -121,7 +121,10 @@ def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: 
         segments = segments[is_attended]
         is_read = is_read[is_attended]
     left = scope.install.traits.preview_chars if action is Action.SHELL else 0
-    ends = [_net_of_second_looks(scope, segments, is_read, chars, left or chars, *pair) for pair in zip(_ASKED_AGAIN, _READ_FINISHED, strict=True)]
+    ends = [
+        _net_of_second_looks(scope, segments, is_read, chars, left or chars, *pair)
+        for pair in zip(_ASKED_AGAIN, _READ_FINISHED, strict=True)
+    ]
     worst, expected, best = ends
     return Proposal(
         finding=finding,

@@ -49,7 +49,9 @@ def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     positions = calls.within(*scope.scenarios, doing=Action.SHELL)
     positions = positions[ledger.segment_tokens[calls.segments[positions]] > _SMALL_RESULT_TOKENS]
     spent: dict[str, float] = {}
-    for position, value in zip(positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True):
+    for position, value in zip(
+        positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True
+    ):
         label = without_folder(calls.items[position].label)
         match = any_filter.match(label)
         if match and "<<" not in label:
@@ -109,4 +111,6 @@ def experiments(scope: Scope) -> Iterator[Experiment]:
             with suppress(Refused):
                 title = say("saver.try", title=saver.title, does=say(f"saver-does.{name}"))
                 evidence = [reach.why, say("saver.standing", tokens=saver.standing_tokens)]
-                yield Experiment(name, scope.install.id, title, low, high, evidence, scope.levers.install_saver(name).steps)
+                yield Experiment(
+                    name, scope.install.id, title, low, high, evidence, scope.levers.install_saver(name).steps
+                )

@@ -138,7 +138,9 @@ def _goals(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Find
 def _reviews(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal:
     finding = _finding(scope, entry, "approval reviews", "self-driven-turns.reviews", streaks)
     rows = scope.rows_of_runs(run for streak in streaks for run in streak)
-    proposal = _skipping(scope, finding, "fix-reviews", partial(scope.levers.stop_reviews, scope.projects_at(rows)), rows)
+    proposal = _skipping(
+        scope, finding, "fix-reviews", partial(scope.levers.stop_reviews, scope.projects_at(rows)), rows
+    )
     proposal.words["runs"] = sum(map(len, streaks))
     proposal.watch = [Watch(Subject.SETTING, "reviewer")]
     if scope.share(scope.ledger.spend(rows)) < entry["reviews_share"]:
@@ -210,7 +212,9 @@ def housekeeping_overhead(scope: Scope, entry: Entry) -> Results:
         if scope.share(spend) < entry["share"]:
             continue
         runs = sum(len(ledger.runs_of(scenario)) for scenario in scenarios)
-        facts = [fact("housekeeping-overhead.runs", runs=runs, tokens=spend.tokens / runs, time=ledger.time[rows].max())]
+        facts = [
+            fact("housekeeping-overhead.runs", runs=runs, tokens=spend.tokens / runs, time=ledger.time[rows].max())
+        ]
         title = say("housekeeping-overhead.title", name=name, share=scope.share(spend))
         finding = scope.finding(entry, name, title, facts, scenarios[0])
         proposal = _skipping(scope, finding, "fix-chore", partial(scope.levers.stop_chore, name), rows)

@@ -71,7 +71,9 @@ def _chains(scope: Scope, entry: Entry, runs: list[int]) -> Results:
     scenarios = scope.scenarios_at(rows)
     facts = [fact("costly-subagents.passed-on", place_of_row(ledger, int(rows[-1])), runs=len(passing))]
     yield Proposal(
-        finding=scope.finding(entry, "nested subagents", say("costly-subagents.chain", depth=deepest), facts, scenarios[0]),
+        finding=scope.finding(
+            entry, "nested subagents", say("costly-subagents.chain", depth=deepest), facts, scenarios[0]
+        ),
         wording="fix-nesting",
         lever=partial(scope.levers.limit_nesting, scope.roles_at(rows), scope.projects_at(rows)),
         effects=_HANDOVER_GONE.effects(lambda gone: [SkipRequests(rows, 1 - gone)]),
@@ -137,4 +139,6 @@ def _idle_schemas(scope: Scope, called: list[str]) -> Ints:
         return joined([])
     slots = scope.ledger.slots_at(scope.ledger.entries(scope.of_kind(Kind.SUBAGENT)))
     kept = {*called, BUILT_IN_TOOLS}
-    return joined(entries for slot, entries in slots.items() if slot.part is Part.TOOL_SCHEMAS and slot.name not in kept)
+    return joined(
+        entries for slot, entries in slots.items() if slot.part is Part.TOOL_SCHEMAS and slot.name not in kept
+    )

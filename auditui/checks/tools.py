@@ -159,7 +159,9 @@ def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], *, are_all: b
     finding = _idle_finding(scope, entry, idle)
     unseen = jobs_with_no_runs(scope)
     if unseen:
-        finding = scope.finding(entry, finding.subject, finding.title, [*finding.facts, fact("job.unseen", jobs=unseen)])
+        finding = scope.finding(
+            entry, finding.subject, finding.title, [*finding.facts, fact("job.unseen", jobs=unseen)]
+        )
     return Proposal(
         finding=finding,
         wording="fix-servers",
@@ -231,7 +233,9 @@ def schemas_not_deferred(scope: Scope, entry: Entry) -> Results:
         finding=scope.finding(entry, "tool schemas", say("schemas-not-deferred.title", tokens=tokens), facts),
         wording="fix-defer",
         lever=partial(scope.levers.defer_schemas, scope.projects_of(scenarios)),
-        effects=_SPARED_AFTER_SEARCHES.effects(lambda share: [CutEntries(entries, 1 - share * (1 - overhead / tokens))]),
+        effects=_SPARED_AFTER_SEARCHES.effects(
+            lambda share: [CutEntries(entries, 1 - share * (1 - overhead / tokens))]
+        ),
         scenarios=scenarios,
         measure=Measure.TOOL_SCHEMAS,
         causes=(Cause.SERVERS, Cause.BUILT_IN, Cause.JOB),

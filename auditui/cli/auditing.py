@@ -17,6 +17,8 @@ def audit_document(source: "Source", *, probe: bool = False) -> "Document":
     from auditui.run import run_audit
 
     with progress_line() as progress:
-        audit = run_audit(source, store.load_progress(source).standing, progress, ask_to_probe if probe else None)
+        audit = run_audit(
+            source, store.load_progress(source).answers.standing, progress, ask_to_probe if probe else None
+        )
     _kept[:] = [audit]
     return audit.document

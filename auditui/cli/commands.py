@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from auditui import __version__
-from auditui.cli import changes
+from auditui.cli.apply import apply, undo
 from auditui.cli.auditing import audit_document
 from auditui.cli.compare import compare
 from auditui.cli.history import history
-from auditui.cli.options import emit, format_option, has_period, output_option, probe_option, with_source
+from auditui.cli.options import emit, has_period, output_option, probe_option, with_source
 from auditui.cli.status import status
 from auditui.model.errors import AuditError
 
@@ -67,23 +67,44 @@ def main(context: click.Context, source: "Source | None", probe_mcp: bool) -> No
     epilog="\b\nExamples:\n  auditui report --days 30 -o plan.md\n  auditui report --agent codex --format json"
 )
 @with_source()
-@format_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["md", "json", "agent"]),
+    default="md",
+    show_default=True,
+    help="`agent` writes the plan's fixes as a task for your agent.",
+)
+@click.option(
+    "--fix", "names", multiple=True, metavar="FIX", help="With --format agent: only this fix. Can be repeated."
+)
 @output_option
 @click.option("--save", is_flag=True, help="Keep it as the baseline for `auditui compare`.")
 @probe_option
-def report(source: "Source", form: str, output: Path | None, save: bool, probe_mcp: bool) -> None:
+def report(
+    source: "Source", form: str, names: tuple[str, ...], output: Path | None, save: bool, probe_mcp: bool
+) -> None:
     """Run the whole audit with no questions, and write the fix plan."""
+    if names and form != "agent":
+        raise click.UsageError("--fix needs --format agent.")
     document = audit_document(source, probe=probe_mcp)  # first, so that reading does not wait for these imports
     from auditui.history import store
-    from auditui.report.audit import markdown
+    from auditui.plan.naming import named
+    from auditui.report import audit, for_agent
 
     if save:
         click.echo(f"Saved as {store.save(document)}", err=True)
-    emit(markdown(document) if form == "md" else store.as_json(document), output)
+    if form == "json":
+        emit(store.as_json(document), output)
+    elif form == "agent":
+        fixes = named(document.plan, names) if names else document.plan.fixes
+        emit(for_agent.markdown(document, fixes), output)
+    else:
+        emit(audit.markdown(document), output)
 
 
 main.add_command(compare)
 main.add_command(status)
 main.add_command(history)
-main.add_command(changes.apply)
-main.add_command(changes.undo)
+main.add_command(apply)
+main.add_command(undo)

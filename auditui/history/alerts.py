@@ -31,7 +31,7 @@ def _told_file(source: Source) -> Path:
 def alert_jobs(source: Source) -> list[AlertJob]:
     """The ways to schedule the alert with no model: one for each agent that can, and the system's for the others."""
     cache = Cache(cache_folder())
-    sites, _ = discovery.read(source, cache)
+    sites = discovery.read(source, cache)
     cache.save()
     # A home that was copied here is watched on its own machine, where this Python is not.
     program = ["auditui"] if source.homes else [sys.executable, "-m", "auditui"]

@@ -42,7 +42,7 @@ class DayTotals(Struct):
 
 def read_usage(source: Source, settings: Settings, cache: Cache) -> tuple[list[Install], Usage]:
     """Without attribution, which takes most of an audit's time."""
-    sites, _ = discovery.read(source, cache)
+    sites = discovery.read(source, cache)
     installs = [install for install, _ in sites]
     usage = Usage(group(installs, source.period), source.period, Prices(settings.prices, cache))
     cache.save()

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from auditui.analysis.scenarios import NAME_CHARS
-from auditui.jobs.schedule import ticks_between
 from auditui.history.days import DayTotals, JobDay, PastDays
+from auditui.jobs.schedule import ticks_between
 from auditui.model.amounts import Amount
 from auditui.model.errors import AuditError
 from auditui.model.job import Job, JobSource

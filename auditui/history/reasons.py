@@ -1,27 +1,13 @@
 """The words that a fix's result carries beside its typed values."""
 
 from auditui.model.comparison import FixResult, Reason
-from auditui.model.targets import Measure
 from auditui.wording import say
 
 
 def measure_in_words(result: FixResult) -> str:
     if result.is_per_task:
         return say("measure.runs-per-task")
-    names = {
-        Measure.REQUEST_SIZE: say("measure.request-size"),
-        Measure.RUN_SIZE: say("measure.run-size"),
-        Measure.RUN_COUNT: say("measure.run-count"),
-        Measure.PRICE: say("measure.price"),
-        Measure.LIST_PRICE: say("measure.list-price"),
-        Measure.CONTEXT_FILES: say("measure.context-files"),
-        Measure.SKILLS: say("measure.skills"),
-        Measure.TOOL_SCHEMAS: say("measure.tool-schemas"),
-        Measure.TOOL_RESULTS: say("measure.tool-results"),
-        Measure.OUTPUT: say("measure.output"),
-        Measure.REASONING: say("measure.reasoning"),
-    }
-    return names[result.measured_as]
+    return say(f"measure.{result.measured_as}")
 
 
 def reason_in_words(result: FixResult) -> str:

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from auditui.agents.discovery import Source
 from auditui.history.migration import upgrade
-from auditui.model.answers import Answers, Fate
+from auditui.model.answers import Answers
 from auditui.model.document import FORMAT, Document
 from auditui.model.errors import AuditError
 from auditui.model.fixes import Fix
@@ -40,13 +40,6 @@ class Progress(Struct):
     focus: list[str] | None = None
     days: int = 0
     """The length of the period, when the user chose one in the wizard."""
-
-    @property
-    def standing(self) -> Answers:
-        """What holds from one audit to the next."""
-        blocks: dict[str, Fate] = {name: fate for name, fate in self.answers.blocks.items() if fate is Fate.KEEP}
-        servers = {name: True for name, keep in self.answers.servers.items() if keep}
-        return Answers(self.answers.rejected, blocks=blocks, servers=servers)
 
 
 def as_json(record: Struct) -> bytes:

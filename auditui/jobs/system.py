@@ -13,11 +13,12 @@ from auditui.jobs.words import VARYING
 from auditui.model.entry import CallSyntax, Code, Entry, SystemCall
 from auditui.model.job import Job, JobSource
 from auditui.scan.disk import Disk
-from auditui.text.mask import one_line
+from auditui.text import harmless
 from auditui.text.size import digest
+from auditui.wording import say
 
 ID_CHARS = 12
-_NAME_CHARS = 36
+_NAME_DIGEST_CHARS = 4
 _PRINTED_FILE = re.compile(r"""\$\((?:cat\s+|<\s*)["']?([^)"']+?)["']?\s*\)""")
 _PROMPT_SUFFIXES = (".md", ".txt", ".prompt")
 """Any other file could hold keys, and stays unopened."""
@@ -28,8 +29,8 @@ _SYSTEM_PROGRAMS = ("/usr/bin/", "/usr/sbin/", "/bin/", "/sbin/", "/usr/lib/")
 
 
 def job_name(prompt: str) -> str:
-    """A job known only by its prompt is named by that prompt's first clause."""
-    return one_line(re.sub(r"(?s)^(.{8,}?)(?:[:,.;!?](?:\s|$)| and |\n).*", r"\1", prompt), _NAME_CHARS)
+    """For a job that is known only by its prompt."""
+    return harmless.first_words(prompt) or say("names.unnamed-job", id=digest(prompt)[:_NAME_DIGEST_CHARS])
 
 
 def system_jobs(entries: Iterable[Entry], syntax: CallSyntax, disk: Disk, home: str) -> list[Job]:

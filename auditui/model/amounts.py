@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+_SHARE_PLACES = 4
+_NOTICEABLE_SHARE = 0.005
+
 
 class Amount(Struct):
     tokens: int = 0
@@ -15,7 +18,12 @@ class Amount(Struct):
 
     @property
     def is_partly_priced(self) -> bool:
-        return self.cost is not None and self.unpriced_tokens > 0.005 * self.tokens
+        return self.cost is not None and self.unpriced_tokens > _NOTICEABLE_SHARE * self.tokens
+
+    def share_of(self, whole: "Amount") -> float:
+        """By cost, or by tokens where nothing has a cost."""
+        share = self.weight / whole.weight if whole.weight else self.tokens / max(1, whole.tokens)
+        return round(share, _SHARE_PLACES)
 
     def per(self, count: float) -> "Amount":
         return Amount(

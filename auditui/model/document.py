@@ -1,6 +1,6 @@
 """The audit as one document: the JSON output, a saved audit, and what every report is drawn from.
 
-It holds numbers, names and short masked excerpts. In its sentences, backticks mark code and nothing else is markup.
+It holds numbers, names and references to the logs. In its sentences, backticks mark code and nothing else is markup.
 """
 
 from enum import StrEnum
@@ -8,10 +8,12 @@ from enum import StrEnum
 from msgspec import Struct
 
 from auditui.model.amounts import Amount, Totals
+from auditui.model.drivers import Driver, Ending, Limit
 from auditui.model.fixes import Finding, Plan
 from auditui.model.period import Period
 from auditui.model.scenarios import Baseline, ScenarioRow
 from auditui.model.snapshot import Applied, Snapshot
+from auditui.model.tables import BlockRow, ResultRow, ServerRow, SessionRow
 
 FORMAT = 2
 
@@ -110,6 +112,22 @@ class Document(Struct):
     """Each agent's set-up, to tell later whether a fix was made."""
     applied: list[Applied] = []
     """The fixes that auditui has made in these homes."""
+    drivers: list[Driver] = []
+    """The bill by cause, largest first."""
+    endings: dict[Ending, float] = {}
+    """The share of the bill whose drivers end in each way."""
+    limits: list[Limit] = []
+    conversation: dict[str, Amount] = {}
+    """The part `conversation`, by what was said."""
+    sessions: list[SessionRow] = []
+    """The most expensive ones, as are the results."""
+    results: list[ResultRow] = []
+    blocks: list[BlockRow] = []
+    servers: list[ServerRow] = []
+    job_share: float = 0
+    """Of the cost, for scheduled jobs and heartbeats with their subagents."""
+    price_list: str = ""
+    """The edition of the list that priced it."""
 
     @property
     def at_weekly_rate(self) -> Amount:

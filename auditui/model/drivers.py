@@ -56,6 +56,8 @@ class Driver(Struct):
     ending: Ending
     reason: str
     """Why it is in order, or what to try next."""
+    is_large: bool = False
+    """Large enough to be listed, and to need an ending."""
     fixes: list[str] = []
     evidence: list[str] = []
     facts: list[Fact] = []
@@ -78,6 +80,7 @@ class Limit(Struct):
     scenarios: list[Share]
     peak_at: float = 0
     """When it ran out, or was fullest."""
+    came_close: bool = False
     first_use: float | None = None
     spend: Amount | None = None
     """What the logs show from its start to its peak."""

@@ -124,6 +124,8 @@ class Fix(Struct):
     choices: list[Choice] = []
     excludes: list[str] = []
     """Other routes to the same saving."""
+    is_answered: bool = False
+    """The user has said yes to it."""
     by_hand: bool = False
     """auditui can make none of its steps here."""
 
@@ -153,6 +155,11 @@ class Plan(Struct):
     weekly_share: float = 0
     """The weekly saving as a share of the projected week."""
     minutes: int = 0
+
+    @property
+    def open_choices(self) -> list[Fix]:
+        """The questions and trade-offs that the user has not decided."""
+        return [fix for fix in self.alternatives if fix.standing in (Standing.QUESTION, Standing.TRADE_OFF)]
 
     @property
     def all_fixes(self) -> list[Fix]:

@@ -98,7 +98,7 @@ class JobEdit(Struct, omit_defaults=True):
 
 
 class JobText(Struct, frozen=True):
-    """A text for the user to put in place. It is the job's own, so it is shown and never stored."""
+    """A text for the user to put in place. It is the job's own, so no export holds it."""
 
     where: str
     """The sentence that says where `new` goes, in the scheduler's own terms."""

@@ -108,6 +108,8 @@ class ScenarioRow(Struct):
     """Its week rests on a few days of logs or a few runs."""
     projected_from_runs: int = 0
     """How many observed runs its week rests on."""
+    share: float = 0
+    """Of the period's cost."""
 
     @property
     def weight(self) -> float:

@@ -152,6 +152,8 @@ class Install(Struct):
     """Other settings files that a lever edits, by name."""
     layers: list[Layer] = []
     """Every settings file that exists, weakest first, for the user and for each known project."""
+    workspaces: dict[str, str] = {}
+    """The folder of each of its own agents, where it runs several. The default one comes first."""
     hooks: list[Hook] = []
     limits: list[LimitReading] = []
     subscription: str = ""

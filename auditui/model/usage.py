@@ -9,6 +9,9 @@ from auditui.model.requests import Cut as Cut
 from auditui.model.requests import Request as Request
 from auditui.model.requests import Requests
 
+BUILT_IN_TOOLS = "built-in tools"
+"""The name of an agent's own tools together, where its logs do not give them one by one."""
+
 
 class Part(IntEnum):
     """What a token was spent on. The first seven make up the input."""

@@ -48,7 +48,7 @@ def _job_verdict(scope: Scope, portion: Portion) -> tuple[Ending, str]:
     ledger = scope.ledger
     rows = ledger.rows(*(scenario for scenario in portion.scenarios if not scenario.is_off))
     if ledger.value[rows].sum() <= _LEAST_CURE * portion.spend.weight:
-        return Ending.PRICE_OF_THE_WORK, say("driver-job.off")
+        return Ending.PRICE_OF_THE_WORK, say("driver-job.is-off")
     quiet = [run for job in scope.jobs if job.scenario in portion.scenarios for run in (*job.quiet, *job.failed)]
     if ledger.value[scope.rows_of_runs(set(quiet))].sum() > _MOSTLY * portion.spend.weight:
         return Ending.CAUSE_UNKNOWN, say("driver-job.unknown")
@@ -90,7 +90,7 @@ def driver(scope: Scope, portion: Portion, offers: list[Offer], plan: Plan) -> D
         ending, reason = Ending.TRADE_OFF, choices[0].title
     else:
         ending, reason = _verdict(scope, portion)
-    whole = scope.ledger.total
+    share = portion.spend.share_of(scope.ledger.total)
     facts = _facts(scope, portion)
     name = "named" if portion.subject else "title"
     title = say(f"driver-{portion.cause}.{name}", name=portion.subject)
@@ -100,11 +100,16 @@ def driver(scope: Scope, portion: Portion, offers: list[Offer], plan: Plan) -> D
         subject=one_line(portion.subject),
         title=say("names.with-agent", title=title, agent=scope.install.title) if scope.neighbours else title,
         spend=portion.spend,
-        share=round(portion.spend.weight / whole.weight if whole.weight else portion.spend.tokens / whole.tokens, 4),
+        share=share,
         scenarios=[scenario.id for scenario in portion.scenarios[:_SCENARIOS_LISTED]],
         ending=ending,
         reason=reason,
+        is_large=share >= scope.checklist.floors.driver_share,
         fixes=[fix.id for fix in planned or choices],
         evidence=[sentence(each) for each in facts],
         facts=facts,
     )
+
+
+def ending_shares(drivers: list[Driver]) -> dict[Ending, float]:
+    return {ending: round(sum(each.share for each in drivers if each.ending is ending), 4) for ending in Ending}

@@ -6,14 +6,13 @@ import numpy as np
 
 from auditui.agents.discovery import Site, Source
 from auditui.analysis.ledger import Ledger
-from auditui.jobs.schedule import runs_per_week
 from auditui.analysis.tallies import EditTimes
-from auditui.model.errors import AuditError
+from auditui.apply import journal
+from auditui.jobs.schedule import runs_per_week
 from auditui.model.job import Job
 from auditui.model.setup import Install
 from auditui.model.snapshot import Applied, Item, JobSnapshot, JobState, Snapshot
 from auditui.model.targets import JobField, Subject
-from auditui.apply import journal
 from auditui.scan.disk import Disk
 from auditui.text.mask import one_line
 from auditui.text.stored import stored_digest, stored_name
@@ -26,13 +25,8 @@ _RUN_END_SECONDS = 120
 def applied_in(source: Source) -> list[Applied]:
     """The fixes that auditui has made in the source's homes, oldest first."""
     homes = {str(home.resolve()) for home in source.homes or [Path.home()]}
-    try:
-        records = journal.records()
-    except AuditError:  # the set-up still shows most fixes; `apply` and `undo` report the damage
-        return []
-    return [
-        Applied(record.fix, record.time) for record in records if record.home in homes and record.state == "applied"
-    ]
+    records = (record for record in journal.records() if record.state == journal.APPLIED)
+    return [Applied(record.fix, record.time) for record in records if record.home in homes]
 
 
 def snapshots(sites: list[Site], ledger: Ledger) -> dict[str, Snapshot]:

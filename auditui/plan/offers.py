@@ -67,7 +67,9 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
     for fix_id, own in variants.items():
         proposal = _chosen(own, scope.answers.values.get(fix_id), base)
         saving = base.with_fix(proposal.effects.expected)
-        if not (proposal.is_answered or proposal.is_repair or _is_listed(scope, saving.period, proposal.finding.at_stake)):
+        if not (
+            proposal.is_answered or proposal.is_repair or _is_listed(scope, saving.period, proposal.finding.at_stake)
+        ):
             continue
         finding = replace(proposal.finding, at_stake=_at_stake(scope, proposal, saving))
         assessment.findings.append(finding)

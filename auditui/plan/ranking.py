@@ -51,7 +51,9 @@ def _priced(offer: Offer, replay: Replay, standing: Standing) -> Fix:
             weekly = replay.with_fix(variant.effects.expected).weekly
             if variant.value is not None and weekly.weight > 0 and not can_lose(variant, replay):
                 span = _range(variant.effects, replay)
-                fix.choices.append(Choice(variant.value, variant.label, weekly, span, variant.delay_minutes, variant.compactions))
+                fix.choices.append(
+                    Choice(variant.value, variant.label, weekly, span, variant.delay_minutes, variant.compactions)
+                )
     return fix
 
 
@@ -91,7 +93,9 @@ class _Ranking:
 
     def take_best_first(self, offers: list[Offer]) -> None:
         # Of two that save the same, the one that replaces its job comes first, as it leaves nothing to go wrong.
-        offers = sorted(offers, key=lambda offer: (offer.proposal.route is not Route.REPLACES_THE_JOB, -offer.fix.per_request))
+        offers = sorted(
+            offers, key=lambda offer: (offer.proposal.route is not Route.REPLACES_THE_JOB, -offer.fix.per_request)
+        )
         queue = [(-offer.fix.weekly_saving.weight, number) for number, offer in enumerate(offers)]
         heapq.heapify(queue)
         while queue:
@@ -106,6 +110,7 @@ class _Ranking:
                 heapq.heappush(queue, (-saving.weekly.weight, number))
                 continue
             self.taken[offer] = _priced(offer, self.replay, Standing.PLANNED)
+            self.taken[offer].is_answered = self.is_wanted(offer)
             self.replay = saving.after
 
     def left_out(self, offer: Offer, base: Replay) -> Fix:

@@ -19,7 +19,7 @@ from auditui.model.comparison import (
 from auditui.model.period import DAY
 from auditui.model.targets import Measure
 from auditui.report.markup import table, text
-from auditui.report.phrases import DEMO_NOTICE, KIND_NAMES
+from auditui.report.phrases import kind_name
 from auditui.text.words import code, duration, money, percent, price, series, shell_line, tokens
 from auditui.wording import say
 
@@ -36,7 +36,7 @@ def markdown(comparison: Comparison) -> str:
 def _opening(comparison: Comparison) -> list[str]:
     paragraphs = [f"# {say('compare.title')}"]
     if comparison.demo:
-        paragraphs.append(f"> {DEMO_NOTICE}")
+        paragraphs.append(f"> {say('summary.demo')}")
     paragraphs.append(f"**{text(headline(comparison))}** {text(cause_sentence(comparison))}".rstrip())
     paragraphs.append(text(verdict_sentence(comparison)))
     periods = [
@@ -181,7 +181,7 @@ def _scenario_row(change: ScenarioChange) -> list[str]:
     show = money if change.cost else tokens
     causes = [signed(cause, show) for cause in (split.runs, split.size, split.price)]
     sizes = " → ".join(tokens(side.tokens_per_run) for side in (change.before, change.after) if side)
-    return [code(change.name), KIND_NAMES[change.kind], _weekly(change.before), _weekly(change.after), *causes, sizes]
+    return [code(change.name), kind_name(change.kind), _weekly(change.before), _weekly(change.after), *causes, sizes]
 
 
 def _weekly(side: Side | None) -> str:

@@ -67,7 +67,7 @@ def _is_plain(word: str) -> bool:
     return (bool(_PLAIN_WORD.fullmatch(word)) and has_usual_case) or bool(_FILE.fullmatch(word) and _is_path(word))
 
 
-def job_name(prompt: str) -> str:
+def first_words(prompt: str) -> str:
     """The first few plain words of a prompt, for a job that has no name of its own. It can be empty."""
     kept: list[str] = []
     for written in flat(prompt, _LONGEST_COMMAND).split()[:_NAME_WORDS]:

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from auditui.model.amounts import Amount
+from auditui.model.period import DAY
 from auditui.text.mask import one_line
 
 _LISTED = 6
@@ -94,6 +95,7 @@ class _Wording(string.Formatter):
         "percent": percent,
         "when": when,
         "duration": duration,
+        "days": lambda days: duration(days * DAY),
         "code": code,
         "codes": lambda names: series(map(code, names)),
         "ours": str,

@@ -3,6 +3,7 @@
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -16,7 +17,7 @@ _LONGEST_NAME = 100
 
 
 @cache
-def templates() -> dict[str, str]:
+def templates() -> dict[str, Any]:
     """By `section.name`."""
     found = {}
     for path in sorted(Path(__file__).parent.glob("en*.yaml")):
@@ -34,6 +35,11 @@ def has_template(key: str) -> bool:
 def say(key: str, /, **values: object) -> str:
     """A key that has no template, or a template that lacks a value, raises `KeyError`."""
     return fill(templates()[key], **values)
+
+
+def headings(key: str) -> list[str]:
+    """Those of a table's columns."""
+    return list(templates()[key])
 
 
 def _storable(value: object) -> object:

@@ -7,6 +7,8 @@ amount:
   tokens: "{tokens:tokens} tokens"
   tokens-and-cost: "{tokens:tokens} tokens ({cost:price})"
   cost-and-tokens: "{cost:price} ({tokens:tokens} tokens)"
+  range: "{low:ours} to {high:ours}"
+  inferred: "{tokens:tokens} (inferred)"
 
 compare:
   too-many-files: "Give at most two files."
@@ -84,10 +86,10 @@ measure:
   runs-per-task: "runs for each task"
   price: "price paid for a million tokens"
   list-price: "list price of a million tokens"
-  context-files: "context-file tokens a request"
+  context_files: "context-file tokens a request"
   skills: "skill tokens a request"
-  tool-schemas: "tool-definition tokens a request"
-  tool-results: "tool-result tokens a request"
+  tool_schemas: "tool-definition tokens a request"
+  tool_results: "tool-result tokens a request"
   output: "output tokens a request"
   reasoning: "reasoning tokens a request"
 

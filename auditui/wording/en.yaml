@@ -35,6 +35,7 @@ outcome:
 
 names:
   session: "{scenario}, {time:when}"
+  unnamed-job: "job {id}"
   with-agent: "{title:ours} ({agent})"
 
 jump:
@@ -271,6 +272,8 @@ saver:
   where: "It is in {file:code}. Nothing in {requests:#request} shows it active, while what it lists is still sent"
   try: "Try {title}, which {does}, for a week"
   standing: "It adds about {tokens:tokens} tokens to every request, which the range takes off."
+  may-cost: "Expect anything from {low} more to {high} less a week."
+  may-save: "Expect to save between {low} and {high} a week."
   prose: "Replies average {tokens:tokens} tokens a request."
   coding: "Runs that edit code took {share:percent} of the cost."
   commands: "The output of commands that it filters, such as {names:codes}, took {share:percent} of the cost."
@@ -704,7 +707,7 @@ driver-job:
   title: Smaller scheduled jobs
   named: "The job {name:code}"
   fine: Most of its runs had something to report.
-  off: It is now off, so there is nothing left to save.
+  is-off: It is now off, so there is nothing left to save.
   unknown: >-
     Most of its runs had nothing new or failed, and no change is known to be sound. See its findings; a check of your own
     in front of the model, or a longer period of logs, is the next thing to try.
@@ -815,20 +818,26 @@ apply:
   not-in-plan: "The plan has no {name} fix. Name one that it left out: {others:ours}."
   unknown: "This audit has no fix {name:code}. `auditui apply` with no fix lists them."
   ambiguous: "{name:code} could mean {others:ours}."
-  heading: "{id}: {title:ours}. Could save {saving:ours}."
+  value-needs-one-fix: "--value is for one fix. Name it by its id."
+  unknown-value: "{id} has no value {value:code}. It has: {values:ours}."
+  other-route: "It cannot be combined with a fix that was just made: {title:ours}."
+  heading: "{id}: {title:ours}. {saves:ours}"
   prompt: "The job's prompt:"
   delivery: "Its answers go to: {delivery}"
   risk: "Risk: {risk:ours}"
   by-hand: "To do by hand, where the agent runs:"
-  then-by-hand: "Then, by hand:"
   confirm: Apply?
-  applied: "Applied. {then:ours}"
+  confirm-steps: Show the steps?
+  applied: Applied.
   failed: "Not applied: {cause:ours}"
   plan: "The plan. Name a fix, or give --all:"
   left: "Left for you. Name one to see or apply it:"
   outside: "Outside the plan's total:"
   empty: The plan has no fixes.
   listed: "{id}  {title:ours} ({kind})"
+
+probe:
+  no-answer: "the tools of the server {name}: it did not answer, so they are not measured"
 
 safety:
   safe: safe
@@ -849,11 +858,12 @@ undo:
   rolled-back: "Rolled back {fix}, which was interrupted."
   not-rolled-back: "{fix} was interrupted, and could not be rolled back: {cause:ours} `auditui undo {fix} --forget` drops its record."
   unknown: "No applied fix is called {name:code}. `auditui undo` with no fix lists them."
-  several-homes: "Fixes were applied in {homes:codes}. Choose one with --home."
+  several-homes: "Fixes were applied in {homes:ours}. Choose one with --home."
   listed: "{id}  {title:ours} (applied {time:when} in {home:ours})"
   confirm: Undo?
   done: Undone.
   partly: "Not wholly undone:"
+  confirm-forget: Drop its record, and keep the fix?
   by-hand: "Not undone until you do this:"
   failed: "Not undone: {cause:ours} Try again, or drop its record with --forget."
   forgotten: Its record is dropped. The fix stays in place.

@@ -40,7 +40,9 @@ def as_written(value: object) -> str:
 
 
 def _passages(passages: list[Passage]) -> str:
-    return series(say("step.passage", title=each.title, first=each.first_line, last=each.last_line) for each in passages)
+    return series(
+        say("step.passage", title=each.title, first=each.first_line, last=each.last_line) for each in passages
+    )
 
 
 def _set_key(step: SetKey) -> Instruction:

@@ -1,8 +1,8 @@
 """Claude Code: a JSONL file per session and per subagent."""
 
 from auditui.agents.base import Agent
-from auditui.agents.claude_code.job_levers import ClaudeJobLevers
 from auditui.agents.claude_code.desktop import task_stores
+from auditui.agents.claude_code.job_levers import ClaudeJobLevers
 from auditui.agents.claude_code.levers import ClaudeLevers
 from auditui.agents.claude_code.logs import ClaudeReader
 from auditui.agents.claude_code.setup import find_logs, read

@@ -10,7 +10,7 @@ from auditui.agents.base import Reading
 from auditui.agents.claude_code.logs import DEFERRED_LISTING
 from auditui.agents.totals import TALK_FRAME
 from auditui.model.setup import ContextFile
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Part, Piece
 from auditui.scan.names import folders_down_to, is_within
 
 _MEMORY_LINES = 200
@@ -18,7 +18,7 @@ _MEMORY_CHARS = 25_000
 _IMPORT_HOPS = 4
 # Sizes in 2.0, which logs neither; the billed remainder scales them.
 _UNLOGGED_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=2700, elastic=True)
-_UNLOGGED_TOOLS = Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=11_500, elastic=True)
+_UNLOGGED_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=11_500, elastic=True)
 
 
 class Files:

@@ -1,8 +1,8 @@
 """Changes to a job that calls Claude Code."""
 
-from auditui.agents.nested import dig, table
 from auditui.agents.claude_code.jobs import EFFORT_VARIABLE, NO_CONTEXT_VARIABLE, SYNTAX
 from auditui.agents.context import version_of
+from auditui.agents.nested import dig, table
 from auditui.agents.system_levers import SystemJobLevers, listed
 from auditui.model.errors import Refused
 from auditui.model.job import Job, JobSource, Option

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from auditui.agents.base import Reading
-from auditui.agents.nested import array, string
 from auditui.agents.claude_code.logs import ClaudeLog
+from auditui.agents.nested import array, string
 from auditui.agents.system_jobs import claim_runs
 from auditui.agents.system_levers import listed
 from auditui.jobs.system import job_name

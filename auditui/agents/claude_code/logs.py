@@ -5,12 +5,12 @@ import os
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from auditui.agents.nested import array, string
 from auditui.agents.calls import server_in
 from auditui.agents.claude_code import responses
 from auditui.agents.claude_code.chain import DESKTOP_CLIENT, Chain
 from auditui.agents.claude_code.limits import lock_out
 from auditui.agents.claude_code.records import Attachment, Line, Message, ModelUsage, Shape, Tool, text_of
+from auditui.agents.nested import array, string
 from auditui.agents.recorder import epoch, time_if_any
 from auditui.agents.totals import TALK_FRAME, chore
 from auditui.model.usage import Frame, LimitReading, Part, Piece, Session

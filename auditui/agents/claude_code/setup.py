@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from auditui.agents import context, layers, savers
 from auditui.agents.base import Logs, Reading
-from auditui.agents.nested import dig, string, table
 from auditui.agents.claude_code import desktop, settings
 from auditui.agents.claude_code.files import Files
 from auditui.agents.claude_code.jobs import read_jobs
 from auditui.agents.claude_code.levers import CAP_VARIABLES
 from auditui.agents.claude_code.logs import ClaudeLog, ClaudeReader
 from auditui.agents.claude_code.side_usage import side_sessions
+from auditui.agents.nested import dig, string, table
 from auditui.agents.typed_prompts import note_typed_prompts
 from auditui.model.setup import Deferral, Install, Traits
 from auditui.model.usage import Action, Kind, Part, Session

@@ -4,8 +4,8 @@ import re
 
 from auditui.agents import context, layers
 from auditui.agents.base import Reading
-from auditui.agents.nested import number, strings
 from auditui.agents.codex.thread import AGENTS_BLOCK
+from auditui.agents.nested import number, strings
 from auditui.model.setup import ContextFile
 from auditui.model.usage import Frame, Part, Piece
 

@@ -10,14 +10,14 @@ from functools import lru_cache
 
 from msgspec import field
 
-from auditui.agents.nested import dig, string
 from auditui.agents.codex.limits import Meter
 from auditui.agents.codex.records import Info, Line, Payload, Text, Usage
 from auditui.agents.codex.thread import BYTES_PER_LIMIT_TOKEN as BYTES_PER_LIMIT_TOKEN
 from auditui.agents.codex.thread import SetUp, Thread
 from auditui.agents.context import version_of
+from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, time_if_any
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Request, Run, Session
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Request, Run, Session
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import LineReader, Log
 from auditui.text.size import checksum_of, estimate
@@ -29,9 +29,9 @@ _PLAN_GUIDANCE = re.compile(r"^## (?:Planning|`update_plan`)\n.*?(?=^## |\Z)", r
 _NO_PLAN_TOOL_SINCE = (0, 170)
 _MORE_TOOLS_SINCE = (0, 120)
 # Sizes of the unlogged schemas; the billed remainder scales them.
-_DEFERRING_TOOLS = Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=1400, elastic=True)
-_ALL_TOOLS = Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=3825, elastic=True)
-_EARLY_TOOLS = Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=2100, elastic=True)
+_DEFERRING_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=1400, elastic=True)
+_ALL_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3825, elastic=True)
+_EARLY_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=2100, elastic=True)
 _SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _USUAL_TIERS = (None, "default", "auto", "standard")
 _LOCAL_PROVIDERS = {"oss": "local", "ollama": "ollama", "ollama-chat": "ollama", "lmstudio": "lmstudio"}
@@ -263,7 +263,7 @@ class CodexReader(LineReader[CodexLog]):
         elif kind.endswith("_call") and item.call_id:
             thread.tool_call(item, inherited)
         elif kind == "additional_tools":
-            self._attach(SetUp("tools", Part.TOOL_SCHEMAS, "built-in tools", bytes(item.tools).decode()))
+            self._attach(SetUp("tools", Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, bytes(item.tools).decode()))
         elif kind == "agent_message":
             thread.agent_message(record, item, inherited)
 

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from auditui.agents import context
 from auditui.agents.base import Logs, Reading
-from auditui.agents.nested import table
 from auditui.agents.codex import settings
 from auditui.agents.codex.files import Files
 from auditui.agents.codex.jobs import read_jobs
 from auditui.agents.codex.limits import read_limits
 from auditui.agents.codex.logs import CodexLog, CodexReader, count_key
+from auditui.agents.nested import table
 from auditui.agents.typed_prompts import note_typed_prompts
 from auditui.model.requests import Requests
 from auditui.model.usage import Frame, Session

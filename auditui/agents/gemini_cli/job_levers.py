@@ -1,7 +1,7 @@
 """Changes to a job that calls Gemini CLI."""
 
-from auditui.agents.nested import dig
 from auditui.agents.gemini_cli.jobs import SERVERS_FLAG, SYNTAX
+from auditui.agents.nested import dig
 from auditui.agents.system_levers import SystemJobLevers, listed
 from auditui.model.job import Job, Option
 from auditui.model.steps import Recipe

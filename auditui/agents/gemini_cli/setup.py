@@ -6,20 +6,20 @@ from msgspec.structs import replace
 
 from auditui.agents import context, layers
 from auditui.agents.base import Logs, Reading
-from auditui.agents.nested import array, dig, string, strings, table
 from auditui.agents.gemini_cli import settings
 from auditui.agents.gemini_cli.jobs import read_jobs
 from auditui.agents.gemini_cli.logs import DocumentReader, GeminiLog, JournalReader
+from auditui.agents.nested import array, dig, string, strings, table
 from auditui.agents.recorder import PROMPT_CHARS, time_if_any
 from auditui.model.setup import ContextFile
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Session
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Session
 from auditui.scan.names import with_slashes
 from auditui.text.mask import excerpt
 
 # Sizes in 0.72; the billed remainder scales them.
 _BUILT_IN = (
     Piece(Part.SYSTEM, "system prompt", tokens=6500, elastic=True),
-    Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=3300, elastic=True),
+    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3300, elastic=True),
 )
 _IMPORT_HOPS = 5
 _MATCHED_CHARS = 40

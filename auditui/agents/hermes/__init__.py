@@ -1,9 +1,9 @@
 """Hermes Agent: totals per session in SQLite, and single requests in a text log."""
 
 from auditui.agents.base import Agent
+from auditui.agents.hermes.alerts import alert
 from auditui.agents.hermes.job_levers import HermesJobLevers
 from auditui.agents.hermes.jobs import stored_job
-from auditui.agents.hermes.alerts import alert
 from auditui.agents.hermes.levers import HermesLevers
 from auditui.agents.hermes.logs import HermesReader
 from auditui.agents.hermes.setup import find_logs, read

@@ -35,6 +35,7 @@ class Database:
         self.usage: dict[str, list[sqlite3.Row]] = defaultdict(list)
         self.message_states: dict[str, sqlite3.Row] = {}
         self.has_model_usage = False
+        self.has_prompt_table = bool(db and columns(db, "system_prompts"))
         if db and columns(db, "sessions"):
             self._read(db)
 

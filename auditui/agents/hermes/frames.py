@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from auditui.agents import context, layers
 from auditui.agents.base import Reading
-from auditui.agents.nested import strings
 from auditui.agents.hermes.prompt import IN_PROJECT, MEMORY, SOUL, USER
+from auditui.agents.nested import strings
 from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece
 
 # Their sizes in 0.19; the billed remainder scales them.

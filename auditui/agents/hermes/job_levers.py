@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditui.agents.nested import string
 from auditui.agents.hermes.jobs import CRON_FIELDS, jobs_file
 from auditui.agents.job_levers import JobLevers, quiet_reply_question
+from auditui.agents.nested import string
 from auditui.jobs import scripts
 from auditui.model.errors import Refused
 from auditui.model.job import Job, Schedule

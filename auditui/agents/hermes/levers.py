@@ -64,8 +64,6 @@ class HermesLevers(Levers):
         return self.configure({("mcp_servers", server.key, "tools", "include"): names})
 
     def defer_schemas(self, projects: Projects) -> Recipe:
-        if self._is_after_0_19:
-            raise self.no_lever()
         return self.configure({("tools", "tool_search", "enabled"): "on"})
 
     def hide_skills(self, names: list[str]) -> Recipe:

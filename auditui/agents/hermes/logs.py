@@ -10,7 +10,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from auditui.agents.nested import dig, string
 from auditui.agents.guests import Handover
 from auditui.agents.hermes.agent_log import AgentLog, LoggedSession
 from auditui.agents.hermes.chat import Chat
@@ -19,6 +18,7 @@ from auditui.agents.hermes.messages import stored_turns
 from auditui.agents.hermes.prompt import split_prompt, without_date
 from auditui.agents.hermes.reconcile import Models, reconcile
 from auditui.agents.hermes.turns import Totals, Turn, model_name
+from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, parse_arguments, time_if_any
 from auditui.agents.totals import TALK_FRAME, apportion, chore
 from auditui.model.usage import Frame, Kind, Request, Session
@@ -44,6 +44,8 @@ class HermesLog(Log):
     conversations: list[Conversation[Transcript]] = []
     tool_counts: dict[str, int] = {}
     has_model_usage: bool = False
+    has_prompt_table: bool = False
+    """It marks the versions after 0.19."""
 
 
 def _log_files(path: str) -> list[str]:
@@ -75,7 +77,10 @@ class HermesReader(StoreReader[HermesLog]):
             for piece in (piece for frame in transcript.session.frames for piece in frame if piece.text):
                 self.texts.setdefault(piece.text, None)
         return HermesLog(
-            conversations=conversations, tool_counts=log.tool_counts, has_model_usage=database.has_model_usage
+            conversations=conversations,
+            tool_counts=log.tool_counts,
+            has_model_usage=database.has_model_usage,
+            has_prompt_table=database.has_prompt_table,
         )
 
 

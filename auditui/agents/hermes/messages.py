@@ -4,8 +4,8 @@ import re
 import sqlite3
 from collections.abc import Iterable
 
-from auditui.agents.nested import array, dig, string
 from auditui.agents.hermes.turns import Result, Step, Turn
+from auditui.agents.nested import array, dig, string
 from auditui.agents.recorder import parse_arguments
 
 LOOP_WARNING = "\n\n[Tool loop warning"

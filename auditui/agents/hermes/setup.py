@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from auditui.agents import context, layers, savers
 from auditui.agents.base import Logs, Reading
-from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.guests import Hosted, add_hosted
 from auditui.agents.hermes.frames import Framer
 from auditui.agents.hermes.jobs import read_jobs
 from auditui.agents.hermes.logs import HermesLog, HermesReader, Transcript
 from auditui.agents.hermes.prompt import SOUL
+from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.subscriptions import is_plan
 from auditui.model.setup import Deferral, Traits
 from auditui.model.usage import Action, Kind, Session
@@ -49,7 +49,7 @@ def read(reading: Reading) -> None:
     folder = reading.disk.name(string(config, "terminal", "cwd"))
     if folder and not install.sessions:
         context.first_file(reading, (f"{folder}/{name}" for name in _PROJECT_FILES), folder)
-    _describe(reading, is_current=log.has_model_usage)
+    _describe(reading, log)
 
 
 def _read_extensions(reading: Reading, log: HermesLog, transcripts: list[Transcript]) -> None:
@@ -100,11 +100,17 @@ def _undelivered(reading: Reading, transcripts: list[Transcript]) -> set[str]:
     return {latest[job].id for job in failing if job in latest}
 
 
-def _describe(reading: Reading, *, is_current: bool) -> None:
+def _schema(log: HermesLog) -> str:
+    if log.has_prompt_table:
+        return "newer"
+    return "current" if log.has_model_usage else "old"
+
+
+def _describe(reading: Reading, log: HermesLog) -> None:
     install = reading.install
     config = layers.effective(install)
     is_search_on = dig(config, "tools", "tool_search", "enabled") in ("on", True)
-    sends_all_schemas = is_current and bool(install.servers) and not is_search_on
+    sends_all_schemas = log.has_model_usage and not log.has_prompt_table and bool(install.servers) and not is_search_on
     reviews = [
         dig(config, "skills", "creation_nudge_interval"),
         dig(config, "auxiliary", "title_generation", "enabled"),
@@ -118,7 +124,7 @@ def _describe(reading: Reading, *, is_current: bool) -> None:
         job_tools_drop_system=_TOOL_GUIDANCE_TOKENS,
     )
     install.settings = {
-        "schema": "current" if is_current else "old",
+        "schema": _schema(log),
         "model": string(config, "model") or string(config, "model", "default"),
         "effort": string(config, "agent", "reasoning_effort"),
         "deferral": "off" if sends_all_schemas else "on",

@@ -1,9 +1,9 @@
 """OpenClaw: JSONL transcripts until mid-2026, SQLite since."""
 
 from auditui.agents.base import Agent
+from auditui.agents.openclaw.alerts import alert
 from auditui.agents.openclaw.job_levers import OpenClawJobLevers
 from auditui.agents.openclaw.jobs import stored_job
-from auditui.agents.openclaw.alerts import alert
 from auditui.agents.openclaw.levers import OpenClawLevers
 from auditui.agents.openclaw.logs import DatabaseReader, FileReader
 from auditui.agents.openclaw.setup import find_logs, read
@@ -38,9 +38,5 @@ AGENT = Agent(
     job_levers=OpenClawJobLevers,
     stored_job=stored_job,
     alert=alert,
-    unseen=(
-        "compaction summaries, activity recaps, and all but the latest skill review",
-        "runs handed to the Codex harness or a CLI backend",
-    ),
     unseen=("compaction summaries, activity recaps, and all but the latest skill review",),
 )

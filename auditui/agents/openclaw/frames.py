@@ -13,7 +13,7 @@ from auditui.agents.base import Reading
 from auditui.agents.openclaw.logs import Report
 from auditui.agents.openclaw.transcript import Opening
 from auditui.agents.openclaw.workspaces import Workspace
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece
 from auditui.text.size import estimate
 
 _DENSE_CHARS = 4.15
@@ -31,7 +31,7 @@ _BACKGROUND = Piece(Part.SYSTEM, "system prompt", tokens=1)
 """Marks a turn that is offered other tools than the chat around it, so that its fixed part is fitted anew."""
 _UNREPORTED = (
     Piece(Part.SYSTEM, "system prompt", tokens=4000, elastic=True),
-    Piece(Part.TOOL_SCHEMAS, "built-in tools", tokens=7500, elastic=True),
+    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=7500, elastic=True),
     CONFIGURED_SERVERS,
 )
 

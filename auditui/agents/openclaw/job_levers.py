@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any
 
-from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.context import version_of
 from auditui.agents.job_levers import JobLevers, quiet_reply_question
+from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.openclaw import precheck
 from auditui.agents.openclaw.jobs import CHECKLIST_FILE
 from auditui.jobs import scripts

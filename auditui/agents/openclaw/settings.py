@@ -66,6 +66,7 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
     """The settings are those of the default agent, which comes first."""
     install = reading.install
     config = install.config
+    install.workspaces = {workspace.agent: workspace.folder for workspace in workspaces}
     own = workspaces[0].settings(config)
     is_current = any(workspace.current for workspace in workspaces)
     sends_all_schemas = is_current and dig(config, "tools", "toolSearch") is False

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from auditui.agents.nested import dig, number, string
 from auditui.agents.guests import Handover
+from auditui.agents.nested import dig, number, string
 from auditui.agents.openclaw.records import Block, Event, Message, Usage
 from auditui.agents.recorder import Recorder, epoch, time_if_any
 from auditui.model.usage import Action, Cut, Kind, Request, Session, Starter

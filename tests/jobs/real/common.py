@@ -11,7 +11,7 @@ from tests.proof.bench import HOME
 
 def read(agent, crontab=None):
     source = discovery.Source(agents=(agent,), period=Period(time.time() - DAY, time.time() + DAY), crontab=crontab)
-    sites, _ = discovery.read(source, Cache(HOME / "cache"))
+    sites = discovery.read(source, Cache(HOME / "cache"))
     return sites[0]
 
 

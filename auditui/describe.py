@@ -1,0 +1,84 @@
+"""The part of the audit document that no answer changes: what was spent, and where."""
+
+from datetime import datetime
+
+from auditui import __version__
+from auditui.agents import AGENTS
+from auditui.agents.discovery import Site, Source
+from auditui.analysis.baseline import Figures, is_mostly_projected, whole_parts
+from auditui.analysis.closeups import top_results, top_sessions
+from auditui.analysis.coverage import coverage
+from auditui.analysis.heaviest import heaviest
+from auditui.analysis.outlook import outlook
+from auditui.analysis.replay import Replay
+from auditui.checks.checklist import pattern
+from auditui.checks.context import file_sizes
+from auditui.checks.scope import Scope
+from auditui.model.document import FORMAT, Document
+from auditui.model.fixes import Plan
+from auditui.model.usage import Talk
+from auditui.plan.fingerprint import applied_in, edit_times, flat_fields, snapshots
+
+_SESSIONS_LISTED = 20
+_RESULTS_LISTED = 40
+
+
+def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Replay, price_list: str) -> Document:
+    ledger = scopes[0].ledger
+    period = source.period
+    rows = ledger.live
+    totals = ledger.totals(rows)
+    routes = ledger.by_route(rows)
+    tokens_by_part, _ = ledger.parts
+    talk_tokens, talk_value = ledger.talk
+    setup = snapshots(sites, ledger)
+    applied = applied_in(source)
+    fingerprint, changed = flat_fields(setup, ledger)
+    figures = Figures(ledger, scopes[0].calls, pattern(scopes[0].checklist.signals.correction))
+    scenarios = figures.scenarios(edit_times(setup, applied, ledger))
+    of_jobs = [scenario for scenario in ledger.ranked if (scenario.parent or scenario).is_job]
+    return Document(
+        format=FORMAT,
+        version=__version__,
+        created=datetime.now().astimezone().isoformat(timespec="seconds"),
+        demo=source.demo,
+        since=period.first_day.isoformat(),
+        until=period.last_day.isoformat(),
+        start=period.start,
+        end=period.end,
+        days=max(scope.days for scope in scopes),
+        source=source.options,
+        totals=totals,
+        side_usage=ledger.totals(rows[ledger.calls[rows] == 0]),
+        weekly=base.weekly_spend(rows),
+        parts=whole_parts(tokens_by_part.sum(axis=1), totals.tokens),
+        part_spend={part.key: amount for part, amount in ledger.part_amounts(rows).items()},
+        conversation={
+            talk.name.lower(): ledger.amount(talk_tokens[talk, rows], talk_value[talk, rows], rows) for talk in Talk
+        },
+        baseline=figures.overall(),
+        by_day={day.isoformat(): ledger.spend(own) for day, own in ledger.by_day(rows).items()},
+        by_model={route: ledger.totals(own) for route, own in routes.items()},
+        rates={route: ledger.mean_rates(own) for route, own in routes.items()},
+        price_list=price_list,
+        scenarios=scenarios,
+        job_share=ledger.spend(ledger.rows(*of_jobs)).share_of(totals),
+        sessions=top_sessions(ledger, _SESSIONS_LISTED),
+        results=top_results(ledger, _RESULTS_LISTED),
+        heaviest=heaviest(ledger),
+        limits=[limit for scope in scopes for limit in scope.limits],
+        findings=[],
+        plan=Plan(),
+        checks=[],
+        rules=[],
+        coverage=[coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in sites],
+        context_files={
+            path: size for scope in scopes if not scope.scenarios for path, size in file_sizes(scope).items()
+        },
+        fingerprint=fingerprint,
+        changed=changed,
+        windows={agent: window.period for agent, window in outlook(ledger).windows.items()},
+        is_projected=is_mostly_projected(scenarios),
+        setup=setup,
+        applied=applied,
+    )
