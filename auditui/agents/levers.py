@@ -165,6 +165,10 @@ class Levers(TextLevers):
     def longer_cache(self, projects: Projects) -> Recipe:
         raise self.no_lever()
 
+    def has_cache_switch(self, model: str) -> bool:
+        """Whether a setting of the agent's is why this route never caches. Else it takes another provider."""
+        return False
+
     def use_the_cache(self, model: str) -> Recipe:
         return Recipe([Manual(say("step.route-with-cache", model=model))])
 

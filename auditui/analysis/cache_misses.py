@@ -1,6 +1,7 @@
 """Prompts that could have come from the cache and did not, and what a warm or a cold token costs."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from auditui.analysis.arrays import Floats, Ints, Mask, ratio
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import FRESH, READ, WRITE
 
+_LEAST_CACHED_TOKENS = 1024
+"""Providers cache no less."""
 _USUAL_DISCOUNT = 0.1
 """What a cached token costs against an uncached one. It stands in for a model with no price, for ranking only."""
 
@@ -60,3 +63,21 @@ def find_misses(ledger: Ledger, rows: Ints, least_tokens: float) -> Misses:
     cached = np.where(ledger.priced[rows], ledger.rates[rows, READ], _USUAL_DISCOUNT * paid)
     gap = ledger.time[rows] - ledger.time[rows - 1]
     return Misses(rows, gap, missed, lost, lost * np.maximum(paid - cached, 0))
+
+
+class Pattern(StrEnum):
+    """Where most of the missed prompts stopped matching the cache."""
+
+    NOTHING_CACHED = "nothing-cached"
+    AT_NEW_PROMPTS = "at-new-prompts"
+    AFTER_THE_SET_UP = "after-the-set-up"
+
+
+def pattern_of(ledger: Ledger, misses: Misses) -> Pattern:
+    rows = misses.rows
+    half = misses.lost.sum() / 2
+    if misses.lost[ledger.read[rows] < _LEAST_CACHED_TOKENS].sum() > half:
+        return Pattern.NOTHING_CACHED
+    if misses.lost[ledger.run[rows] != ledger.run[rows - 1]].sum() > half:
+        return Pattern.AT_NEW_PROMPTS
+    return Pattern.AFTER_THE_SET_UP

@@ -1,6 +1,7 @@
 """Replays sessions under a ceiling on their context, net of what each added compaction costs."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ class _Stretch:
 
     rows: Ints
     prompts: Floats
+    fixed: float
+    """What no compaction removes."""
 
 
 class Ceilings:
@@ -39,10 +42,14 @@ class Ceilings:
         is_start[1:] |= ledger.prompt[1:] < _SHRUNK * ledger.prompt[:-1]
         stretch_of = np.cumsum(is_start)
         large = rows[(ledger.prompt[rows] > lowest) & (ledger.calls[rows] == 1)]
+        usual_fixed = cache(lambda scenario: float(np.median(ledger.fixed[ledger.scenario == scenario.index])))
         self._stretches = []
         for number in np.unique(stretch_of[large]).tolist():
             own = np.arange(*np.searchsorted(stretch_of, [number, number + 1]))
-            self._stretches.append(_Stretch(own, ledger.prompt[own]))
+            scenario = ledger.scenarios[int(ledger.scenario[own[0]])]
+            # A fork or a resumed chat starts with history that its log lacks, and that is no part of its set-up.
+            fixed = min(float(np.median(ledger.fixed[own])), usual_fixed(scenario.parent or scenario))
+            self._stretches.append(_Stretch(own, ledger.prompt[own], fixed))
 
     def at(self, ceiling: float, compaction: Compaction) -> Ceiling | None:
         """None when a session could not stay under it."""
@@ -51,8 +58,7 @@ class Ceilings:
         points: list[int] = []
         restarts: list[float] = []
         for stretch in self._stretches:
-            fixed = float(np.median(ledger.fixed[stretch.rows]))
-            restart = max(compaction.restart, fixed + compaction.summary, compaction.kept_share * ceiling)
+            restart = max(compaction.restart, stretch.fixed + compaction.summary, compaction.kept_share * ceiling)
             if restart + compaction.reread > _FULLEST_RESTART * ceiling:
                 return None
             own_dropped, own_points = self._compact(stretch, ceiling, restart + compaction.reread, compaction)

@@ -20,7 +20,7 @@ LONG_CONTEXT_TOKENS = 150_000
 
 _TOKENS, _VALUE = range(2)
 """The two lines of a spend or a share, which have a column for each request."""
-_LEAST_MISS_TOKENS = 4000
+LEAST_MISS_TOKENS = 4000
 _PAUSE_SECONDS = 300
 _CAUSE_OF_PART = {
     Part.CONTEXT_FILES: Cause.CONTEXT_FILES,
@@ -45,6 +45,8 @@ class Portion:
     spend: Amount
     scenarios: list[Scenario]
     """Largest first."""
+    rows: Ints
+    """The requests that it is in."""
     subject: str = ""
     segments: Ints = field(default_factory=lambda: joined([]))
     """The results that make it up, if it is made of results."""
@@ -89,10 +91,10 @@ def _portion(ledger: Ledger, cause: Cause, rows: Ints, tokens: Floats, value: Fl
     weights = sums(group, value if value.any() else tokens, len(numbers))
     largest_first = [position for position in np.argsort(-weights, kind="stable") if weights[position] > 0]
     scenarios = [ledger.scenarios[numbers[position]] for position in largest_first]
-    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, subject)
+    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, rows[(value > 0) | (tokens > 0)], subject)
 
 
-def _cause_of_result(item: Item) -> tuple[Cause, str]:
+def cause_of_result(item: Item) -> tuple[Cause, str]:
     if item.images:
         return Cause.IMAGES, item.name
     if item.skill:
@@ -150,7 +152,7 @@ class _Work:
         """Returns the share of the input that is left."""
         ledger = self._ledger
         rows = self._rows
-        misses = find_misses(ledger, rows, _LEAST_MISS_TOKENS)
+        misses = find_misses(ledger, rows, LEAST_MISS_TOKENS)
         input_value = ledger.value[rows] - ledger.output[rows] * ledger.output_price[rows]
         positions = np.searchsorted(rows, misses.rows)
         paused = misses.gap > _PAUSE_SECONDS
@@ -202,7 +204,7 @@ class _Work:
         groups: dict[tuple[Cause, str], list[int]] = {}
         for segment in own.tolist():
             item = ledger.segment_item[segment]
-            groups.setdefault(_cause_of_result(item) if item else (Cause.COMMANDS, ""), []).append(segment)
+            groups.setdefault(cause_of_result(item) if item else (Cause.COMMANDS, ""), []).append(segment)
         weights = ledger.segment_value if ledger.segment_value[own].any() else ledger.segment_tokens
         whole = ledger.amount(results[_TOKENS], results[_VALUE], self._rows)
         if not groups:  # they came before the period
@@ -216,7 +218,7 @@ class _Work:
             elif share > 0:
                 starts = ledger.segment_start[segments]
                 where = _portion(ledger, cause, starts, weights[segments], weights[segments]).scenarios
-                portions.append(Portion(cause, whole.per(1 / share), where, subject, segments))
+                portions.append(Portion(cause, whole.per(1 / share), where, self._rows, subject, segments))
         return portions
 
     def _book_fees(self, results: Floats) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from auditui.analysis.arrays import Floats, ratio, sums
-from auditui.analysis.cache_misses import Misses, find_misses
+from auditui.analysis.cache_misses import Misses, find_misses, pattern_of
 from auditui.analysis.effects import Effect, Reprice
 from auditui.analysis.places import place_of_row
 from auditui.analysis.prices import READ, WRITE, WRITE_1H
@@ -14,7 +14,7 @@ from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
 from auditui.model.facts import Fact
-from auditui.model.fixes import Finding, Safety
+from auditui.model.fixes import Finding, Safety, Standing
 from auditui.model.targets import Measure, Subject, Watch
 from auditui.wording import fact, say
 
@@ -42,14 +42,16 @@ def cache_loss(scope: Scope, entry: Entry) -> Results:
     prefix = misses.only(misses.missed & ~is_idle & ~is_hopeless)
     if _is_notable(scope, entry, prefix):
         title = say("cache-loss.prefix", times=len(prefix.rows), tokens=prefix.lost.sum())
-        yield _finding(scope, entry, "changing prefix", title, prefix, [fact("cache-loss.causes")])
+        finding = _finding(scope, entry, "changing prefix", title, prefix)
+        finding.note = say(f"cache-pattern.{pattern_of(ledger, prefix)}")
+        yield finding
 
 
 def _is_notable(scope: Scope, entry: Entry, misses: Misses) -> bool:
     return bool(misses.missed.sum() >= entry["times"] and misses.extra.sum() > entry["share"] * scope.spend.weight)
 
 
-def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misses, more: list[Fact]) -> Finding:
+def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misses) -> Finding:
     ledger = scope.ledger
     facts = []
     for worst in np.argsort(-misses.extra, kind="stable")[:_MISSES_QUOTED].tolist():
@@ -57,14 +59,15 @@ def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misse
         values = {"time": ledger.time[row], "tokens": misses.lost[worst], "gap": max(0, misses.gap[worst])}
         facts.append(fact("cache-loss.miss", place_of_row(ledger, row), name=scope.scenario_of(row).name, **values))
     at_stake = ledger.amount(misses.lost, misses.extra, misses.rows)
-    return scope.finding(entry, subject, title, [*facts, *more], scope.scenarios_at(misses.rows)[0], at_stake)
+    return scope.finding(entry, subject, title, facts, scope.scenarios_at(misses.rows)[0], at_stake)
 
 
 def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposal | Finding:
     ledger = scope.ledger
     rows = misses.rows
     title = say("cache-loss.route", model=model, times=len(rows))
-    finding = _finding(scope, entry, model, title, misses, [])
+    finding = _finding(scope, entry, model, title, misses)
+    finding.is_headline = True
     if not ledger.priced[rows].all():
         finding.note = say("note.cache-price-unknown")
         return finding
@@ -78,6 +81,7 @@ def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposa
         scenarios=scope.scenarios_at(rows),
         measure=Measure.PRICE,
         causes=(Cause.CACHE_MISSES, Cause.COLD_RESUMES, Cause.JOB),
+        standing=Standing.PLANNED if scope.levers.has_cache_switch(model) else Standing.TRADE_OFF,
         words={"model": model},
         key=model,
         minutes=10,
@@ -87,7 +91,7 @@ def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposa
 def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
     ledger = scope.ledger
     title = say("cache-loss.idle", times=len(misses.rows), tokens=misses.lost.sum())
-    finding = _finding(scope, entry, "idle cache", title, misses, [])
+    finding = _finding(scope, entry, "idle cache", title, misses)
     rows = scope.rows
     dearer = ledger.rates[:, WRITE_1H] - ledger.rates[:, WRITE]
     short_writes = ledger.write - ledger.write_1h

@@ -82,7 +82,7 @@ def _finding(scope: Scope, entry: Entry, large: Ints, ceiling: int) -> Finding:
         peak = int(rows[ledger.prompt[rows].argmax()])
         values = {"name": session_name(ledger, peak), "tokens": ledger.prompt[peak], "cost": ledger.spend(rows)}
         facts.append(fact("long-context.session", place_of_row(ledger, peak), requests=len(rows), **values))
-    title = say("long-context.title", share=scope.share(ledger.spend(large)), ceiling=ceiling)
+    title = say("long-context.title", share=scope.share_of_bill(ledger.spend(large)), ceiling=ceiling)
     return scope.finding(entry, "long sessions", title, facts, scope.scenarios_at(large)[0])
 
 

@@ -110,7 +110,13 @@ def _in_chats(scope: Scope, entry: Entry) -> Results:
     facts = [fact("excess-reasoning.small", runs=len(small))] if small else []
     facts += _largest_thoughts(scope, small or runs)
     scenarios = scope.scenarios_at(rows)
-    finding = scope.finding(entry, model, say("excess-reasoning.chats", model=model, share=share), facts, scenarios[0])
+    finding = scope.finding(
+        entry,
+        model,
+        say("excess-reasoning.chats", model=model, share=float(ratio(value.sum(), ledger.total.weight))),
+        facts,
+        scenarios[0],
+    )
     if not effort and scope.install.settings.get("effort") in _LOW_EFFORTS:
         return
     lower = "high" if effort not in ("", "high") and not small else "medium"

@@ -40,7 +40,7 @@ def injected_text(scope: Scope, entry: Entry) -> Results:
         place = place_of_segment(ledger, int(added[-1]))
         size = ledger.segment_tokens[added].mean()
         facts = [fact("injected-text.copies", place, times=len(added), tokens=size, sent=times_sent)]
-        title = say("injected-text.title", name=name, event=event, share=scope.share(spend))
+        title = say("injected-text.title", name=name, event=event, share=scope.share_of_bill(spend))
         scenario = scope.scenarios_at(ledger.segment_start[segments])[0]
         finding = scope.finding(entry, name, title, facts, scenario, spend)
         if hooks or command:

@@ -35,8 +35,13 @@ def failing_job(scope: Scope, entry: Entry) -> Results:
         undelivered = [run for run in job.runs if scope.ledger.runs[run].undelivered]
         if len(job.failed) >= max(entry["runs"], entry["share"] * len(job.runs)):
             yield from _failing(scope, entry, job)
-        elif len(undelivered) >= entry["runs"] and job.runs[-1] in undelivered:
+        elif len(undelivered) >= entry["runs"] and _is_still_undelivered(job, undelivered):
             yield _undelivered(scope, entry, job, undelivered)
+
+
+def _is_still_undelivered(job: JobRuns, undelivered: list[int]) -> bool:
+    finished = set(job.runs) - {*job.failed, *job.silent}
+    return job.job.delivery_fails or max(finished, default=None) == undelivered[-1]
 
 
 def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:

@@ -125,6 +125,8 @@ def _spoke_up_unprompted(job: JobRuns) -> bool:
 
 
 def _why_no_precheck(scope: Scope, job: JobRuns, looks: list[Item]) -> str:
+    if job.scenario.is_off:
+        return say("note.job-is-off")
     commands = [_as_command(call) for call in looks]
     if not commands or not job.unchanged or None in commands:
         return say("refused.no-common-command")

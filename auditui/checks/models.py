@@ -142,10 +142,10 @@ def smaller_model(scope: Scope, entry: Entry) -> Results:
     if not siblings:
         return
     rows = siblings[0].rows
-    share = scope.share(scope.ledger.spend(rows))
-    if share < entry["share"]:
+    spend = scope.ledger.spend(rows)
+    if scope.share(spend) < entry["share"]:
         return
-    title = say("smaller-model.title", model=siblings[0].model, share=share)
+    title = say("smaller-model.title", model=siblings[0].model, share=scope.share_of_bill(spend))
     facts = [_price_fact(scope, sibling) for sibling in siblings]
     finding = scope.finding(entry, siblings[0].model, title, facts, scope.scenarios_at(rows)[0])
     for sibling in siblings:

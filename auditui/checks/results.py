@@ -9,6 +9,7 @@ from auditui.analysis.arrays import Floats, Ints, ints
 from auditui.analysis.cache_misses import cached_rate
 from auditui.analysis.calls import is_file_read, public_name
 from auditui.analysis.closeups import result_row
+from auditui.analysis.division import cause_of_result
 from auditui.analysis.effects import AddCost, CutSegments, Effect
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import FOLLOWED, Assumption, Effects, Proposal, first_of
@@ -39,8 +40,10 @@ def large_tool_results(scope: Scope, entry: Entry) -> Results:
     ledger = scope.ledger
     own = scope.segments[ledger.segment_part[scope.segments] == Part.TOOL_RESULTS]
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
+    caps = scope.install.traits.caps
     by_setting: dict[str, list[int]] = {}
     images: list[int] = []
+    uncapped: dict[str, list[int]] = {}
     small: dict[str, list[int]] = {}
     for segment in own.tolist():
         item = ledger.segment_item[segment]
@@ -48,12 +51,16 @@ def large_tool_results(scope: Scope, entry: Entry) -> Results:
             continue
         if item.images:
             images.append(segment)
+        elif item.chars > cap and item.action in caps:
+            by_setting.setdefault(caps[item.action], []).append(segment)
         elif item.chars > cap:
-            by_setting.setdefault(scope.install.traits.caps.get(item.action, ""), []).append(segment)
+            uncapped.setdefault(item.name, []).append(segment)
         elif item.action is not Action.READ:
             small.setdefault(item.label if item.action is Action.SHELL else item.name, []).append(segment)
     for setting, segments in by_setting.items():
         yield from _too_large(scope, entry, setting, ints(segments), cap)
+    for segments in uncapped.values():
+        yield from _too_large(scope, entry, "", ints(segments), cap)
     yield from _images(scope, entry, ints(images))
     for segments in small.values():
         if len(segments) >= entry["many"]:
@@ -94,7 +101,9 @@ def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: in
     title = say("large-tool-results.title", results=results, tokens=ledger.resent(output)[1].tokens)
     finding = _finding(scope, entry, title, output)
     if not setting:
-        yield _habit(scope, finding, "fix-smaller-results", output, "other")
+        tool = _item(scope, int(output[0]))
+        wording = "fix-smaller-output" if tool.action is Action.SHELL else "fix-smaller-results"
+        yield _habit(scope, finding, wording, output, tool.name)
     elif ledger.segment_value[segments[is_read]].sum() > _HALF * ledger.segment_value[segments].sum():
         finding.note = say("note.cap-would-cut-reads")
         yield finding
@@ -151,7 +160,9 @@ def _net_of_second_looks(
     ledger = scope.ledger
     chars = np.array([_item(scope, segment).chars for segment in segments.tolist()], np.float64)
     is_cut = chars > cap
-    segments, is_read, chars = segments[is_cut], is_read[is_cut], chars[is_cut]
+    segments = segments[is_cut]
+    is_read = is_read[is_cut]
+    chars = chars[is_cut]
     shown = np.minimum(left / chars, 1)
     keep = np.where(is_read, shown + (1 - shown) * finished, shown + asked_again * cap / chars)
     steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again) * ~ledger.segment_is_remnant[segments]
@@ -162,10 +173,19 @@ def _net_of_second_looks(
     return [CutSegments(segments, np.minimum(keep, 1)), second_looks]
 
 
-def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, key: str) -> Proposal:
-    """An instruction that, where it is followed, halves these results."""
+def _attended(scope: Scope, segments: Ints) -> Ints:
+    attended: Ints = segments[scope.ledger.is_of(scope.attended)[scope.ledger.segment_start[segments]]]
+    return attended
+
+
+def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, name: str) -> Proposal | Finding:
+    """An instruction about the tool or command of this name. Where it is followed, it halves these results."""
+    segments = _attended(scope, segments)
+    if not len(segments):
+        finding.note = say("note.only-in-jobs")
+        return finding
     rows = scope.ledger.segment_start[segments]
-    instruction = say(f"{wording}.instruction", name=finding.subject)
+    instruction = say(f"{wording}.instruction", name=name)
     return Proposal(
         finding=finding,
         wording=wording,
@@ -173,9 +193,9 @@ def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, key: st
         effects=FOLLOWED.effects(lambda followed: [CutSegments(segments, 1 - followed * _HALF)]),
         scenarios=scope.scenarios_at(rows),
         measure=Measure.TOOL_RESULTS,
-        causes=(Cause.IMAGES, Cause.TOOL),
-        words={"name": finding.subject},
-        key=key,
+        causes=(cause_of_result(_item(scope, int(segments[0])))[0],),
+        words={"name": name},
+        key=f"{wording} {name}",
         minutes=2,
     )
 
@@ -185,7 +205,8 @@ def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
     if len(segments) and scope.share(spend) >= entry["adding_up_share"]:
         count = sum(_item(scope, segment).images for segment in segments[~scope.ledger.segment_is_remnant[segments]])
         title = say("large-tool-results.images", images=count, tokens=spend.tokens)
-        yield _habit(scope, _finding(scope, entry, title, segments), "fix-images", segments, "images")
+        finding = _finding(scope, entry, title, segments)
+        yield _habit(scope, finding, "fix-images", segments, finding.subject)
 
 
 def _adding_up(scope: Scope, entry: Entry, segments: Ints) -> Results:
@@ -196,6 +217,4 @@ def _adding_up(scope: Scope, entry: Entry, segments: Ints) -> Results:
         title = say("large-tool-results.many", results=len(segments), name=name, tokens=spend.tokens)
         finding = _finding(scope, entry, title, segments)
         finding.subject = name
-        proposal = _habit(scope, finding, "fix-smaller-results", segments, name)
-        proposal.causes = (Cause.COMMANDS,) if item.action is Action.SHELL else (Cause.TOOL,)
-        yield proposal
+        yield _habit(scope, finding, "fix-fewer-results", segments, name)

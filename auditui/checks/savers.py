@@ -38,7 +38,7 @@ def _coding(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     edits = scope.calls.within(*scope.scenarios, doing=Action.EDIT)
     suited = np.array([saver.models in model for model, _ in ledger.routes])
     spend = ledger.spend(rows[np.isin(ledger.run[rows], scope.calls.runs[edits]) & suited[ledger.route[rows]]])
-    return _Reach(spend.weight, say("saver.coding", share=scope.share(spend)))
+    return _Reach(spend.weight, say("saver.coding", share=scope.share_of_bill(spend)))
 
 
 def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:

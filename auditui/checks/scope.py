@@ -123,10 +123,12 @@ class Scope:
         return self.ledger.spend(self.rows)
 
     def share(self, amount: Amount) -> float:
-        """Of this install's cost, or of its tokens where nothing has a cost."""
-        if self.spend.weight:
-            return amount.weight / self.spend.weight
-        return amount.tokens / max(1, self.spend.tokens)
+        """Of this install's cost. Limits are judged by it, so that another agent's spend hides nothing."""
+        return amount.share_of(self.spend)
+
+    def share_of_bill(self, amount: Amount) -> float:
+        """Of all agents' cost, as the reader is told it."""
+        return amount.share_of(self.ledger.total)
 
     @cached_property
     def days(self) -> float:

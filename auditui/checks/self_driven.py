@@ -68,7 +68,7 @@ def _finding(scope: Scope, entry: Entry, subject: str, title_key: str, streaks: 
         fact("self-driven-turns.idle", idle=sum(_is_idle(scope, run) for run in runs), runs=len(runs)),
         fact("self-driven-turns.longest", place, runs=len(longest), time=scope.ledger.runs[longest[0]].time),
     ]
-    title = say(title_key, name=subject, runs=len(runs), share=scope.share(spend))
+    title = say(title_key, name=subject, runs=len(runs), share=scope.share_of_bill(spend))
     return scope.finding(entry, subject, title, facts, scope.scenarios_at(rows)[0], spend)
 
 
@@ -94,7 +94,8 @@ def _stop_hook(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | 
     needless = []
     for streak in streaks:
         for is_idle, runs in groupby(streak, partial(_is_idle, scope)):
-            needless += list(runs)[blocks:] if is_idle else []
+            if is_idle:
+                needless += list(runs)[blocks:]
     if not needless:
         finding.note = say("note.turns-did-work")
         return finding
@@ -192,7 +193,7 @@ def _observer(scope: Scope, entry: Entry, scenario: Scenario) -> Proposal:
     name = (hook.plugin or harmless.command(hook.command) if hook else "") or scenario.name
     spend = ledger.spend(rows)
     facts = [fact("self-driven-turns.follows", place_of_run(ledger, runs[-1]), runs=len(runs), folders=folders)]
-    title = say("self-driven-turns.observer", name=name, share=scope.share(spend))
+    title = say("self-driven-turns.observer", name=name, share=scope.share_of_bill(spend))
     by_hand = Recipe([Manual(say("step.find-observer", folders=folders))])
     lever = partial(scope.levers.disable_plugin, hook) if hook else lambda: by_hand
     proposal = _skipping(scope, scope.finding(entry, name, title, facts, scenario, spend), "fix-observer", lever, rows)
@@ -215,7 +216,7 @@ def housekeeping_overhead(scope: Scope, entry: Entry) -> Results:
         facts = [
             fact("housekeeping-overhead.runs", runs=runs, tokens=spend.tokens / runs, time=ledger.time[rows].max())
         ]
-        title = say("housekeeping-overhead.title", name=name, share=scope.share(spend))
+        title = say("housekeeping-overhead.title", name=name, share=scope.share_of_bill(spend))
         finding = scope.finding(entry, name, title, facts, scenarios[0])
         proposal = _skipping(scope, finding, "fix-chore", partial(scope.levers.stop_chore, name), rows)
         proposal.key = name

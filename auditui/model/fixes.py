@@ -26,6 +26,8 @@ class Finding(Struct):
     fixes: list[str] = []
     facts: list[Fact] = []
     """What each line of the evidence was made from."""
+    is_headline: bool = False
+    """It explains so much that the opening names it, even with no fix in the plan."""
 
 
 class Basis(StrEnum):

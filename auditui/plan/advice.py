@@ -100,8 +100,12 @@ class Advice:
         """Largest first."""
         found = []
         for scope, portions in zip(self.scopes, self._portions, strict=True):
-            offers = [offer for offer in self.offers.values() if offer.scope.install is scope.install]
-            found += [driver(scope, portion, offers, self.plan) for portion in portions]
+            together = Assessment()
+            for name in self._checklist.checks:
+                assessment = self._checked[name, scope.install.id].assessment
+                together.offers += assessment.offers
+                together.already_cured |= assessment.already_cured
+            found += [driver(scope, portion, together, self.plan) for portion in portions]
         return sorted(found, key=lambda each: -each.share)
 
     def checks(self) -> list[CheckRow]:

@@ -1,14 +1,17 @@
 """Ends each part of the bill as a fix, a trade-off, the price of the work, or a cause unknown."""
 
+from auditui.analysis.arrays import joined
+from auditui.analysis.cache_misses import find_misses, pattern_of
+from auditui.analysis.outlook import has_stopped
 from auditui.analysis.closeups import result_row
-from auditui.analysis.division import Portion
+from auditui.analysis.division import LEAST_MISS_TOKENS, Portion
 from auditui.analysis.places import place_of_row
 from auditui.checks.scope import Scope
 from auditui.model.amounts import total
 from auditui.model.drivers import Cause, Driver, Ending
 from auditui.model.facts import Fact
 from auditui.model.fixes import Fix, Plan, Standing
-from auditui.plan.offers import Offer
+from auditui.plan.offers import Assessment, Offer
 from auditui.text.mask import one_line
 from auditui.wording import fact, say, sentence
 
@@ -27,7 +30,8 @@ def pooled(portions: list[Portion], least: float) -> list[Portion]:
         if small:
             small.sort(key=lambda portion: -portion.spend.weight)
             scenarios = list(dict.fromkeys(scenario for portion in small for scenario in portion.scenarios))
-            kept.append(Portion(cause, total(portion.spend for portion in small), scenarios))
+            rows = joined(portion.rows for portion in small)
+            kept.append(Portion(cause, total(portion.spend for portion in small), scenarios, rows))
     return kept
 
 
@@ -55,15 +59,22 @@ def _job_verdict(scope: Scope, portion: Portion) -> tuple[Ending, str]:
     return Ending.PRICE_OF_THE_WORK, say("driver-job.fine")
 
 
-def _verdict(scope: Scope, portion: Portion) -> tuple[Ending, str]:
+def _verdict(scope: Scope, portion: Portion, already_cured: set[Cause]) -> tuple[Ending, str]:
     """With no cure on offer, a driver is in order only up to the share that is usual for its cause."""
     if portion.cause is Cause.JOB:
         return _job_verdict(scope, portion)
+    if has_stopped(scope.ledger, scope.install, scope.ledger.time[portion.rows]):
+        return Ending.PRICE_OF_THE_WORK, say("driver.has-stopped")
     usual = scope.checklist.usual_shares[portion.cause]
     if portion.cause is Cause.TOOL and not portion.subject:
         usual = 1
     if scope.share(portion.spend) <= max(usual, scope.checklist.floors.driver_share):
         return Ending.PRICE_OF_THE_WORK, say(f"driver-{portion.cause}.fine")
+    if portion.cause in already_cured:
+        return Ending.PRICE_OF_THE_WORK, say("driver.already-set")
+    if portion.cause is Cause.CACHE_MISSES:
+        misses = find_misses(scope.ledger, portion.rows, LEAST_MISS_TOKENS)
+        return Ending.CAUSE_UNKNOWN, say(f"cache-pattern.{pattern_of(scope.ledger, misses)}")
     return Ending.CAUSE_UNKNOWN, say(f"driver-{portion.cause}.unknown", name=portion.subject)
 
 
@@ -81,7 +92,9 @@ def _facts(scope: Scope, portion: Portion) -> list[Fact]:
     return facts
 
 
-def driver(scope: Scope, portion: Portion, offers: list[Offer], plan: Plan) -> Driver:
+def driver(scope: Scope, portion: Portion, assessment: Assessment, plan: Plan) -> Driver:
+    """`assessment` is that of all checks on this install."""
+    offers = assessment.offers
     planned = _cures(portion, offers, plan.fixes)
     choices = _cures(portion, offers, [fix for fix in plan.all_fixes if fix.standing in _OPEN_CHOICES])
     if planned:
@@ -89,7 +102,7 @@ def driver(scope: Scope, portion: Portion, offers: list[Offer], plan: Plan) -> D
     elif choices:
         ending, reason = Ending.TRADE_OFF, choices[0].title
     else:
-        ending, reason = _verdict(scope, portion)
+        ending, reason = _verdict(scope, portion, assessment.already_cured)
     share = portion.spend.share_of(scope.ledger.total)
     facts = _facts(scope, portion)
     name = "named" if portion.subject else "title"

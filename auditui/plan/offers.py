@@ -11,6 +11,7 @@ from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Scope
 from auditui.model.amounts import Amount
+from auditui.model.drivers import Cause
 from auditui.model.errors import Refused
 from auditui.model.fixes import Basis, Finding, Fix, Safety
 from auditui.model.steps import EditJob, FileStep, Manual, Recipe, RunCommand
@@ -41,6 +42,12 @@ class Offer:
 class Assessment:
     findings: list[Finding] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
+    already_cured: set[Cause] = field(default_factory=set)
+    """Causes whose one cure is in the settings already."""
+
+
+class _AlreadySet(Refused):
+    pass
 
 
 class FixIds:
@@ -77,6 +84,8 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
             recipe = _recipe(scope, proposal, saving, base)
         except Refused as reason:
             finding.note = str(reason)
+            if isinstance(reason, _AlreadySet) and len(proposal.causes) == 1:
+                assessment.already_cured.update(proposal.causes)
             continue
         finding.fixes = [fix_id]
         fix = _fix(scope, entry, fix_id, proposal, recipe, saving)
@@ -120,19 +129,24 @@ def _recipe(scope: Scope, proposal: Proposal, saving: Saving, base: Replay) -> R
     """Raises `Refused` with the reason why there is no fix."""
     if proposal.scenarios and all(scenario.is_off for scenario in proposal.scenarios):
         raise Refused(say("note.job-is-off"))
+    is_priced = bool(scope.scenarios) and not proposal.is_repair
+    if is_priced and has_stopped(scope.ledger, scope.install, scope.ledger.time[saving.rows]):
+        raise Refused(say("note.has-stopped"))
     _refuse_to_weaken_a_job(scope, proposal)
     recipe = proposal.lever()
     if recipe.done:
-        raise Refused(say("note.already-set"))
+        raise _AlreadySet(say("note.already-set"))
     recipe.steps = [scope.levers.in_its_file(step) for step in recipe.steps]
     _refuse_what_is_protected(scope, proposal, recipe)
-    if scope.scenarios and not proposal.is_repair:
-        if can_lose(proposal, base) or saving.period.weight <= 0 >= saving.period.tokens:
-            raise Refused(say("note.could-cost-more"))
-        is_gone = saving.weekly.weight <= 0 >= saving.weekly.tokens
-        if is_gone or has_stopped(scope.ledger, scope.install, scope.ledger.time[saving.rows]):
-            raise Refused(say("note.has-stopped"))
+    if is_priced and (can_lose(proposal, base) or _is_nothing(saving.period)):
+        raise Refused(say("note.could-cost-more"))
+    if is_priced and _is_nothing(saving.weekly):
+        raise Refused(say("note.has-stopped"))
     return recipe
+
+
+def _is_nothing(saving: Amount) -> bool:
+    return saving.weight <= 0 and saving.tokens <= 0
 
 
 def _refuse_to_weaken_a_job(scope: Scope, proposal: Proposal) -> None:

@@ -185,6 +185,10 @@ def _no_plan_sentence(document: Document) -> str:
 def open_sentences(document: Document) -> list[str]:
     """What the plan's total leaves out: the largest choice, and the largest cost with no known cure."""
     sentences = []
+    planned = {fix.id for fix in document.plan.fixes}
+    headlines = [finding for finding in document.findings if finding.is_headline and planned.isdisjoint(finding.fixes)]
+    for finding in headlines[:1]:
+        sentences.append(f"{finding.title}.")
     for fix in document.plan.open_choices[:1]:
         sentences.append(say("summary.choice", title=fix.title, saving=saves_in_short(fix)))
     unknown = [driver for driver in document.drivers if driver.ending is Ending.CAUSE_UNKNOWN and driver.is_large]

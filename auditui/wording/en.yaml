@@ -190,9 +190,19 @@ stale-session:
 cache-loss:
   idle: "The cache expired {times:#time} during pauses, and {tokens:tokens} tokens were paid for again"
   prefix: "The cache missed {times:#time} with no pause, and {tokens:tokens} tokens were paid for again"
-  route: "Nothing is cached on the route to {model}: {times:#request} paid in full for text that was sent before"
+  route: "The route to {model} reports no cache hits: {times:#request} sent their earlier text again in full"
   miss: "{time:when}, {name:code}: {tokens:tokens} tokens after {gap:duration}"
-  causes: Look for a resumed session, or for a time, a hook or a tool list that changes near the start of the prompt
+
+cache-pattern:
+  nothing-cached: >-
+    Most of these found nothing at all in the cache. Look for a time, a hook or a tool list that changes at the start of the
+    prompt, or for a gateway that spreads requests over several servers.
+  at-new-prompts: >-
+    Most of these came with a new prompt of yours, when the agent sends its earlier turns in a changed form. Shorter sessions
+    make each miss smaller, and a newer version of the agent may not do it.
+  after-the-set-up: >-
+    In most of these only the set-up came from the cache, and none of the history. Either this route caches no history, or the
+    agent rewrites it. Try a newer version of the agent, then the model at its maker's own address.
 
 costly-subagents:
   title: "{runs:#subagent} started at {tokens:tokens} tokens each to do {work:tokens} tokens of work"
@@ -264,7 +274,7 @@ self-driven-turns:
   follows: "{runs:#run} with no terminal in {folders:codes}, nearly all within seconds of a step in a chat"
 
 housekeeping-overhead:
-  title: "The agent's own housekeeping ({name}) took {share:percent} of its cost"
+  title: "The agent's own housekeeping ({name}) took {share:percent} of the cost"
   runs: "{runs:#run} of {tokens:tokens} tokens each, the last at {time:when}"
 
 saver:
@@ -300,6 +310,7 @@ note:
   cache-price-unknown: The price of this model's cache is not known. Ask the provider whether it has one.
   no-longer-cache: No longer cache would have covered these pauses. Start a new session after a long break.
   cap-would-cut-reads: Most large results here are files that were read on purpose, and a cap would cut those too.
+  only-in-jobs: Nobody watches these runs, and the line that one looks for could be left out. Narrow the command in its prompt yourself.
   subagents-are-lean: They carry nothing that could be left out. For a task this small, ask the agent to do it itself.
   turns-did-work: These turns did work, or were too few in a row to limit.
   no-hook-found: No hook in your settings adds it, so it may be the agent's own.
@@ -472,6 +483,7 @@ fix-ceiling:
 
 fix-use-cache:
   title: "Reach {model} on a route that caches"
+  question: "Can you get {model} with prompt caching, from this provider or another?"
   risk: Another protocol or provider may need another address or key. Try one chat first.
   assumption: Most of the text that is sent again then comes from the cache.
 
@@ -495,6 +507,18 @@ fix-smaller-results:
   title: "Tell the agent to ask {name:code} for less"
   instruction: "When you use {name}, ask only for the rows and fields that you need, or let a subagent read them and report."
   risk: The agent may leave out something that matters, and have to ask again.
+  assumption: Where the instruction is followed, these results halve.
+
+fix-smaller-output:
+  title: Tell the agent to keep command output short
+  instruction: Never print a whole log or a long listing. Use grep, head or tail, and keep output under 100 lines.
+  risk: The agent may filter out a line that matters.
+  assumption: Where the instruction is followed, these results halve.
+
+fix-fewer-results:
+  title: "Tell the agent to use {name:code} more sparingly"
+  instruction: "Use {name} only when you need a new answer from it, and ask it only for the rows and fields that you need."
+  risk: The agent may act on an answer that is out of date.
   assumption: Where the instruction is followed, these results halve.
 
 fix-images:
@@ -663,7 +687,7 @@ step:
   crontab-line: "Change the job's line to:"
   commit-both: "Commit {file:code} together with the file that it came from."
   add-instruction: "Add this line to {file:code}:"
-  create-instructions: "Create {file:code} with this line:"
+  create-instructions: "Add this line to {file:code}, which is new if you have none:"
   add-to-prompt: "Add this to the prompt of {name:code}:"
   switch-model: "Type `{command}` and choose {model:code}."
   new-session: "Type `{command}` before you start on another task."
@@ -701,6 +725,8 @@ way-back:
 
 driver:
   largest-result: "{results:#result}. The most expensive was {name:code}: {size:tokens} tokens, sent {times:#time}"
+  has-stopped: It has stopped, so there is nothing left to save.
+  already-set: Your settings already turn it off. If it goes on, it is being chosen inside a session.
   mostly-in: "The largest part is in {name:code}"
 
 driver-job:
@@ -735,7 +761,6 @@ driver-cold-resumes:
 driver-cache-misses:
   title: Cache misses with no pause
   fine: A provider's cache misses now and then.
-  unknown: Something changes near the start of the prompt, or the provider drops its cache. Look for a resumed session, a changing tool list, or a gateway that spreads requests.
 driver-long-context:
   title: History beyond 150k tokens
   fine: A lower ceiling would cost about as much in compactions as it saves.

@@ -99,8 +99,11 @@ class HermesLevers(Levers):
     def longer_cache(self, projects: Projects) -> Recipe:
         return self.configure({("prompt_caching", "cache_ttl"): "1h"})
 
+    def has_cache_switch(self, model: str) -> bool:
+        return "claude" in model and self.in_force(("model", "provider")) == "custom"
+
     def use_the_cache(self, model: str) -> Recipe:
-        if "claude" not in model or self.in_force(("model", "provider")) != "custom":
+        if not self.has_cache_switch(model):
             return super().use_the_cache(model)
         step = Manual(say("hermes.cache-marks", file=self.install.config_file), "api_mode: anthropic_messages")
         return Recipe([step], self.after_setting())
