@@ -13,7 +13,6 @@ from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
-from auditui.model.facts import Fact
 from auditui.model.fixes import Finding, Safety, Standing
 from auditui.model.targets import Measure, Subject, Watch
 from auditui.wording import fact, say

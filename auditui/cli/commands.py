@@ -37,6 +37,19 @@ class _Commands(click.Group):
             return super().invoke(context)
         except AuditError as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
+        except OSError as error:
+            raise click.ClickException(_in_words(error)) from None
+
+
+def _in_words(error: OSError) -> str:
+    from auditui.wording import say
+
+    cause = error.strerror or type(error).__name__
+    if error.filename:
+        return say("command-line.cannot-use", file=str(error.filename), cause=cause)
+    return say("command-line.system-error", cause=cause)
 
 
 @click.group(
@@ -56,8 +69,10 @@ def main(context: click.Context, source: "Source | None", probe_mcp: bool) -> No
     """
     if source is None:
         return
+    from auditui.wording import say
+
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise AuditError("The wizard needs a terminal. Use `auditui report` for the same audit without one.")
+        raise AuditError(say("command-line.no-terminal"))
     from auditui.tui import run_wizard
 
     run_wizard(source, probe=probe_mcp, resume=not has_period(context))
@@ -91,9 +106,10 @@ def report(
     from auditui.history import store
     from auditui.plan.naming import named
     from auditui.report import audit, for_agent
+    from auditui.wording import say
 
     if save:
-        click.echo(f"Saved as {store.save(document)}", err=True)
+        click.echo(say("command-line.saved", file=str(store.save(document))), err=True)
     if form == "json":
         emit(store.as_json(document), output)
     elif form == "agent":

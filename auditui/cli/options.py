@@ -24,6 +24,11 @@ Command = Callable[..., None]
 DEFAULT_DAYS = 7
 _DAY = click.DateTime(["%Y-%m-%d"])
 _QUIET_SECONDS = 0.3
+_MB = 1e6
+_PROGRESS_WIDTH = 48
+_COMMAND_CHARS = 400
+_FIRST_YEAR = 1972
+_LAST_YEAR = 2099
 
 
 def _agent_names(_context: click.Context, _option: click.Parameter, start: str) -> list[str]:
@@ -49,7 +54,12 @@ _PLACE = (
         shell_complete=_agent_names,
         help="Only this agent. Can be repeated.",
     ),
-    click.option("--crontab", type=click.Path(path_type=Path), metavar="FILE", help="A saved `crontab -l`."),
+    click.option(
+        "--crontab",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="A saved `crontab -l`, systemd units, a launchd property list or an exported task.",
+    ),
     click.option("--demo", is_flag=True, help="A generated, badly run week instead of real agents."),
 )
 _PERIOD = (
@@ -78,8 +88,8 @@ def _period(days: int | None, since: datetime | None, until: datetime | None) ->
     if days and since:
         raise click.UsageError("Give --days or --since, not both.")
     last = until.date() if until else date.fromtimestamp(time.time())
-    if not 1971 < last.year < 2100 or (since and since.year <= 1971):
-        raise click.UsageError("Dates must lie between 1972 and 2099.")
+    if not _FIRST_YEAR <= last.year <= _LAST_YEAR or (since and since.year < _FIRST_YEAR):
+        raise click.UsageError(f"Dates must lie between {_FIRST_YEAR} and {_LAST_YEAR}.")
     first = since.date() if since else last - timedelta(days=(days or DEFAULT_DAYS) - 1)
     if first > last:
         raise click.UsageError(f"--since {first} is after the last day, {last}.")
@@ -142,6 +152,7 @@ def emit(content: str | bytes, output: Path | None, *, quiet: bool = False) -> N
         sys.stdout.buffer.flush()
         return
     from auditui.settings import write_atomically
+    from auditui.wording import say
 
     try:
         if output.exists() and not output.is_file():  # such as /dev/stdout
@@ -149,9 +160,9 @@ def emit(content: str | bytes, output: Path | None, *, quiet: bool = False) -> N
         else:
             write_atomically(output, data)
     except OSError as error:
-        raise AuditError(f"Cannot write {output}: {error.strerror}.") from None
+        raise AuditError(say("command-line.cannot-write", file=str(output), cause=error.strerror)) from None
     if not quiet:
-        click.echo(f"Wrote {output}", err=True)
+        click.echo(say("command-line.wrote", file=str(output)), err=True)
 
 
 def styled(text: str, colour: str) -> str:
@@ -165,20 +176,23 @@ def progress_line() -> Iterator["Progress | None"]:
 
     def show(done: int, total: int) -> None:
         if time.monotonic() - started > _QUIET_SECONDS:
-            click.echo(f"\rReading logs: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", nl=False, err=True)
+            from auditui.wording import say
+
+            click.echo("\r" + say("command-line.reading", done=done / _MB, total=total / _MB), nl=False, err=True)
 
     try:
         yield show if sys.stderr.isatty() else None
     finally:
         if sys.stderr.isatty():
-            click.echo("\r" + " " * 48 + "\r", nl=False, err=True)
+            click.echo("\r" + " " * _PROGRESS_WIDTH + "\r", nl=False, err=True)
 
 
 def ask_to_probe(servers: "list[Server]") -> bool:
     from auditui.text.mask import one_line
     from auditui.text.words import shell_line
+    from auditui.wording import say
 
-    click.echo("To measure their schemas, auditui would run:", err=True)
+    click.echo(say("probe.would-run"), err=True)
     for server in servers:
-        click.echo(f"  {one_line(server.name)}: {one_line(shell_line(server.command), 400)}", err=True)
-    return click.confirm("Start these servers?", err=True)
+        click.echo(f"  {one_line(server.name)}: {one_line(shell_line(server.command), _COMMAND_CHARS)}", err=True)
+    return click.confirm(say("probe.confirm"), err=True)

@@ -103,6 +103,7 @@ class Advice:
             together = Assessment()
             for name in self._checklist.checks:
                 assessment = self._checked[name, scope.install.id].assessment
+                together.findings += assessment.findings
                 together.offers += assessment.offers
                 together.already_cured |= assessment.already_cured
             found += [driver(scope, portion, together, self.plan) for portion in portions]

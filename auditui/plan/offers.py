@@ -155,7 +155,8 @@ def _refuse_to_weaken_a_job(scope: Scope, proposal: Proposal) -> None:
     if scope.is_protected(proposal.job):
         raise Refused(say("note.never-touch", name=proposal.job.name))
     runs = len(scope.ledger.runs_of(proposal.scenarios[0]))
-    if runs < scope.checklist.floors.job_runs and not proposal.is_repair:
+    could_weaken = not proposal.is_repair and proposal.safety is not Safety.SAFE
+    if could_weaken and runs < scope.checklist.floors.job_runs:
         raise Refused(say("note.few-runs", runs=runs, needed=scope.checklist.floors.job_runs))
 
 

@@ -726,6 +726,7 @@ way-back:
 driver:
   largest-result: "{results:#result}. The most expensive was {name:code}: {size:tokens} tokens, sent {times:#time}"
   has-stopped: It has stopped, so there is nothing left to save.
+  burst: "Nearly all of it came in a burst, which ended {time:when}."
   already-set: Your settings already turn it off. If it goes on, it is being chosen inside a session.
   mostly-in: "The largest part is in {name:code}"
 
@@ -733,6 +734,9 @@ driver-job:
   title: Smaller scheduled jobs
   named: "The job {name:code}"
   fine: Most of its runs had something to report.
+  seldom: It runs at most twice a day.
+  gated: A pre-check already decides when it wakes the model.
+  finding: "{title:ours}. {note:ours}"
   is-off: It is now off, so there is nothing left to save.
   unknown: >-
     Most of its runs had nothing new or failed, and no change is known to be sound. See its findings; a check of your own
@@ -756,7 +760,7 @@ driver-tier:
   unknown: Look for a setting or a default that asks for the faster tier.
 driver-cold-resumes:
   title: Coming back after the cache expired
-  fine: After a pause the whole prompt is paid for once more. A longer cache would not pay here.
+  fine: After a pause the whole prompt is paid for once more. No setting that this agent has would pay here.
   unknown: Large sessions are often resumed after a pause. Compact before a break, or start a new session after one.
 driver-cache-misses:
   title: Cache misses with no pause
@@ -861,7 +865,18 @@ apply:
   empty: The plan has no fixes.
   listed: "{id}  {title:ours} ({kind})"
 
+command-line:
+  no-terminal: The wizard needs a terminal. Use `auditui report` for the same audit without one.
+  cannot-use: "Cannot use {file:ours}: {cause}."
+  cannot-write: "Cannot write {file:ours}: {cause}."
+  system-error: "{cause}."
+  wrote: "Wrote {file:ours}"
+  saved: "Saved as {file:ours}"
+  reading: "Reading logs: {done:,.0f} of {total:,.0f} MB"
+
 probe:
+  would-run: "To measure their tool definitions, auditui would run:"
+  confirm: Start these servers?
   no-answer: "the tools of the server {name}: it did not answer, so they are not measured"
 
 safety:
