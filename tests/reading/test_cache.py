@@ -79,7 +79,7 @@ def parsed(monkeypatch):
     paths, parse = [], scanner.parse
     monkeypatch.setattr(scanner, "parse", lambda task, sent: paths.append(task.path) or parse(task, sent))
     monkeypatch.setattr(scanner, "_MOST_BATCH_BYTES", 1)
-    monkeypatch.setattr(cache, "_FIRST_WRITE_BYTES", 0)
+    monkeypatch.setattr(cache, "_BYTES_PER_WRITE", 0)
     return paths
 
 
