@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from auditui.agents.alerts import AlertJob
+from auditui.agents.job_levers import JobLevers
 from auditui.agents.levers import Levers
+from auditui.model.entry import Entry
 from auditui.model.setup import ContextFile, Install, Layer
 from auditui.model.usage import Session
 from auditui.scan.conversations import Conversation
@@ -17,7 +20,6 @@ from auditui.scan.scanner import AnyReader, Scanner
 T = TypeVar("T")
 Logs = dict[AnyReader, list[str]]
 """Paths on this machine, by their reader."""
-_LARGEST_NUMBER = 1e15
 
 
 @dataclass
@@ -27,7 +29,8 @@ class Reading:
     install: Install
     disk: Disk
     scanner: Scanner
-    crontab: str
+    entries: list[Entry]
+    """Those of the system's schedulers."""
     guest: "Callable[[Reading, str, str], Install | None] | None" = None
     """Reads another agent in the same home, by its name and its folder. No folder means its usual one."""
     found: Logs = field(default_factory=dict)
@@ -117,49 +120,12 @@ class Agent:
     """The reader for the path of a transcript."""
     read: Callable[[Reading], None]
     levers: type[Levers]
+    job_levers: type[JobLevers]
     unseen: tuple[str, ...]
     """Spend that leaves no trace on disk."""
+    alert: Callable[[Install, list[str], bool], AlertJob | None] | None = None
+    """How its own scheduler runs a command and delivers the output with no model. The flag is for Windows."""
+    stored_job: Callable[[Disk, str, str], dict[str, Any] | None] = lambda disk, root, job_id: None
+    """A job of its own scheduler, as that has it at this moment."""
     other_folders: Callable[[Disk], list[str]] = lambda _: []
     """Folders outside its root that hold logs of the usual install."""
-
-
-def dig(data: Any, *keys: str) -> Any:
-    """A nested value, or None where the path ends early or meets something that is not a table."""
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
-
-
-def table(data: Any, *keys: str) -> dict[str, Any]:
-    value = dig(data, *keys)
-    return value if isinstance(value, dict) else {}
-
-
-def array(data: Any, *keys: str) -> list[Any]:
-    value = dig(data, *keys)
-    return value if isinstance(value, list) else []
-
-
-def string(data: Any, *keys: str) -> str:
-    value = dig(data, *keys)
-    return value if isinstance(value, str) else ""
-
-
-def strings(data: Any, *keys: str) -> list[str]:
-    return [value for value in array(data, *keys) if isinstance(value, str)]
-
-
-def number(data: Any, *keys: str) -> float:
-    """0 for anything that is not a plausible amount."""
-    value = dig(data, *keys)
-    return value if isinstance(value, int | float) and 0 <= value < _LARGEST_NUMBER else 0
-
-
-def merged(*tables: dict[str, Any]) -> dict[str, Any]:
-    """Layers of settings, weakest first."""
-    result: dict[str, Any] = {}
-    for layer in tables:
-        for key, value in layer.items():
-            below = result.get(key)
-            result[key] = merged(below, value) if isinstance(below, dict) and isinstance(value, dict) else value
-    return result

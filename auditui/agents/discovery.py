@@ -2,7 +2,6 @@
 
 import os
 import stat
-import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from auditui.agents import AGENTS
 from auditui.agents.base import Agent, Logs, Reading
+from auditui.jobs.schedulers import find_entries
 from auditui.model.errors import AuditError, Cancelled
 from auditui.model.period import Period
 from auditui.model.setup import Install
@@ -120,20 +120,6 @@ def _nothing_found(source: Source, agents: list[Agent]) -> str:
     return say("reading.no-agent", folders=folders)
 
 
-def _crontab(source: Source) -> str:
-    try:
-        if source.crontab:
-            return source.crontab.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise AuditError(f"Cannot read {source.crontab}: {error.strerror}.") from None
-    if source.homes:
-        return ""
-    try:
-        return subprocess.run(["crontab", "-l"], capture_output=True, timeout=5).stdout.decode("utf-8", "replace")
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-
-
 @contextmanager
 def _going_on_after(report: Callable[[str], None]) -> Iterator[None]:
     try:
@@ -167,7 +153,9 @@ class _Readings:
         self._done.add(id(reading))
         reading.disk.problems = reading.install.problems
         with _going_on_after(partial(reading.disk.complain, reading.root)):
-            AGENTS[reading.install.agent].read(reading)
+            agent = AGENTS[reading.install.agent]
+            agent.read(reading)
+            reading.install.settings |= agent.levers(reading.install, reading.disk).watched_values()
         _note_folders(reading.install, reading.disk)
         _tell_jobs_apart(reading.install)
         _warn_of_unread_work(reading, self._period)
@@ -187,7 +175,7 @@ class _Readings:
             if (reading.install.agent, reading.root, reading.disk.folder) == (name, root, disk.folder):
                 self.finish(reading)
                 return reading.install
-        reading = Reading(Install(name, root, title=agent.title), disk, host.scanner, host.crontab)
+        reading = Reading(Install(name, root, title=agent.title), disk, host.scanner, host.entries)
         self.start(reading)
         self.finish(reading)
         host.install.problems += reading.install.problems
@@ -198,6 +186,7 @@ class _Readings:
 def _note_folders(install: Install, disk: Disk) -> None:
     own_home = "" if disk.confined else disk.folder.as_posix()
     install.home = max(disk.homes, key=disk.homes.__getitem__, default=own_home)
+    install.copied_to = str(disk.folder) if disk.confined else ""
     install.on_windows = disk.on_windows
     install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
 
@@ -223,11 +212,13 @@ def _warn_of_unread_work(reading: Reading, period: Period) -> None:
 
 def read(
     source: Source, cache: Cache, progress: Progress | None = None, meanwhile: Callable[[], object] | None = None
-) -> tuple[list[Site], str]:
-    """The installs with their sessions and set-up, and the crontab."""
-    sites, crontab = find(source), _crontab(source)
+) -> list[Site]:
+    """The installs, with their sessions and set-up."""
+    sites = find(source)
+    disks = {disk.folder: disk for _, disk in sites}
+    entries = {folder: find_entries(disk, source.crontab) for folder, disk in disks.items()}
     with Scanner(cache, source.period.start, progress, meanwhile) as scanner:
-        readings = [Reading(install, disk, scanner, crontab) for install, disk in sites]
+        readings = [Reading(install, disk, scanner, entries[disk.folder]) for install, disk in sites]
         order = _Readings(source.period)
         wanted: Logs = {}
         for reading in readings:
@@ -239,4 +230,4 @@ def read(
             order.finish(reading)
         order.release()
         scanner.forget_deleted()
-    return sites, crontab
+    return sites

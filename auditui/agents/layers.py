@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from auditui.agents.base import Reading, array, dig, merged, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, dig, merged, string, strings, table
 from auditui.model.setup import Hook, Install, Layer, Server
 
 _TOOL_FILTERS = (("toolFilter", "include"), ("tools", "include"), ("enabled_tools",), ("includeTools",))

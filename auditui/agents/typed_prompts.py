@@ -1,6 +1,7 @@
 """Agents list what is typed at them apart from their transcripts. Later prompts than requests mean a missed log."""
 
-from auditui.agents.base import Reading, dig, string
+from auditui.agents.base import Reading
+from auditui.agents.nested import dig, string
 from auditui.agents.recorder import time_if_any
 from auditui.scan.decoding import ANY_JSON, decode
 from auditui.scan.log import LineReader, Log

@@ -1,6 +1,11 @@
 """Tokens and what they cost."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+_SHARE_PLACES = 4
+_NOTICEABLE_SHARE = 0.005
 
 
 class Amount(Struct):
@@ -13,7 +18,12 @@ class Amount(Struct):
 
     @property
     def is_partly_priced(self) -> bool:
-        return self.cost is not None and self.unpriced_tokens > 0.005 * self.tokens
+        return self.cost is not None and self.unpriced_tokens > _NOTICEABLE_SHARE * self.tokens
+
+    def share_of(self, whole: "Amount") -> float:
+        """By cost, or by tokens where nothing has a cost."""
+        share = self.weight / whole.weight if whole.weight else self.tokens / max(1, whole.tokens)
+        return round(share, _SHARE_PLACES)
 
     def per(self, count: float) -> "Amount":
         return Amount(
@@ -36,3 +46,15 @@ class Totals(Amount):
     @property
     def input(self) -> int:
         return self.fresh_input + self.cache_read + self.cache_write
+
+
+def total(amounts: Iterable[Amount]) -> Amount:
+    """Its cost is unknown only when that of every part is."""
+    parts = list(amounts)
+    costs = [part.cost for part in parts if part.cost is not None]
+    return Amount(
+        tokens=sum(part.tokens for part in parts),
+        cost=round(sum(costs), 6) if costs or not parts else None,
+        unpriced_tokens=sum(part.unpriced_tokens for part in parts),
+        weight=round(sum(part.weight for part in parts), 6),
+    )

@@ -152,6 +152,8 @@ class Install(Struct):
     """Other settings files that a lever edits, by name."""
     layers: list[Layer] = []
     """Every settings file that exists, weakest first, for the user and for each known project."""
+    workspaces: dict[str, str] = {}
+    """The folder of each of its own agents, where it runs several. The default one comes first."""
     hooks: list[Hook] = []
     limits: list[LimitReading] = []
     subscription: str = ""
@@ -172,6 +174,8 @@ class Install(Struct):
     """Project folders that the logs name and the disk lacks."""
     skipped_lines: int = 0
     has_older_logs: bool = False
+    copied_to: str = ""
+    """The folder of a copied or mounted home, whose logs end when the copy was made. Empty for this machine's own."""
 
     @property
     def id(self) -> str:

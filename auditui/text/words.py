@@ -1,5 +1,6 @@
 """Numbers as people read them, and the templates that use them."""
 
+import re
 import shlex
 import string
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from auditui.model.amounts import Amount
+from auditui.model.period import DAY
 from auditui.text.mask import one_line
 
 _LISTED = 6
@@ -70,6 +72,12 @@ def shell_line(argv: Iterable[str]) -> str:
     return " ".join(map(shell_path, argv))
 
 
+def with_tilde(command: str, home: str) -> str:
+    """A shell command with `~` for the home folder, wherever a shell would expand that back."""
+    quoted_or_home = rf"""("(?:\\.|[^"\\])*"|'[^']*')|(?<![^\s<>]){re.escape(home)}(?=/|\s|$)"""
+    return re.sub(quoted_or_home, lambda found: found[1] or "~", command) if home else command
+
+
 def series(parts: Iterable[str]) -> str:
     """`a, b and c`, with a long tail counted instead of listed."""
     listed = list(parts)
@@ -87,6 +95,7 @@ class _Wording(string.Formatter):
         "percent": percent,
         "when": when,
         "duration": duration,
+        "days": lambda days: duration(days * DAY),
         "code": code,
         "codes": lambda names: series(map(code, names)),
         "ours": str,

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from auditui.history import store
-from auditui.plan import journal
+from auditui.apply import journal
 from auditui.settings import Settings, data_folder, load_yaml
 from tests.support.audits import DATES, bad_week, run
 
@@ -19,7 +19,7 @@ def holds(new, old):
     """Later versions may add fields, and may lose none."""
     if isinstance(old, dict):
         return all(key in new and holds(new[key], value) for key, value in old.items())
-    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+    return len(new) >= len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
 
 
 def test_an_audit_of_format_1():

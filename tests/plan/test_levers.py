@@ -12,7 +12,7 @@ from auditui.demo.script import Step, Turn, put
 from auditui.model import remedies
 from auditui.model.setup import Install, Server
 from auditui.model.steps import Manual, RunCommand, SetKey, WriteScript
-from auditui.plan.wording import instructions
+from auditui.wording.steps import instructions
 from auditui.report.audit import markdown
 from tests.support.audits import SONNET, at, audit, bad_week, chat, findings, fixes, job_runs, lines, task
 

@@ -2,6 +2,7 @@
 
 from auditui.agents.base import Agent
 from auditui.agents.claude_code.desktop import task_stores
+from auditui.agents.claude_code.job_levers import ClaudeJobLevers
 from auditui.agents.claude_code.levers import ClaudeLevers
 from auditui.agents.claude_code.logs import ClaudeReader
 from auditui.agents.claude_code.setup import find_logs, read
@@ -21,6 +22,7 @@ AGENT = Agent(
     reader_of=lambda _: ClaudeReader,
     read=read,
     levers=ClaudeLevers,
+    job_levers=ClaudeJobLevers,
     unseen=(
         "runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays",
         "compaction and title requests of versions before 2.1, and of sessions that were killed",

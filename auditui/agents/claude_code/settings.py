@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from auditui.agents import layers
-from auditui.agents.base import Reading, dig, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import dig, string, strings, table
 from auditui.model.setup import Layer, Server
 from auditui.wording import say
 

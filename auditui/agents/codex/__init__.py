@@ -1,6 +1,7 @@
 """Codex CLI: a JSONL rollout per thread."""
 
 from auditui.agents.base import Agent
+from auditui.agents.codex.job_levers import CodexJobLevers
 from auditui.agents.codex.levers import CodexLevers
 from auditui.agents.codex.logs import CodexReader
 from auditui.agents.codex.setup import find_logs, read
@@ -20,5 +21,6 @@ AGENT = Agent(
     reader_of=lambda _: CodexReader,
     read=read,
     levers=CodexLevers,
+    job_levers=CodexJobLevers,
     unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),
 )

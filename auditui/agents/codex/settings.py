@@ -3,7 +3,8 @@
 import posixpath
 
 from auditui.agents import context, layers, savers
-from auditui.agents.base import Reading, array, dig, number, string, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, dig, number, string, table
 from auditui.model.setup import Traits
 from auditui.model.usage import Action
 

@@ -1,6 +1,7 @@
 """Gemini CLI: a JSONL journal per session."""
 
 from auditui.agents.base import Agent
+from auditui.agents.gemini_cli.job_levers import GeminiJobLevers
 from auditui.agents.gemini_cli.levers import GeminiLevers
 from auditui.agents.gemini_cli.logs import DocumentReader, JournalReader
 from auditui.agents.gemini_cli.setup import find_logs, read
@@ -20,5 +21,6 @@ AGENT = Agent(
     reader_of=lambda path: JournalReader if path.endswith(".jsonl") else DocumentReader,
     read=read,
     levers=GeminiLevers,
+    job_levers=GeminiJobLevers,
     unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),
 )

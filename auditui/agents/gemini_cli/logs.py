@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from auditui.agents.base import dig, string
+from auditui.agents.nested import dig, string
 from auditui.agents.recorder import Count, Recorder, epoch, time_if_any
 from auditui.model.usage import Action, Kind, Part, Piece, Request, Session
 from auditui.scan.decoding import decode, decoder_of

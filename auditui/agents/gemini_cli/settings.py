@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from auditui.agents import layers, savers
-from auditui.agents.base import Reading, array, dig, number, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, dig, number, string, strings, table
 from auditui.model.setup import Traits
 from auditui.model.usage import Action
 from auditui.wording import say

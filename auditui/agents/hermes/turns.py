@@ -4,7 +4,7 @@ import sqlite3
 
 from msgspec import Struct
 
-from auditui.agents.base import number
+from auditui.agents.nested import number
 from auditui.agents.recorder import LARGEST_COUNT
 
 COUNTERS = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from auditui.agents.base import array, dig, number, string, table
+from auditui.agents.nested import array, dig, number, string, table
 from auditui.agents.openclaw.records import Event
 from auditui.agents.openclaw.transcript import Chat, Transcript
 from auditui.agents.recorder import time_if_any

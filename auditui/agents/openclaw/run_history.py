@@ -8,7 +8,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from auditui.agents.base import Reading, dig, number, string, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import dig, number, string, table
 from auditui.agents.openclaw.transcript import CRON_WAKE, silences
 from auditui.agents.recorder import REPLY_CHARS
 from auditui.agents.totals import UNKNOWN_FRAME, chore

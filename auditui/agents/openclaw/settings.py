@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from auditui.agents import context, layers, savers
-from auditui.agents.base import Reading, dig, merged, string, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import dig, merged, string, strings, table
 from auditui.agents.openclaw.workspaces import Workspace
 from auditui.agents.subscriptions import plan_in_use
 from auditui.model.setup import Deferral, Layer, Traits
@@ -65,6 +66,7 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
     """The settings are those of the default agent, which comes first."""
     install = reading.install
     config = install.config
+    install.workspaces = {workspace.agent: workspace.folder for workspace in workspaces}
     own = workspaces[0].settings(config)
     is_current = any(workspace.current for workspace in workspaces)
     sends_all_schemas = is_current and dig(config, "tools", "toolSearch") is False

@@ -1,7 +1,8 @@
 """Reads an OpenClaw state folder, whichever storage eras it holds."""
 
 from auditui.agents import context
-from auditui.agents.base import Logs, Reading, table
+from auditui.agents.base import Logs, Reading
+from auditui.agents.nested import table
 from auditui.agents.openclaw import settings
 from auditui.agents.openclaw.frames import Framer
 from auditui.agents.openclaw.jobs import read_heartbeats, read_jobs

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auditui.agents import context
-from auditui.agents.base import Reading, array, dig, merged, number, string, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import array, dig, merged, number, string, table
 from auditui.agents.openclaw.logs import Report
 from auditui.model.setup import ContextFile
 from auditui.model.usage import Kind

@@ -1,6 +1,7 @@
 """OpenCode: one SQLite database for all projects."""
 
 from auditui.agents.base import Agent
+from auditui.agents.opencode.job_levers import OpenCodeJobLevers
 from auditui.agents.opencode.levers import OpenCodeLevers
 from auditui.agents.opencode.logs import OpenCodeReader
 from auditui.agents.opencode.setup import find_logs, read
@@ -20,5 +21,6 @@ AGENT = Agent(
     reader_of=lambda _: OpenCodeReader,
     read=read,
     levers=OpenCodeLevers,
+    job_levers=OpenCodeJobLevers,
     unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),
 )

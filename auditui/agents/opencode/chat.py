@@ -1,6 +1,6 @@
 """Builds a session from OpenCode's messages. A fork copies them under new ids and keeps their times."""
 
-from auditui.agents.base import dig, number, string
+from auditui.agents.nested import dig, number, string
 from auditui.agents.opencode.records import Message, Part
 from auditui.agents.recorder import Recorder, epoch
 from auditui.agents.totals import TALK_FRAME

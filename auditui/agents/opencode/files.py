@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 from auditui.agents import context, layers
-from auditui.agents.base import Reading, dig, strings, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import dig, strings, table
 from auditui.agents.opencode.settings import config_folders
 from auditui.model.setup import ContextFile, Layer, Skill
 from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece

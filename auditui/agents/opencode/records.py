@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from auditui.agents.base import array, dig, string
+from auditui.agents.nested import array, dig, string
 from auditui.agents.recorder import Count
 
 

@@ -4,7 +4,8 @@ import fnmatch
 import re
 
 from auditui.agents import context, layers, savers
-from auditui.agents.base import Reading, number, string, table
+from auditui.agents.base import Reading
+from auditui.agents.nested import number, string, table
 from auditui.model.setup import Layer, Traits
 from auditui.model.usage import Action
 from auditui.wording import say
