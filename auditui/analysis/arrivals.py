@@ -3,7 +3,7 @@
 import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, sums
-from auditui.analysis.rows import columns_of
+from auditui.analysis.rows import Rows
 from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut, Talk
 from auditui.text.size import RATIOS, family
@@ -19,7 +19,7 @@ USUAL_DENSITY = 1.5
 class Arrivals:
     """Sizes are in the tokens of each session's first model. `scale` converts them after a switch of tokenizer."""
 
-    def __init__(self, usage: Usage) -> None:
+    def __init__(self, usage: Usage, rows: Rows) -> None:
         self.is_first: Mask = np.zeros(usage.size, np.bool_)
         self.is_first[usage.session_first] = True
         self.is_new_run: Mask = self.is_first | (usage.run != np.roll(usage.run, 1))
@@ -27,14 +27,13 @@ class Arrivals:
         self.per_estimate: Floats = per_estimate[usage.session_first][usage.session]
         self.scale: Floats = per_estimate / self.per_estimate
 
-        said, reminders, retold, arguments = columns_of(usage.sessions, "said", "reminders", "retold", "arguments")
         follows = ~self.is_first & (usage.cut != Cut.RESET)
         self.talk = {
-            Talk.PROMPTS: said,
-            Talk.INJECTED: reminders,
-            Talk.SUMMARIES: retold,
+            Talk.PROMPTS: rows.records["said"],
+            Talk.INJECTED: rows.records["reminders"],
+            Talk.SUMMARIES: rows.records["retold"],
             Talk.REPLIES: np.where(follows, np.roll(usage.words, 1), 0).astype(np.float32),
-            Talk.TOOL_INPUTS: np.where(follows, np.roll(arguments, 1), 0),
+            Talk.TOOL_INPUTS: np.where(follows, np.roll(rows.records["arguments"], 1), 0),
         }
         """By kind, in o200k tokens."""
         self.talk_size: Floats = sum(self.talk.values(), np.zeros(usage.size)) * self.per_estimate

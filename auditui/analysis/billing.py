@@ -6,7 +6,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, ratio, starts_of
 from auditui.analysis.prices import FRESH, OUTPUT, READ, REGION_MARKUPS, TOKEN_CLASSES, WRITE, WRITE_1H, Prices
-from auditui.analysis.rows import RequestRows, columns_of, lengths_of, options_of
+from auditui.analysis.rows import RequestRows, Rows
 from auditui.analysis.scenarios import Grouping
 from auditui.model.period import Period
 from auditui.model.setup import Install
@@ -37,68 +37,68 @@ class Bill:
         self.scenarios = grouping.scenarios
         self.sessions = grouping.sessions
         self.runs = [run for session in self.sessions for run in session.runs]
-        lengths = lengths_of(self.sessions)
-        self.size = int(lengths.sum())
-        self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
-        self.session_first: Ints = starts_of(lengths)
+        rows = grouping.rows
+        self.size = len(rows.records)
+        self.session = rows.session
+        self.session_first = rows.session_first
         """The first row of each session."""
         self.requests = RequestRows(self.sessions, self.session, self.session_first)
         self._read_places(grouping)
         self._read_counts(grouping)
-        self._read_routes()
-        self._price()
+        self._read_routes(rows)
+        self._price(as_floats(rows.records["logged_cost"]))
 
     def _read_places(self, grouping: Grouping) -> None:
-        run, time, cut = columns_of(self.sessions, "run", "time", "cut")
+        records = grouping.rows.records
         first_runs = starts_of(ints([len(session.runs) for session in self.sessions]))
-        self.run: Ints = first_runs[self.session] + run
+        self.run: Ints = first_runs[self.session] + records["run"]
         self.run_scenario = grouping.run_scenario
         self.scenario: Ints = self.run_scenario[self.run]
-        self.time: Floats = time
-        self.cut = as_floats(cut)
+        self.time = as_floats(records["time"])
+        self.cut = as_floats(records["cut"])
         self.billed = as_floats(grouping.is_billed)
 
     def _read_counts(self, grouping: Grouping) -> None:
-        names = ("fresh", "read", "write", "write_1h", "reasoning", "words", "calls", "spread")
-        fresh, read, write, write_1h, reasoning, words, calls, spread = columns_of(self.sessions, *names)
-        self.fresh = as_floats(fresh)
-        self.read = as_floats(read)
-        self.write = as_floats(write)
-        self.write_1h = as_floats(np.minimum(write_1h, write))
+        records = grouping.rows.records
+        self.fresh = as_floats(records["fresh"])
+        self.read = as_floats(records["read"])
+        self.write = as_floats(records["write"])
+        self.write_1h = as_floats(np.minimum(records["write_1h"], self.write))
         self.output = grouping.output
-        self.reasoning = as_floats(np.minimum(reasoning, self.output))
-        self.words = as_floats(words)
-        self.calls = as_floats(calls)
-        self.spread = as_floats(spread)
+        self.reasoning = as_floats(np.minimum(records["reasoning"], self.output))
+        self.words = as_floats(records["words"])
+        self.calls = as_floats(records["calls"])
+        self.spread = as_floats(records["spread"])
         self.prompt = self.fresh + self.read + self.write
         self.tokens = (self.prompt + self.output) * self.billed
 
-    def _read_routes(self) -> None:
-        positions, searches, thinks, arguments = columns_of(self.sessions, "options", "searches", "thinks", "arguments")
-        options, chosen = options_of(self.sessions, self.session, positions)
-        self.routes = list(dict.fromkeys((model, tier) for model, tier, _, _ in options))
+    def _read_routes(self, rows: Rows) -> None:
+        options = rows.options
+        chosen = rows.chosen_options
+        self.routes = list(dict.fromkeys((each.model, each.tier) for each in options))
         """Each model and service tier that was used."""
         numbers = {route: number for number, route in enumerate(self.routes)}
-        self.route = ints(numbers[model, tier] for model, tier, _, _ in options)[chosen]
+        self.route = ints(numbers[each.model, each.tier] for each in options)[chosen]
         self._options = options
         self._chosen_options = chosen.astype(np.int32)
-        self._searches = as_floats(searches)
+        self._searches = as_floats(rows.records["searches"])
+        arguments = rows.records["arguments"]
         # Where reasoning is not reported, it is the output that the words and the calls do not explain.
-        per_estimate = np.array([RATIOS[family(model)].json for model, _, _, _ in options])[chosen]
+        per_estimate = np.array([RATIOS[family(each.model)].json for each in options])[chosen]
         visible = (self.words + arguments) * per_estimate + _CALL_WRAPPING_TOKENS * (arguments > 0)
-        self.thought = as_floats(np.where(thinks, np.maximum(1, self.output - visible), 0))
+        self.thought = as_floats(np.where(rows.records["thinks"], np.maximum(1, self.output - visible), 0))
 
     def efforts(self, rows: Ints) -> list[str]:
         """The effort of each of these requests; empty where it is not logged."""
-        names = [effort for _, _, _, effort in self._options]
+        names = [each.effort for each in self._options]
         return [names[chosen] for chosen in self._chosen_options[rows].tolist()]
 
     def regions(self, rows: Ints) -> set[str]:
         """The regions to which any of these requests was bound."""
-        names = [region for _, _, region, _ in self._options]
+        names = [each.region for each in self._options]
         return {names[chosen] for chosen in np.unique(self._chosen_options[rows]).tolist()} - {""}
 
-    def _price(self) -> None:
+    def _price(self, logged_cost: Floats) -> None:
         self.has_assumed_hour: Mask = np.zeros(self.size, np.bool_)
         """Its cache write is priced for one hour because the settings ask for that."""
         for install in {scenario.install.id: scenario.install for scenario in self.scenarios}.values():
@@ -107,7 +107,6 @@ class Bill:
         self.rates = np.zeros((self.size, TOKEN_CLASSES))
         for model, tier, rows in self._rows_by_route():
             self.rates[rows] = self.rates_on(model, tier, rows)
-        (logged_cost,) = columns_of(self.sessions, "logged_cost")
         self._find_faster_tiers(logged_cost)
         self._use_logged_costs(logged_cost)
         self.priced: Mask = ~np.isnan(self.rates[:, FRESH])
@@ -165,7 +164,7 @@ class Bill:
         Surcharges are spread over the request's tokens.
         """
         rates = self.prices.rates(model, tier, self.time[rows], ratio(self.prompt[rows], self.calls[rows]))
-        markups = np.array([REGION_MARKUPS.get(region, 1.0) for _, _, region, _ in self._options])
+        markups = np.array([REGION_MARKUPS.get(each.region, 1.0) for each in self._options])
         rates *= markups[self._chosen_options[rows], np.newaxis]
         if self._searches[rows].any():
             fees = self._searches[rows] * self.prices.card(model, tier, self.time[rows[0]]).per_search

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, ints, ratio, sums
-from auditui.analysis.rows import columns_of, lengths_of, options_of
 from auditui.analysis.scenarios import Grouping
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.setup import Install
@@ -110,11 +109,10 @@ class SizedFrames:
 
     def _number_rows(self, grouping: Grouping) -> Ints:
         """Only a row that differs from the one before it is looked up."""
-        lengths = lengths_of(grouping.sessions)
-        session = np.repeat(np.arange(len(lengths)), lengths)
-        position, own_options = columns_of(grouping.sessions, "frame", "options")
-        options, chosen = options_of(grouping.sessions, session, own_options)
-        families = [family(model) for model, _, _, _ in options]
+        session = grouping.rows.session
+        position = grouping.rows.records["frame"]
+        chosen = grouping.rows.chosen_options
+        families = [family(options.model) for options in grouping.rows.options]
         is_new = np.ones(len(session), np.bool_)
         is_new[1:] = (session[1:] != session[:-1]) | (position[1:] != position[:-1]) | (chosen[1:] != chosen[:-1])
         # Sessions share their frames as objects, and hashing one with all its pieces is slow.

@@ -17,7 +17,7 @@ from auditui.analysis.tokens import TokenCounter
 from auditui.analysis.usage import Usage, amount_of
 from auditui.model.amounts import Amount
 from auditui.model.period import Period
-from auditui.model.usage import Item, Part, Talk
+from auditui.model.usage import Part, Talk
 
 # The first rows of `entry_spend`.
 _TIMES = 0
@@ -40,19 +40,19 @@ class Ledger(Usage):
         if len(frames.of_row) > _MANY_REQUESTS:
             counter.unload()
         super().__init__(grouping, period, prices)
-        self._trace(frames, _continued(grouping))
+        self._trace(grouping, frames)
         self._lay_out(frames)
         self._price_layers()
 
-    def _trace(self, frames: SizedFrames, parents: dict[int, int]) -> None:
+    def _trace(self, grouping: Grouping, frames: SizedFrames) -> None:
         """For each request, `fixed + scale x (the segments that it carries)` equals its billed prompt."""
-        arrivals = Arrivals(self)
-        fixed = FixedPart(self, frames, arrivals, parents)
+        arrivals = Arrivals(self, grouping.rows)
+        fixed = FixedPart(self, frames, arrivals, _continued(grouping))
         self.fixed = fixed.tokens
         self.scale = arrivals.scale
         changes = fixed.changes
         growth = fixed.growth()
-        del fixed
+        del fixed  # it holds several columns
         lifetimes = Lifetimes(self, arrivals, share_out(self, arrivals, growth, list(changes.inherited)), changes)
         segments, self.segment_end, self.segment_is_remnant = lifetimes.result()
         self.segment_start = segments.start
@@ -60,9 +60,8 @@ class Ledger(Usage):
         self.segment_part: Ints = segments.part.astype(np.int64)
         self.segment_talk: Ints = segments.talk.astype(np.int64)
         """Its kind of talk, or -1 for a segment that is not conversation."""
-        items: list[Item | None] = [*arrivals.items, None]
-        assert items[NONE] is None
-        self.segment_item = list(map(items.__getitem__, segments.item.data))
+        items = arrivals.items
+        self.segment_item = [None if item == NONE else items[item] for item in segments.item.data]
 
     def _lay_out(self, frames: SizedFrames) -> None:
         layouts = Layouts(frames, self.scenario, self.fixed)

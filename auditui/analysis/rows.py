@@ -7,37 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditui.analysis.arrays import Ints, ints, starts_of
-from auditui.model.requests import OPTIONS_CODE, PACKED_FIELDS, Options, Request
+from auditui.model.requests import OPTIONS_CODE, PACKED_FIELDS, Options, Request, Requests
 from auditui.model.usage import Session
 
 _RECORD = np.dtype([(name, f"<{code}") for name, code in {**PACKED_FIELDS, "options": OPTIONS_CODE}.items()])
-_SESSIONS_AT_ONCE = 4096
 
 
-def lengths_of(sessions: Sequence[Session]) -> Ints:
-    return ints([len(session.requests.data) for session in sessions]) // _RECORD.itemsize
-
-
-def columns_of(sessions: Sequence[Session], *names: str) -> list[NDArray[Any]]:
-    """These fields of every request. Only some sessions are unpacked at a time, which keeps memory low."""
-    parts: list[list[NDArray[Any]]] = [[np.empty(0, _RECORD[name])] for name in names]
-    for start in range(0, len(sessions), _SESSIONS_AT_ONCE):
-        data = b"".join([session.requests.data for session in sessions[start : start + _SESSIONS_AT_ONCE]])
-        records = np.frombuffer(data, _RECORD)
-        for name, own in zip(names, parts, strict=True):
-            own.append(records[name].copy())
-    return [np.concatenate(own) for own in parts]
-
-
-def options_of(
-    sessions: Sequence[Session], session_of_row: Ints, positions: NDArray[Any]
-) -> tuple[list[Options], Ints]:
-    """The distinct options, and which of them each row has. `positions` is the column `options`."""
-    numbers: dict[Options, int] = {}
-    own = [session.requests.options for session in sessions]
-    flat = ints([numbers.setdefault(options, len(numbers)) for listed in own for options in listed])
-    firsts = starts_of(ints(map(len, own)))
-    return list(numbers), flat[firsts[session_of_row] + positions]
+class Rows:
+    def __init__(self, requests: Sequence[Requests]) -> None:
+        """`requests` are those of each session."""
+        packed = [own.data for own in requests]
+        self.records: NDArray[Any] = np.frombuffer(b"".join(packed), _RECORD)
+        """It has a column for each number of a request."""
+        lengths = ints(map(len, packed)) // _RECORD.itemsize
+        self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
+        self.session_first: Ints = starts_of(lengths)
+        listed = [own.options for own in requests]
+        numbers: dict[Options, int] = {}
+        flat = ints([numbers.setdefault(options, len(numbers)) for own in listed for options in own])
+        self.options = list(numbers)
+        """Those that occur."""
+        self.chosen_options: Ints = flat[starts_of(ints(map(len, listed)))[self.session] + self.records["options"]]
 
 
 class RequestRows:

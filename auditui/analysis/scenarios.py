@@ -8,7 +8,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, sums
 from auditui.analysis.naming import project_names, without_addresses
-from auditui.analysis.rows import columns_of, lengths_of
+from auditui.analysis.rows import Rows
 from auditui.model.job import Job
 from auditui.model.period import Period
 from auditui.model.setup import Install
@@ -50,6 +50,7 @@ class Grouping:
     sessions: list[Session]
     installs: list[Install]
     """That of each session."""
+    rows: Rows
     scenarios: list[Scenario]
     run_scenario: Ints
     """The scenario of each run of each session."""
@@ -62,40 +63,44 @@ class Grouping:
 def group(installs: list[Install], period: Period) -> Grouping:
     sessions = [session for install in installs for session in install.sessions]
     owners = np.repeat(np.arange(len(installs)), [len(install.sessions) for install in installs])
-    lengths = lengths_of(sessions)
-    order = np.lexsort((-lengths, floats(sessions, "started")))
+    sizes = ints([len(session.requests.data) for session in sessions])
+    order = np.lexsort((-sizes, floats(sessions, "started")))  # of two copies, the fuller comes first
     sessions = [sessions[position] for position in order.tolist()]
     owners = owners[order]
-    session_of_row = np.repeat(np.arange(len(sessions)), lengths[order])
+    rows = Rows([session.requests for session in sessions])
 
-    key, time, output, is_copy = columns_of(sessions, "key", "time", "output", "copy")
-    is_original, output = _originals(key, output, is_copy)
+    time = rows.records["time"]
+    is_original, output = _originals(rows)
     is_billed = is_original & (period.start <= time) & (time < period.end)
-    for owner in np.unique(owners[session_of_row[time < period.start]]).tolist():
+    for owner in np.unique(owners[rows.session[time < period.start]]).tolist():
         installs[owner].has_older_logs = True
 
-    has_spent = sums(session_of_row, is_billed, len(sessions)) > 0
+    has_spent = sums(rows.session, is_billed, len(sessions)) > 0
+    is_kept = has_spent[rows.session]
     kept = list(compress(sessions, has_spent.tolist()))
     kept_installs = [installs[owner] for owner in owners[has_spent].tolist()]
+    if len(kept) < len(sessions):
+        rows = Rows([session.requests for session in kept])
     grouper = _Grouper({session.project for session in kept})
     run_scenario = ints(
         grouper.scenario(install, session, run).index
         for install, session in zip(kept_installs, kept, strict=True)
         for run in session.runs
     )
-    rows = has_spent[session_of_row]
-    return Grouping(kept, kept_installs, list(grouper.scenarios.values()), run_scenario, is_billed[rows], output[rows])
+    scenarios = list(grouper.scenarios.values())
+    return Grouping(kept, kept_installs, rows, scenarios, run_scenario, is_billed[is_kept], output[is_kept])
 
 
-def _originals(key: Ints, output: Ints, is_copy: Mask) -> tuple[Mask, Floats]:
+def _originals(rows: Rows) -> tuple[Mask, Floats]:
     """Forks, resumes, backups and migrations repeat requests. The first session to hold one paid for it."""
-    candidates = np.flatnonzero(~is_copy)
+    key = rows.records["key"].copy()
+    candidates = np.flatnonzero(~rows.records["copy"])
     by_key = candidates[np.argsort(key[candidates], kind="stable")]
     is_first = np.ones(len(by_key), np.bool_)
     is_first[1:] = key[by_key[1:]] != key[by_key[:-1]]
     is_original = np.zeros(len(key), np.bool_)
     is_original[by_key[is_first]] = True
-    largest = output.astype(np.float64)
+    largest = rows.records["output"].astype(np.float64)
     if len(by_key):
         largest[by_key[is_first]] = np.maximum.reduceat(largest[by_key], np.flatnonzero(is_first))
     return is_original, largest

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -84,11 +84,18 @@ PACKED_FIELDS = {
 """The numbers of a request in their order, each with its `struct` code. The position of its options follows."""
 OPTIONS_CODE = "H"
 _PACKING = struct.Struct("<" + "".join(PACKED_FIELDS.values()) + OPTIONS_CODE)
+_CUTS = tuple(Cut)
 _numbers_of = attrgetter(*PACKED_FIELDS)
 _options_of = attrgetter("model", "tier", "region", "effort")
 
-Options = tuple[str, str, str, str]
-"""Model, tier, region and effort."""
+
+class Options(NamedTuple):
+    """The words of a request, which few others differ in."""
+
+    model: str
+    tier: str
+    region: str
+    effort: str
 
 
 @lru_cache(maxsize=1024)
@@ -108,12 +115,12 @@ class Requests(Struct, array_like=True, gc=False):
 
     @classmethod
     def of(cls, requests: Iterable[Request]) -> "Requests":
-        positions: dict[Options, int] = {}
+        positions: dict[tuple[str, ...], int] = {}
         records = []
         for request in requests:
             position = positions.setdefault(_options_of(request), len(positions))
             records.append(_PACKING.pack(*_numbers_of(request), position))
-        return cls(b"".join(records), tuple(positions))
+        return cls(b"".join(records), tuple([Options(*words) for words in positions]))
 
     def __len__(self) -> int:
         return len(self.data) // _PACKING.size
@@ -132,5 +139,5 @@ class Requests(Struct, array_like=True, gc=False):
         *values, position = record
         values += self.options[position]
         request = Request(*values)
-        request.cut = Cut(request.cut)
+        request.cut = _CUTS[request.cut]
         return request

@@ -3,30 +3,32 @@
 It is always safe to delete. When it cannot be written, the audit goes on without it.
 """
 
-import os
 import sqlite3
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditui.model.errors import AuditError
 from auditui.text.mask import mask
-from auditui.text.size import digest, text_key
+from auditui.text.size import checksum, digest, text_key
 from auditui.wording import say
 
+# What is asked of every file on every audit lies in a small table of its own.
 _SCHEMA = """
     PRAGMA secure_delete = ON;
-    PRAGMA page_size = 16384;
-    CREATE TABLE IF NOT EXISTS logs (path BLOB PRIMARY KEY, stamp TEXT, since REAL, log BLOB);
-    CREATE TABLE IF NOT EXISTS bookmarks (path BLOB PRIMARY KEY, offset INTEGER, seal INTEGER, state BLOB);
+    PRAGMA cache_size = -8000;
+    CREATE TABLE IF NOT EXISTS logs (id INTEGER UNIQUE, log BLOB);
+    CREATE TABLE IF NOT EXISTS stamps (id INTEGER PRIMARY KEY, stamp INTEGER, since REAL);
+    CREATE TABLE IF NOT EXISTS paths (id INTEGER UNIQUE, path BLOB);
+    CREATE TABLE IF NOT EXISTS bookmarks (id INTEGER PRIMARY KEY, offset INTEGER, seal INTEGER, state BLOB);
     CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT);
-    CREATE TABLE IF NOT EXISTS text_uses (path BLOB, key TEXT, PRIMARY KEY (path, key)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS text_uses (id INTEGER, key TEXT, PRIMARY KEY (id, key)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
 """
 _WAIT_SECONDS = 2
 _LARGEST_BYTES = 2**30
-_BYTES_PER_WRITE = 4 * 2**20
+_BYTES_PER_WRITE = 8 * 2**20
 _CACHED_CODE = ("agents", "analysis", "model", "scan", "text")
 
 
@@ -39,14 +41,24 @@ class Bookmark(NamedTuple):
 
 
 class Entry(NamedTuple):
-    path: bytes
-    stamp: str
+    path: str
+    stamp: int
     since: float
     """The log is whole from this time on."""
     log: bytes
     bookmark: Bookmark | None
     texts: dict[str, str | None]
     """Every text that it names. None stands for one that was handed over before."""
+
+
+def _encoded(path: str) -> bytes:
+    """A path need not be valid Unicode."""
+    return path.encode("utf-8", "surrogatepass")
+
+
+def id_of(path: str) -> int:
+    """Halved, since SQLite's integers have a sign."""
+    return checksum(_encoded(path)) // 2
 
 
 def _code_version() -> str:
@@ -87,7 +99,7 @@ class Cache:
         self._texts: dict[str, str] = {}
         self._facts: dict[str, bytes] = {}
         self._unwritten_facts: dict[str, bytes] = {}
-        self._unwritten_logs: dict[bytes, Entry] = {}
+        self._unwritten_logs: dict[int, Entry] = {}
         self._bytes_since_write = 0
         self._has_new_logs = False
 
@@ -95,32 +107,32 @@ class Cache:
     def is_empty(self) -> bool:
         return not self._rows("SELECT 1 FROM facts WHERE key LIKE ? LIMIT 1", "tokens:%")
 
-    def _rows(self, query: str, *keys: str | bytes) -> list[Any]:
+    def _rows(self, query: str, *keys: str | int) -> list[Any]:
         try:
             return self._db.execute(query, keys).fetchall() if self._db else []
         except (sqlite3.Error, UnicodeError):
             return []
 
-    def _of_logs(self, columns: str, paths: Sequence[bytes]) -> list[Any]:
-        marks = ", ".join("?" * len(paths))
-        return self._rows(f"SELECT path, {columns} FROM logs WHERE path IN ({marks})", *paths)
+    def _with_ids(self, query: str, ids: Sequence[int]) -> list[Any]:
+        """Ask for some hundreds at a time."""
+        return self._rows(f"{query} WHERE id IN ({', '.join('?' * len(ids))})", *ids)
 
-    def stamps(self, paths: Sequence[bytes]) -> dict[bytes, tuple[str, float]]:
-        """The stamp and the `since` of those logs that it has. Ask for some hundreds at a time."""
-        return {path: (stamp, since) for path, stamp, since in self._of_logs("stamp, since", paths)}
+    def stamps(self, ids: Sequence[int]) -> dict[int, tuple[int, float]]:
+        """The stamp and the `since` of those logs that it has."""
+        return {key: (stamp, since) for key, stamp, since in self._with_ids("SELECT * FROM stamps", ids)}
 
-    def logs(self, paths: Sequence[bytes]) -> dict[bytes, bytes]:
-        found = dict(self._of_logs("log", paths))
+    def logs(self, ids: Sequence[int]) -> dict[int, bytes]:
+        found = dict(self._with_ids("SELECT * FROM logs", ids))
         if self._unwritten_logs:
-            found |= {path: self._unwritten_logs[path].log for path in paths if path in self._unwritten_logs}
+            found |= {key: self._unwritten_logs[key].log for key in ids if key in self._unwritten_logs}
         return found
 
-    def bookmark(self, path: bytes) -> Bookmark | None:
-        rows = self._rows("SELECT offset, seal, state FROM bookmarks WHERE path = ?", path)
+    def bookmark(self, log_id: int) -> Bookmark | None:
+        rows = self._rows("SELECT offset, seal, state FROM bookmarks WHERE id = ?", log_id)
         return Bookmark._make(rows[0]) if rows else None
 
     def store_log(self, entry: Entry) -> None:
-        self._unwritten_logs[entry.path] = entry
+        self._unwritten_logs[id_of(entry.path)] = entry
         self._has_new_logs = True
         for key, text in entry.texts.items():
             if text is not None:
@@ -162,36 +174,40 @@ class Cache:
             return
         with suppress(sqlite3.Error, UnicodeError):
             with self._db as db:
-                self._write_logs(db, list(self._unwritten_logs.values()))
+                self._write_logs(db, self._unwritten_logs)
                 db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", self._unwritten_facts.items())
             self._unwritten_logs = {}
             self._unwritten_facts = {}
 
-    def _write_logs(self, db: sqlite3.Connection, entries: list[Entry]) -> None:
-        _delete(db, [entry.path for entry in entries], "bookmarks", "text_uses")
-        logs = [(entry.path, entry.stamp, entry.since, entry.log) for entry in entries]
-        db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?)", logs)
-        bookmarks = [(entry.path, *entry.bookmark) for entry in entries if entry.bookmark]
+    def _write_logs(self, db: sqlite3.Connection, entries: dict[int, Entry]) -> None:
+        _delete(db, entries, "bookmarks", "text_uses")
+        logs = [(key, entry.log) for key, entry in entries.items()]
+        db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?)", logs)
+        stamps = [(key, entry.stamp, entry.since) for key, entry in entries.items()]
+        db.executemany("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)", stamps)
+        paths = [(key, _encoded(entry.path)) for key, entry in entries.items()]
+        db.executemany("INSERT OR IGNORE INTO paths VALUES (?, ?)", paths)
+        bookmarks = [(key, *entry.bookmark) for key, entry in entries.items() if entry.bookmark]
         db.executemany("INSERT INTO bookmarks VALUES (?, ?, ?, ?)", bookmarks)
-        uses = [(entry.path, key) for entry in entries for key in entry.texts]
+        uses = [(key, text) for key, entry in entries.items() for text in entry.texts]
         db.executemany("INSERT INTO text_uses VALUES (?, ?)", uses)
         texts = {key: self._texts[key] for _, key in uses if key in self._texts}
         db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts.items())
 
-    def forget_deleted(self, present: Container[str]) -> None:
-        """What its owner deleted must not live on here. `present` are paths that are known to exist."""
+    def forget_deleted(self, exists: Callable[[str], bool]) -> None:
+        """What its owner deleted must not live on here."""
         self.save()
         if self._db is None:
             return
         with suppress(sqlite3.Error), self._db as db:
-            paths = (os.fsdecode(path) for (path,) in db.execute("SELECT path FROM logs"))
-            deleted = [os.fsencode(path) for path in paths if path not in present and not os.path.exists(path)]
+            paths = (path.decode("utf-8", "surrogatepass") for (path,) in db.execute("SELECT path FROM paths"))
+            deleted = [id_of(path) for path in paths if not exists(path)]
             if deleted or self._has_new_logs:
-                _delete(db, deleted, "logs", "bookmarks", "text_uses")
+                _delete(db, deleted, "logs", "stamps", "paths", "bookmarks", "text_uses")
                 db.execute("DELETE FROM texts WHERE key NOT IN (SELECT key FROM text_uses)")
 
 
-def _delete(db: sqlite3.Connection, paths: list[bytes], *tables: str) -> None:
+def _delete(db: sqlite3.Connection, ids: Iterable[int], *tables: str) -> None:
     for table in tables:
         if db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone():
-            db.executemany(f"DELETE FROM {table} WHERE path = ?", zip(paths))
+            db.executemany(f"DELETE FROM {table} WHERE id = ?", zip(ids))

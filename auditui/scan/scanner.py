@@ -7,13 +7,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from msgspec import DecodeError, msgpack
+from msgspec import DecodeError, Struct, msgpack
 
 from auditui.model.errors import AuditError
-from auditui.scan.cache import Cache, Entry
+from auditui.scan.cache import Cache, Entry, id_of
 from auditui.scan.disk import cause_of
 from auditui.scan.log import L, Log, Reader, StoreReader
-from auditui.scan.worker import Task, parse, parse_batch, start_worker
+from auditui.scan.worker import NO_STAMP, Task, parse, parse_batch, start_worker
 from auditui.wording import say
 
 if TYPE_CHECKING:
@@ -29,6 +29,13 @@ _MOST_BATCH_BYTES = 24 * 2**20
 _MOST_WORKERS = 8
 _LOGS_PER_QUERY = 400
 _CLOCK_SLACK_SECONDS = 3600
+
+
+class _State(Struct, gc=False):
+    stamp: int
+    """Changes with the file."""
+    size: int
+    modified: float
 
 
 class Scanner:
@@ -48,8 +55,10 @@ class Scanner:
         self._progress = progress or (lambda done, total: None)
         self._bytes_read = 0
         self._bytes_known = 0
-        self._is_recent: dict[str, bool] = {}
-        """For each file that was looked at: False if it ended before the period, and so was left unread."""
+        self._recent: dict[str, float] = {}
+        """The files to hand out, each with the time of its last change."""
+        self._older: set[str] = set()
+        """Those that ended before the period, and so are left unread."""
         self._problems: dict[str, str] = {}
         self._sent: set[str] = set()
         self._pool: ProcessPoolExecutor | None = None
@@ -67,18 +76,20 @@ class Scanner:
             self._pool = None
 
     def forget_deleted(self) -> None:
-        self.cache.forget_deleted(self._is_recent)
+        self.cache.forget_deleted(lambda path: path in self._recent or path in self._older or os.path.exists(path))
 
     def has_older(self, paths: Iterable[str]) -> bool:
         """Whether any of these was left unread because it ended before the period."""
-        return not all(self._is_recent.get(path, True) for path in paths)
+        return not self._older.isdisjoint(paths)
 
     def read(self, reader: type[Reader[L]], paths: list[str], *, however_old: bool = False) -> Iterator[L]:
         """The logs that can hold something from the period. One that cannot be read comes with its `problem`."""
         self.read_ahead({reader: paths}, however_old=however_old)
         decoder = msgpack.Decoder(reader.LOG)
-        for some in _in_groups([path for path in sorted(paths) if self._is_recent.get(path, True)]):
-            keys = [os.fsencode(path) for path in some]
+        recent = [path for path in paths if path in self._recent]
+        # The analysis goes through sessions by time, and is far quicker when they lie in memory in that order.
+        for some in _in_groups(sorted(sorted(recent), key=self._recent.__getitem__)):
+            keys = list(map(id_of, some))
             stored = self.cache.logs(keys)
             for path, key in zip(some, keys, strict=True):
                 log = self._unpack(reader, decoder, path, stored.get(key, b""))
@@ -91,7 +102,7 @@ class Scanner:
         try:
             return decoder.decode(stored)
         except (DecodeError, TypeError):  # the cache is damaged, or another audit has it locked
-            entry = parse(Task(reader, path, stamp="", size=0, since=self.since), self._sent)
+            entry = parse(Task(reader, path, NO_STAMP, size=0, since=self.since), self._sent)
             self.cache.store_log(entry)
         try:
             return decoder.decode(entry.log)
@@ -102,43 +113,45 @@ class Scanner:
         """Brings the cache up to date. With all agents' logs in one go, no worker waits between two agents."""
         tasks: list[Task] = []
         for reader, paths in wanted.items():
-            unseen = [path for path in paths if self._needs_a_look(path, however_old)]
-            for some in _in_groups(sorted(unseen)):
-                tasks += self._uncached(self._tasks(reader, some, however_old))
+            unseen = [path for path in paths if path not in self._recent and (however_old or path not in self._older)]
+            for some in _in_groups(unseen):
+                tasks += self._tasks(reader, self._look_at(reader, some, however_old))
         if tasks:
-            self._run(tasks)
+            self._run(sorted(tasks, key=lambda task: self._recent[task.path]))
 
-    def _needs_a_look(self, path: str, however_old: bool) -> bool:
-        is_recent = self._is_recent.get(path)
-        return is_recent is None or (however_old and not is_recent)
-
-    def _tasks(self, reader: AnyReader, paths: list[str], however_old: bool) -> list[Task]:
+    def _look_at(self, reader: AnyReader, paths: list[str], however_old: bool) -> dict[str, _State]:
+        """The state of those that can hold something from the period."""
         earliest = 0 if however_old else self.since - _CLOCK_SLACK_SECONDS
         companions = reader.companions if issubclass(reader, StoreReader) else None
-        tasks = []
+        states = {}
         for path in paths:
             try:
-                stamp, size, modified = _state_of(path, companions(path) if companions else [])
+                state = _state_with(path, companions(path)) if companions else _state_of(path)
             except OSError as error:
                 self._problems[path] = cause_of(error)
+                self._recent[path] = 0
                 continue
-            self._is_recent[path] = modified >= earliest
-            if modified >= earliest:
-                tasks.append(Task(reader, path, stamp, size, self.since if companions else 0))
-        return tasks
+            if state.modified >= earliest:
+                self._recent[path] = state.modified
+                states[path] = state
+            else:
+                self._older.add(path)
+        return states
 
-    def _uncached(self, tasks: list[Task]) -> Iterator[Task]:
-        """Those whose logs have changed, each with what the cache has of it."""
-        keys = [os.fsencode(task.path) for task in tasks]
+    def _tasks(self, reader: AnyReader, states: dict[str, _State]) -> Iterator[Task]:
+        """One for each log that has changed, with what the cache has of it."""
+        is_store = issubclass(reader, StoreReader)
+        since = self.since if is_store else 0
+        keys = list(map(id_of, states))
         stamps = self.cache.stamps(keys)
-        for task, key in zip(tasks, keys, strict=True):
+        for key, (path, state) in zip(keys, states.items(), strict=True):
+            stamp, whole_since = stamps.get(key, (NO_STAMP, 0))
+            if stamp == state.stamp and whole_since <= since:
+                continue
+            task = Task(reader, path, state.stamp, state.size, since)
             if key not in stamps:
                 yield task
-                continue
-            stamp, since = stamps[key]
-            if stamp == task.stamp and since <= task.since:
-                continue
-            if issubclass(task.reader, StoreReader):
+            elif is_store:
                 yield task._replace(earlier_log=self.cache.logs([key]).get(key))
             else:
                 yield task._replace(bookmark=self.cache.bookmark(key))
@@ -180,21 +193,18 @@ def _in_groups(paths: list[str]) -> Iterator[list[str]]:
         yield paths[start : start + _LOGS_PER_QUERY]
 
 
-def _state_of(path: str, companions: list[str]) -> tuple[str, int, float]:
-    """A stamp that changes with the file or its companions, their size, and the time of their latest change."""
+def _state_of(path: str) -> _State:
     file = os.stat(path)
     if not stat.S_ISREG(file.st_mode):
         raise OSError(say("unread.not-a-file"))
-    stamp = f"{file.st_size}:{file.st_mtime_ns}:{file.st_ino}"
-    size = file.st_size
-    modified = file.st_mtime
-    for companion in companions:
-        if os.path.isfile(companion) and os.path.getsize(companion):
-            own_stamp, own_size, own_time = _state_of(companion, [])
-            stamp += f" {own_stamp}"
-            size += own_size
-            modified = max(modified, own_time)
-    return stamp, size, modified
+    return _State(hash((file.st_size, file.st_mtime_ns, file.st_ino)), file.st_size, file.st_mtime)
+
+
+def _state_with(path: str, companions: list[str]) -> _State:
+    others = [_state_of(companion) for companion in companions if os.path.isfile(companion)]
+    states = [_state_of(path), *(state for state in others if state.size)]
+    stamp = hash(tuple(state.stamp for state in states))
+    return _State(stamp, sum(state.size for state in states), max(state.modified for state in states))
 
 
 def _workers() -> int:

@@ -19,6 +19,7 @@ from auditui.text.mask import mask
 from auditui.wording import say
 
 T = TypeVar("T")
+NO_STAMP = 0
 BOOKMARK_FROM_BYTES = 2**18
 """A smaller file is read again in less time than its reader's state takes to store."""
 _STRAY_LINES = 2
@@ -28,7 +29,7 @@ _DAMAGED_SHARE = 0.25
 class Task(NamedTuple):
     reader: type[Reader[Any]]
     path: str
-    stamp: str
+    stamp: int
     size: int
     since: float = 0
     bookmark: Bookmark | None = None
@@ -53,12 +54,12 @@ def parse(task: Task, sent: set[str]) -> Entry:
         log, bookmark = _read(reader, task)
     except (OSError, sqlite3.Error) as error:
         log = task.reader.LOG(problem=cause_of(error))
-        stamp = ""  # a lock or a permission may be gone by the next audit
+        stamp = NO_STAMP  # a lock or a permission may be gone by the next audit
     except BAD_RECORD:
         log = task.reader.LOG(problem=say("unread.unknown-format"))
     texts = {key: None if text is None or key in sent else mask(text) for key, text in reader.texts.items()}
     sent.update(texts)
-    return Entry(os.fsencode(task.path), stamp, task.since, msgpack.encode(log), bookmark, texts)
+    return Entry(task.path, stamp, task.since, msgpack.encode(log), bookmark, texts)
 
 
 def _resumed(task: Task) -> Reader[Any] | None:

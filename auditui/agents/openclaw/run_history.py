@@ -149,10 +149,9 @@ class RunHistory:
     def completed(self, run: Run) -> Run:
         """A job's run, with what its record adds."""
         ticks = self._by_job.get(run.origin)
-        position = bisect_right(ticks, run.time + _SLACK_SECONDS, key=lambda tick: tick.start) if ticks else 0
-        if not ticks or not position:
+        if not ticks or run.time + _SLACK_SECONDS < ticks[0].start:
             return run
-        tick = ticks[position - 1]
+        tick = ticks[bisect_right(ticks, run.time + _SLACK_SECONDS, key=lambda tick: tick.start) - 1]
         if run.time > tick.end + _SLACK_SECONDS:
             return replace(run, origin=tick.job)
         self._with_transcript.add(id(tick))

@@ -1,7 +1,9 @@
 """Finishes an OpenClaw agent's transcripts with what its index, its workspace and the job history know."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -23,6 +25,12 @@ def database_of(reading: Reading, folder: str) -> list[str]:
     return reading.file(f"{folder}/agent/openclaw-agent.sqlite")
 
 
+def _below(folder: str, sorted_paths: list[str]) -> list[str]:
+    start = folder + os.sep
+    later = sorted_paths[bisect_left(sorted_paths, start) :]
+    return list(takewhile(lambda path: path.startswith(start), later))
+
+
 class Store:
     """One agent's indexes and transcripts, of any storage era."""
 
@@ -30,8 +38,7 @@ class Store:
         self._reading = reading
         self.workspace = workspace
         self.folder = f"{reading.root}/agents/{workspace.agent}"
-        inside = f"{reading.disk.path(self.folder)}{os.sep}"
-        self._files = [path for path in reading.found[FileReader] if path.startswith(inside)]
+        self._files = _below(str(reading.disk.path(self.folder)), reading.found[FileReader])
         self._databases = reading.logs(DatabaseReader, database_of(reading, self.folder))
         self.entries: dict[str, Entry] = {}
         self.own_reports: dict[str, Report] = {}

@@ -24,7 +24,7 @@ def find_logs(reading: Reading) -> Logs:
         found = reading.disk.walk(folder, "*.jsonl*", _TRANSCRIPT_DEPTH)
         files += (path for path in found if _is_transcript(path[start:]))
         databases += database_of(reading, folder)
-    return {FileReader: files, DatabaseReader: databases}
+    return {FileReader: sorted(files), DatabaseReader: databases}
 
 
 def _is_transcript(name: str) -> bool:

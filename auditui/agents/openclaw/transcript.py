@@ -221,8 +221,10 @@ def _has_tokens(usage: Usage | None) -> bool:
 
 def _time_of(event: Event, message: Message) -> float:
     time = epoch(event.timestamp)
-    own_time = time_if_any(message.timestamp)
-    return own_time if own_time and time - own_time > _LONGEST_REQUEST_SECONDS else time
+    milliseconds = message.timestamp
+    if isinstance(milliseconds, float) and milliseconds / 1000 < time - _LONGEST_REQUEST_SECONDS:
+        return time_if_any(milliseconds) or time
+    return time
 
 
 def _request(event: Event, message: Message, usage: Usage, time: float, text: str) -> Request:
