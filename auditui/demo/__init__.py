@@ -10,33 +10,13 @@ from auditui import __version__
 from auditui.agents.discovery import Source
 from auditui.demo.week import Week
 from auditui.model.errors import AuditError
-from auditui.model.period import Period
+from auditui.model.period import DAYS_A_WEEK, Period
 from auditui.settings import cache_folder
+from auditui.wording import say
 
 _WEEKS_KEPT = 4
-
-
-def _week(source: Source, last_day: date, *, fixed: bool) -> Source:
-    first_day = last_day - timedelta(days=6)
-    period, folder = Period.of_days(first_day, last_day), cache_folder() / "demo"
-    home = folder / f"{__version__}-{period.start:.0f}{'-fixed' * fixed}"
-    try:
-        if not home.exists():
-            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.mkdir(exist_ok=True)
-            for stale in sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime)[:-_WEEKS_KEPT]:
-                shutil.rmtree(stale, ignore_errors=True)
-            draft = Path(tempfile.mkdtemp(dir=folder))
-            Week(draft, first_day, fixed).write()
-            draft.rename(home)
-    except OSError as error:
-        if not home.exists():  # else another copy of auditui was quicker
-            raise AuditError(f"Cannot write the demo to {folder}: {error.strerror}.") from None
-    return replace(source, homes=(home,), period=period, crontab=home / "crontab.txt", demo=True)
-
-
-def _last_whole_day(source: Source) -> date:
-    return min(source.period.last_day, date.today() - timedelta(days=1))
+_EDITION = 2
+"""Raised when the stories change, so that a week in the cache is written again."""
 
 
 def demo_source(source: Source) -> Source:
@@ -45,5 +25,38 @@ def demo_source(source: Source) -> Source:
 
 def demo_weeks(source: Source) -> tuple[Source, Source]:
     """A bad week, and the week after it with most fixes made."""
-    last = _last_whole_day(source)
-    return _week(source, last - timedelta(days=7), fixed=False), _week(source, last, fixed=True)
+    last_day = _last_whole_day(source)
+    before = _week(source, last_day - timedelta(days=DAYS_A_WEEK), fixed=False)
+    after = _week(source, last_day, fixed=True)
+    return before, after
+
+
+def _last_whole_day(source: Source) -> date:
+    yesterday = date.today() - timedelta(days=1)
+    return min(source.period.last_day, yesterday)
+
+
+def _week(source: Source, last_day: date, *, fixed: bool) -> Source:
+    first_day = last_day - timedelta(days=DAYS_A_WEEK - 1)
+    period = Period.of_days(first_day, last_day)
+    state = "fixed" if fixed else "bad"
+    home = cache_folder() / "demo" / f"{__version__}-{_EDITION}-{period.start:.0f}-{state}"
+    try:
+        if not home.exists():
+            _write(home, first_day, fixed)
+    except OSError as error:
+        if not home.exists():  # else another copy of auditui was quicker
+            raise AuditError(say("demo.cannot-write", folder=str(home.parent), cause=error.strerror)) from None
+    return replace(source, homes=(home,), period=period, crontab=home / "crontab.txt", demo=True)
+
+
+def _write(home: Path, first_day: date, fixed: bool) -> None:
+    """The home appears whole or not at all."""
+    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    home.parent.mkdir(exist_ok=True)
+    oldest_first = sorted(home.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+    for stale in oldest_first[:-_WEEKS_KEPT]:
+        shutil.rmtree(stale, ignore_errors=True)
+    draft = Path(tempfile.mkdtemp(dir=home.parent))
+    Week(draft, first_day, fixed).write()
+    draft.rename(home)

@@ -13,6 +13,8 @@ from auditui.text.size import estimate
 HOME = "/home/you"
 _CACHE_SECONDS = 300
 _STEP_SECONDS = 6
+_TOKENS_AROUND_A_REPLY = 5
+_TOKENS_AFTER_COMPACTION = 30_000
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Conversation:
     parent: str = ""
     files: dict[str, str] = field(default_factory=dict)
     """The context files that it was sent, by path."""
+    ceiling: int = 0
+    """The size at which it is compacted; 0 for never."""
 
 
 @dataclass
@@ -57,6 +61,7 @@ class Billed:
     prompt: int
     read: int
     output: int
+    follows_compaction: bool = False
 
     @property
     def uncached(self) -> int:
@@ -64,22 +69,32 @@ class Billed:
 
 
 def size(text: str, model: str, *, schema: bool = False) -> int:
-    return round(count_o200k(text) * RATIOS[family(model)][2 if schema else 0])
+    prose_ratio, _, schema_ratio, *_ = RATIOS[family(model)]
+    return round(count_o200k(text) * (schema_ratio if schema else prose_ratio))
 
 
 def bill(conversation: Conversation) -> Iterator[tuple[Turn, list[Billed]]]:
     """Each request resends the history, from a cache that lasts five minutes."""
-    ratio = RATIOS[family(conversation.model)][3]
-    prompt, cached, last, number = conversation.fixed, 0, 0.0, 0
+    _, _, _, ratio, *_ = RATIOS[family(conversation.model)]
+    prompt = conversation.fixed
+    previous: Billed | None = None
+    number = 0
     for turn in conversation.turns:
         prompt += round(estimate(turn.prompt) * ratio)
         requests = []
         for position, step in enumerate(turn.steps, 1):
-            time, words = turn.time + position * _STEP_SECONDS, round(estimate(step.say + step.argument) * ratio) + 5
-            read = cached if time - last <= _CACHE_SECONDS else 0
-            requests.append(Billed(f"{conversation.id}-{number}", time, step, prompt, read, words + step.think))
-            cached, last, number = prompt, time, number + 1
-            prompt += words + round(estimate(step.result) * ratio)
+            time = turn.time + position * _STEP_SECONDS
+            words = round(estimate(step.say + step.argument) * ratio) + _TOKENS_AROUND_A_REPLY
+            request = Billed(f"{conversation.id}-{number}", time, step, prompt, 0, words + step.think)
+            if 0 < conversation.ceiling < prompt:
+                request.prompt = conversation.fixed + _TOKENS_AFTER_COMPACTION
+                request.follows_compaction = True
+            elif previous and time - previous.time <= _CACHE_SECONDS:
+                request.read = previous.prompt
+            requests.append(request)
+            previous = request
+            number += 1
+            prompt = request.prompt + words + round(estimate(step.result) * ratio)
         yield turn, requests
 
 
@@ -91,9 +106,8 @@ def put(home: Path, name: str, content: str | dict[str, Any]) -> Path:
     """`name` is relative to the home, or a path as the logs write it."""
     path = home / name.removeprefix(f"{HOME}/")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(
-        content if isinstance(content, str) else json.dumps(content, indent=2) + "\n", encoding="utf-8", newline="\n"
-    )
+    text = content if isinstance(content, str) else json.dumps(content, indent=2) + "\n"
+    path.write_text(text, encoding="utf-8", newline="\n")
     return path
 
 

@@ -1,6 +1,6 @@
 """The files and tool output of the demo: a small print shop with a web store."""
 
-from itertools import cycle, islice
+from itertools import cycle
 from typing import Any
 
 _PRODUCTS = ("posters", "cards", "calendars", "stickers", "notebooks", "labels", "banners")
@@ -14,12 +14,11 @@ _EVENTS = (
 
 
 def _lines(count: int, template: str) -> str:
-    products, events = (islice(cycle(words), count) for words in (_PRODUCTS, _EVENTS))
-    return "".join(
-        template.format(n=n, product=product, event=event, day=n % 28 + 1, month=n % 12 + 1, number=n * 37 % 900 + 20)
-        + "\n"
-        for n, (product, event) in enumerate(zip(products, events, strict=True), 1)
-    )
+    lines = []
+    for n, product, event in zip(range(1, count + 1), cycle(_PRODUCTS), cycle(_EVENTS)):
+        varied = {"day": n % 28 + 1, "month": n % 12 + 1, "number": n * 37 % 900 + 20}
+        lines.append(template.format(n=n, product=product, event=event, **varied) + "\n")
+    return "".join(lines)
 
 
 SAFETY = """## Safety
@@ -50,7 +49,8 @@ TEST_OUTPUT = _lines(430, "tests/test_{product}.py::test_order_{n} PASSED")
 ORDERS = _lines(500, "{n},{product},{number},paid,2026-{month:02}-{day:02}")
 SOURCE = _lines(60, "def price_of_{product}_{n}(count): return count * {number}")
 _ACTIONS = ("list", "get", "create", "update", "delete", "search")
-_BUILT_IN = ("Bash", "Read", "Edit", "Write", "Agent", "Skill", "WebFetch", "WebSearch", "NotebookEdit", "CronCreate")
+_ALWAYS_SENT = ("Bash", "Read", "Edit", "Write", "Agent", "Skill")
+_SELDOM_USED = ("WebFetch", "WebSearch", "NotebookEdit", "CronCreate")
 
 
 def tool_names(server: str, nouns: str) -> list[str]:
@@ -68,8 +68,14 @@ def schema(name: str, sentences: int) -> dict[str, Any]:
 
 def coding_tools(*, deferred: bool) -> list[dict[str, Any]]:
     if deferred:
-        return [schema(name, 60) for name in (*_BUILT_IN[:6], "ToolSearch")]
-    served = tool_names("mcp__github", "issue pull branch release review") + tool_names(
-        "mcp__browser", "tab page cookie frame"
-    )
-    return [*(schema(name, 60) for name in _BUILT_IN), *(schema(name, 10) for name in served)]
+        return [schema(name, 60) for name in (*_ALWAYS_SENT, "ToolSearch")]
+    built_in = [schema(name, 60) for name in (*_ALWAYS_SENT, *_SELDOM_USED)]
+    github = tool_names("mcp__github", "issue pull branch release review")
+    browser = tool_names("mcp__browser", "tab page cookie frame")
+    return built_in + [schema(name, 10) for name in github + browser]
+
+
+def module(number: int) -> str:
+    """A source file, with a length of its own."""
+    length = 110 + number * 53 % 170
+    return _lines(length, f"def part_{number}_{{product}}_{{n}}(count): return count * {{number}}")

@@ -21,27 +21,35 @@ _SCHEMA = """
 
 
 def _response(model: str, request: Billed) -> Iterator[dict[str, Any]]:
-    step, (provider, _, name) = request.step, model.partition("/")
+    step = request.step
+    provider, _, name = model.partition("/")
     tool, key = _TOOLS.get(step.tool, (step.tool, "query"))
-    write = request.uncached * ("claude" in model)
+    write = request.uncached if "claude" in model else 0
     usage = {
         "input": request.uncached - write,
         "cacheRead": request.read,
         "cacheWrite": write,
         "output": request.output,
     }
-    content: list[dict[str, Any]] = [{"type": "thinking"}] * bool(step.think)
-    content += [{"type": "toolCall", "id": request.id, "name": tool, "arguments": {key: step.argument}}] * bool(
-        step.tool
-    )
+    if not write:
+        usage["reasoningTokens"] = step.think
+    stop_reason = "error" if step.failed else "stop"
+    content: list[dict[str, Any]] = []
+    if step.think:
+        content.append({"type": "thinking"})
+    if step.tool:
+        stop_reason = "toolUse"
+        content.append({"type": "toolCall", "id": request.id, "name": tool, "arguments": {key: step.argument}})
+    if step.say:
+        content.append({"type": "text", "text": step.say})
     yield {
         "role": "assistant",
         "provider": provider,
         "model": name,
         "responseId": f"resp_{request.id}",
-        "stopReason": "toolUse" if step.tool else "error" if step.failed else "stop",
-        "content": content + [{"type": "text", "text": step.say}] * bool(step.say),
-        "usage": usage | ({} if write else {"reasoningTokens": step.think}),
+        "stopReason": stop_reason,
+        "content": content,
+        "usage": usage,
     }
     if step.tool:
         text = [{"type": "text", "text": step.result}]
@@ -77,11 +85,8 @@ def events(conversation: Conversation) -> Iterator[tuple[float, dict[str, Any]]]
 
 def session_key(conversation: Conversation) -> str:
     kind = conversation.turns[0].kind
-    return "agent:main:" + {
-        "chat": "main",
-        "heartbeat": "main:heartbeat",
-        "subagent": f"subagent:{conversation.id}",
-    }.get(kind, f"cron:{kind}")
+    keys = {"chat": "main", "heartbeat": "main:heartbeat", "subagent": f"subagent:{conversation.id}"}
+    return "agent:main:" + keys.get(kind, f"cron:{kind}")
 
 
 def job(name: str, minutes: int, message: str, **payload: Any) -> dict[str, Any]:
@@ -109,6 +114,14 @@ def write_files(
     put(home, f"{root}/cron/jobs.json", {"jobs": jobs})
 
 
+def _stored(event: dict[str, Any]) -> tuple[str | None, bytes | None]:
+    """An event fills one of two columns: as text, or compressed."""
+    text = json.dumps(event)
+    if len(text) < _COMPRESSED_FROM_BYTES:
+        return text, None
+    return None, zstd.compress(text.encode())
+
+
 def write_databases(
     home: Path, conversations: Iterable[Conversation], jobs: list[dict[str, Any]], reports: dict[str, Any]
 ) -> None:
@@ -117,10 +130,7 @@ def write_databases(
         db.executescript(_SCHEMA)
         for conversation in conversations:
             for number, (time, event) in enumerate(events(conversation)):
-                text = json.dumps(event)
-                plain, packed = (
-                    (text, None) if len(text) < _COMPRESSED_FROM_BYTES else (None, zstd.compress(text.encode()))
-                )
+                plain, packed = _stored(event)
                 db.execute(
                     "INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)",
                     (conversation.id, number, plain, time * 1000, packed),

@@ -1,0 +1,1 @@
+"""What each agent of the demo does in its week."""

@@ -1,0 +1,2 @@
+demo:
+  cannot-write: "Cannot write the demo to {folder}: {cause}."
