@@ -113,6 +113,10 @@ class Audit:
     def quote(self, place: Place) -> Quote:
         """The real text, for the screen only. Raises `AuditError` when it is not there any more."""
         quote = read_quote(*self._sites[place.agent], place)
+        cap = self._cap_on(place)
+        if 0 < cap < len(quote.result):
+            quote.cap_chars = cap
+            quote.cut_at = len(_shown(quote.result[:cap]))
         return replace(
             quote,
             prompt=_shown(quote.prompt),
@@ -121,6 +125,27 @@ class Audit:
             reply=_shown(quote.reply),
             text=_shown(quote.text),
         )
+
+    def _cap_on(self, place: Place) -> int:
+        """The cap on offer for the result at this place, in characters; 0 for none."""
+        if place.item is None:
+            return 0
+        install, _ = self._sites[place.agent]
+        session = next(session for session in install.sessions if session.id == place.session)
+        setting = install.traits.caps.get(session.items[place.item].action)
+        for offer in self._advice.offers.values():
+            fix = offer.fix
+            is_its_cap = (
+                fix.check == "large-tool-results" and fix.agent == place.agent and offer.proposal.key == setting
+            )
+            if is_its_cap and isinstance(fix.value, int):
+                return fix.value
+        return 0
+
+    def job_prompt(self, fix_id: str) -> str:
+        """What the job that a fix changes is asked to do, for the screen only. Empty for other fixes."""
+        job = self.offer(fix_id).proposal.job
+        return _shown(job.prompt or job.checklist or "") if job else ""
 
 
 def _shown(text: str) -> str:

@@ -1,6 +1,8 @@
 """The one entry point. The analysis is imported late, so that it loads while the workers already read."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING
 from auditui.agents import discovery
 from auditui.agents.discovery import Site, Source
 from auditui.model.answers import Answers
+from auditui.model.period import DAYS_A_WEEK, Period
 from auditui.model.setup import Server
 from auditui.scan.cache import Cache
 from auditui.scan.scanner import Progress
@@ -16,6 +19,9 @@ from auditui.wording import say
 
 if TYPE_CHECKING:
     from auditui.audit import Audit
+
+_DAYS_SEARCHED = (45, 3660)
+"""Recent logs first, so that years of older ones are read only when there are no others."""
 
 Consent = Callable[[list[Server]], bool]
 """Whether these servers may be started."""
@@ -35,6 +41,22 @@ def run_audit(
     audit = Audit(source, sites, settings, cache, answers or Answers())
     cache.save()
     return audit
+
+
+def latest_week(source: Source, progress: Progress | None = None) -> Period | None:
+    """The seven days up to the last request in the logs; None if they hold no request."""
+    cache = Cache(cache_folder())
+    for days in _DAYS_SEARCHED:
+        period = Period.last_days(days)
+        sites = discovery.read(replace(source, period=period), cache, progress)
+        cache.save()
+        sessions = (session for install, _ in sites for session in install.sessions)
+        times = (request.time for session in sessions for request in session.requests if request.output)
+        latest = max(filter(period.holds, times), default=None)
+        if latest is not None:
+            last_day = date.fromtimestamp(latest)
+            return Period.of_days(last_day - timedelta(days=DAYS_A_WEEK - 1), last_day)
+    return None
 
 
 def _prepare(cache: Cache) -> None:

@@ -112,8 +112,19 @@ def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestRow]:
         request = RequestRow(position + 1, int(ledger.prompt[row]), parts, int(jumps[position]), "")
         if abs(request.jump) >= max(_JUMP_TOKENS, _JUMP_SHARE * request.prompt):
             _explain_jump(ledger, row, request)
+        else:
+            _name_new_result(ledger, row, request)
         listed.append(request)
     return listed
+
+
+def _name_new_result(ledger: Ledger, row: int, request: RequestRow) -> None:
+    for segment in range(*np.searchsorted(ledger.segment_start, [row, row + 1])):
+        item = ledger.segment_item[segment]
+        if item and ledger.segment_part[segment] == Part.TOOL_RESULTS:
+            request.result = public_name(item)
+            request.place = place_of_segment(ledger, segment)
+            return
 
 
 def _explain_jump(ledger: Ledger, row: int, request: RequestRow) -> None:

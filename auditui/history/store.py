@@ -40,6 +40,12 @@ class Progress(Struct):
     focus: list[str] | None = None
     days: int = 0
     """The length of the period, when the user chose one in the wizard."""
+    period: Period | None = None
+    """In place of `days`, when the user chose dates."""
+    question: str = ""
+    """Which one of the step was open."""
+    is_finished: bool = False
+    """Its baseline is saved, so the next audit keeps only the standing answers."""
 
 
 def as_json(record: Struct) -> bytes:

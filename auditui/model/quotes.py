@@ -28,3 +28,7 @@ class Quote(Struct):
     reply: str = ""
     text: str = ""
     """The lines of a file."""
+    cap_chars: int = 0
+    """The cap on offer that would cut this result; 0 for none."""
+    cut_at: int = 0
+    """Where in `result` it would cut. Masking can move that."""

@@ -83,3 +83,5 @@ class RequestRow(Struct):
     times_sent: int = 0
     place: Place | None = None
     """The result that caused the jump, and how often it was sent in all."""
+    result: str = ""
+    """Where there is no jump: the call whose result is new in it. `place` is then that result's."""
