@@ -22,7 +22,7 @@ from auditui.model.targets import Measure, Subject, Watch
 from auditui.model.usage import Action, Item, Part
 from auditui.wording import fact, say
 
-_ASKED_AGAIN = Assumption(worst=0.5, expected=0.3, best=0.15)
+_ASKED_AGAIN = Assumption(worst=0.5, expected=0.3, best=0.0)
 """The share of cut results that the agent asks for a second time."""
 _READ_FINISHED = Assumption(worst=1.0, expected=0.75, best=0.5)
 """The share of cut file reads that it finishes in further steps."""

@@ -21,8 +21,8 @@ from auditui.model.usage import Part
 from auditui.text.mask import one_line
 from auditui.wording import fact, say
 
-_SIZE_IS_RIGHT = Assumption(worst=0.5, expected=1.0, best=1.0)
-"""How much of a size that was inferred from the bill really goes."""
+_GUESS_IS_OFF_BY = 0.5
+"""A size that was inferred from the bill can be half of that, or hold half of what was booked to the other servers."""
 _SPARED_AFTER_SEARCHES = Assumption(worst=0.7, expected=1.0, best=1.0)
 """How much is left of the gain once the agent has searched for the tools that it needs."""
 
@@ -135,7 +135,7 @@ def unused_tools(scope: Scope, entry: Entry) -> Results:
         raise NotApplicable(say("outcome.no-servers"))
     idle = [use for use in uses if not _why_it_stays(scope, use)]
     if idle:
-        yield _switch_off(scope, entry, idle, are_all=len(idle) == len(uses))
+        yield _switch_off(scope, entry, idle, [use for use in uses if use not in idle])
     for use in uses:
         if use in idle or _is_protected(scope, use) or scope.answers.servers.get(use.id):
             continue
@@ -148,11 +148,16 @@ def unused_tools(scope: Scope, entry: Entry) -> Results:
             yield finding
 
 
-def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], *, are_all: bool) -> Proposal:
+def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], kept: list[ServerUse]) -> Proposal:
     entries = joined(use.entries for use in idle)
     # Shares of one billed remainder are guesses, but their sum is not.
-    if any(use.inferred for use in idle) and not are_all:
-        effects = _SIZE_IS_RIGHT.effects(lambda share: [CutEntries(entries, 1 - share)])
+    if any(use.inferred for use in idle) and kept:
+        others = joined(use.entries for use in kept if use.inferred)
+        effects = Effects(
+            expected=[CutEntries(entries)],
+            worst=[CutEntries(entries, _GUESS_IS_OFF_BY)],
+            best=[CutEntries(entries), CutEntries(others, 1 - _GUESS_IS_OFF_BY)],
+        )
     else:
         effects = Effects([CutEntries(entries)])
     projects = {use.name: scope.projects_at(scope.rows_carrying(use.entries)) for use in idle}
