@@ -162,7 +162,7 @@ class Levers(TextLevers):
         """Compact when a prompt reaches about `tokens`. `fixed` is the size of the part that every prompt has."""
         raise self.no_lever()
 
-    def longer_cache(self, projects: Projects) -> Recipe:
+    def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
         raise self.no_lever()
 
     def has_cache_switch(self, model: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio
 from auditui.analysis.cache_misses import cached_rate, uncached_rate
-from auditui.analysis.effects import AddCost, CutHistory, Effect
+from auditui.analysis.effects import AddCost, CutHistory, Effect, Reprice
 from auditui.analysis.ledger import Ledger
 from auditui.model.compaction import Compaction
 
@@ -66,9 +66,25 @@ class Ceilings:
             points += own_points
             restarts += [restart] * len(own_points)
         rows = joined(stretch.rows for stretch in self._stretches)
-        keep = np.clip(1 - ratio(np.concatenate(dropped), ledger.old[rows]), 0, 1)
+        gone = np.minimum(np.concatenate(dropped), ledger.old[rows])
+        keep = 1 - ratio(gone, ledger.old[rows])
         added = self._cost(ints(points), np.array(restarts), ceiling, compaction)
-        return Ceiling([CutHistory(rows, keep), added], int(ledger.billed[points].sum()))
+        effects: list[Effect] = [CutHistory(rows, keep), added, self._at_lower_prices(rows[gone > 0], gone[gone > 0])]
+        return Ceiling(effects, int(ledger.billed[points].sum()))
+
+    def _at_lower_prices(self, rows: Ints, gone: Floats) -> Reprice:
+        """Some models charge more for every token of a long prompt."""
+        ledger = self._ledger
+        rates = ledger.rates[rows]
+        for route in np.unique(ledger.route[rows]).tolist():
+            is_own = ledger.route[rows] == route
+            own = rows[is_own]
+            model, tier = ledger.routes[route]
+            long = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own])
+            short = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own] - gone[is_own])
+            rates[is_own] *= np.divide(short, long, out=np.ones_like(long), where=short < long)
+        saved = ledger.cost_at(ledger.rates[rows] - rates, rows)
+        return Reprice(rows, 1 - ratio(saved, ledger.cost_at(ledger.rates[rows], rows)))
 
     def _compact(
         self, stretch: _Stretch, ceiling: float, smallest: float, compaction: Compaction

@@ -108,7 +108,7 @@ def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
     return Proposal(
         finding=finding,
         wording="fix-longer-cache",
-        lever=partial(scope.levers.longer_cache, scope.projects_at(helped.rows)),
+        lever=partial(scope.levers.longer_cache, list(ledger.by_model(helped.rows)), scope.projects_at(helped.rows)),
         effects=_HITS.effects(given),
         scenarios=scope.scenarios,
         measure=Measure.PRICE,

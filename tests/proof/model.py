@@ -2,6 +2,7 @@
 
 - A file `~/forget` empties the cache, as a long pause would, and is then removed.
 - A play named "side: TEXT" answers a request for a summary or a title that holds TEXT.
+  The steps after its first are put ahead of those in order.
 - The play "in order" gives one step to each request, so that it goes on after a compaction.
 """
 
@@ -22,6 +23,7 @@ class Script:
     def __init__(self):
         self.by_prompt = stub_model.next_step
         self.numbers = itertools.count()
+        self.ahead = []
 
     def next_step(self, plays, parts):
         if FORGET.exists():
@@ -33,7 +35,10 @@ class Script:
         asked = "".join(part.text for part in (newest if has_tools else parts))
         for name, steps in plays.items():
             if name.startswith("side: ") and name.removeprefix("side: ") in asked:
+                self.ahead = steps[1:] or self.ahead
                 return name, 0, steps[0]
+        if has_tools and self.ahead:
+            return "ahead", 0, self.ahead.pop(0)
         if has_tools and "in order" in plays:
             number = next(self.numbers)
             steps = plays["in order"]

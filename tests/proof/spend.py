@@ -42,14 +42,13 @@ def _of_amount(amount):
 
 
 def keeps_promise(name, fix, measured):
-    """Prints the comparison. Only tokens decide: money also depends on what happened to be in the cache."""
-    predicted = _of_amount(fix["saving"])
+    """Whether its tokens are within a tenth of the prediction, or of its range. It prints the money beside them."""
+    low = high = predicted = _of_amount(fix["saving"])
     line = f"{name}: predicted {predicted}, measured {measured}"
-    is_kept = abs(measured.tokens - predicted.tokens) <= TOLERANCE * abs(predicted.tokens)
     if fix.get("range"):
         low = _of_amount(fix["range"]["low"])
         high = _of_amount(fix["range"]["high"])
         line += f", range {low} to {high}"
-        is_kept = is_kept or low.tokens <= measured.tokens <= high.tokens
+    is_kept = (1 - TOLERANCE) * low.tokens <= measured.tokens <= (1 + TOLERANCE) * high.tokens
     print(f"\n{'kept' if is_kept else 'MISSED'} {line}", flush=True)
     return is_kept

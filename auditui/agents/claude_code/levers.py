@@ -152,7 +152,7 @@ class ClaudeLevers(Levers):
                 steps += self.set_for(project, ("autoCompactEnabled",), True)
         return self.recipe(steps)
 
-    def longer_cache(self, projects: Projects) -> Recipe:
+    def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
         self._require_recent_version()
         return self.configure({("promptCacheTtl",): "1h"}, projects)
 

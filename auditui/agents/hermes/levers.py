@@ -96,7 +96,7 @@ class HermesLevers(Levers):
             raise self.no_lever()
         return self.configure({("model", "context_length"): window, ("compression", "threshold"): _LEAST_SHARE})
 
-    def longer_cache(self, projects: Projects) -> Recipe:
+    def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
         return self.configure({("prompt_caching", "cache_ttl"): "1h"})
 
     def has_cache_switch(self, model: str) -> bool:

@@ -190,7 +190,7 @@ class OpenClawLevers(Levers):
             steps += self._set(path, entry.get("contextTokens"), tokens + _RESERVED_TOKENS)
         return self.recipe(steps)
 
-    def longer_cache(self, projects: Projects) -> Recipe:
+    def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
         return self._set_for_agents(("params", "cacheRetention"), "long", projects)
 
     def stop_chore(self, name: str) -> Recipe:

@@ -1,5 +1,6 @@
 """The agents whose jobs are crontab lines."""
 
+import json
 import os
 import re
 import shlex
@@ -118,7 +119,10 @@ class Codex(Headless):
     env = {"STUB_KEY": "stub"}
 
     def shell(self, command):
-        return {"name": "exec_command", "args": {"cmd": command}}
+        arguments = {"cmd": command}
+        if self.settings["model"].startswith("gpt-6"):  # these models call tools from JavaScript
+            return {"name": "exec", "args": f"text((await tools.exec_command({json.dumps(arguments)})).output)"}
+        return {"name": "exec_command", "args": arguments}
 
     def configure(self, more):
         self.settings = merged(self.settings, more)

@@ -92,4 +92,4 @@ class Hermes(Agent):
         assert job["last_status"] != "error", job
 
     def told(self):
-        return "\n".join(self._kit.SENT)
+        return "\n".join(self._kit.SENT).replace("\\", "")  # Telegram's Markdown escapes a full stop

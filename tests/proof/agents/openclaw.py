@@ -16,6 +16,9 @@ _RECAP = "side: previousRecap"
 _SESSION = "agent:main:main"
 _OWNER = "1001"
 _RELOAD_SECONDS = 10
+_SECONDS_BETWEEN_RUNS = 2.1
+_SECONDS_BETWEEN_BEATS = 13
+"""The gateway takes thirty requests for a run in a minute, and five beats."""
 
 
 class OpenClaw(Agent):
@@ -34,6 +37,7 @@ class OpenClaw(Agent):
         bridge = ["node", Path(__file__).with_name("openclaw_bridge.mjs")]
         self._bridge = subprocess.Popen(bridge, cwd=HOME, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self._delivery = {"mode": "none"}
+        self._next_run = 0
         super().__init__(settings, wasteful=wasteful)
 
     def ask(self, *request):
@@ -94,6 +98,8 @@ class OpenClaw(Agent):
 
     def try_job(self, name):
         """Returns its state. A forced run would skip a trigger, so a job that has one is made due."""
+        time.sleep(max(0, self._next_run - time.time()))
+        self._next_run = time.time() + _SECONDS_BETWEEN_RUNS
         job = self.job(name)
         if job.get("trigger"):
             self.patch(name, state={"nextRunAtMs": int((time.time() - 1) * 1000)})
@@ -101,7 +107,10 @@ class OpenClaw(Agent):
             wait(lambda: self._has_run_since(name, job["state"]), f"the trigger of {name}")
         elif job["enabled"]:
             self.ask("force", job)
-        return self.job(name)["state"]
+        state = self.job(name)["state"]
+        if name == HEARTBEAT and state["lastStatus"] == "ok":
+            self._next_run += _SECONDS_BETWEEN_BEATS
+        return state
 
     def _has_run_since(self, name, before):
         state = self.job(name)["state"]
