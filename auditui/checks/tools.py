@@ -108,6 +108,7 @@ def server_rows(scope: Scope) -> list[ServerRow]:
             calls=use.calls.total(),
             spend=use.spend,
             remark=_why_it_stays(scope, use) or say("server.idle"),
+            can_go=not _why_it_stays(scope, use),
         )
         for use in scope.once(server_uses)
     ]

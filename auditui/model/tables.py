@@ -47,6 +47,8 @@ class ServerRow(Struct):
     calls: int
     spend: Amount
     remark: str
+    can_go: bool = False
+    """Nothing keeps it, so a fix that names it switches it off."""
 
 
 class ResultRow(Struct):

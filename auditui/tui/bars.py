@@ -1,0 +1,101 @@
+"""The line at the top of a page, and the line of keys at its foot."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from rich.style import Style
+from rich.text import Text
+from textual.binding import Binding
+
+from auditui.model.document import Document, Outcome
+from auditui.report import phrases
+from auditui.tui.lines import GAP, day_span, fitted, plain, spread, step_name
+from auditui.tui.state import State
+from auditui.tui.walk import STEPS, STEPS_WITH_CHECKS
+from auditui.wording import say
+
+BADGE = Text(" auditui ", "badge")
+_NOT_CHECKED = (Outcome.MISSING_DATA, Outcome.ERROR)
+
+
+def title_line(title: Text, document: Document | None, width: int) -> Text:
+    mark = Text(say("top.demo") if document and document.demo else "", "accent")
+    room = width - BADGE.cell_len - mark.cell_len - GAP
+    return Text.assemble(BADGE, " ", fitted(title, room), " ", mark)
+
+
+def source_line(document: Document, width: int) -> Text:
+    days = day_span(date.fromisoformat(document.since), date.fromisoformat(document.until))
+    left = Text.assemble(BADGE, " ", (days, "bold"))
+    right = Text(say("top.demo-prices"), "accent") if document.demo else Text(say("top.prices"), "muted")
+    titles = ", ".join(entry.title for entry in document.coverage)
+    agents = plain(f" · {titles}", "muted")
+    if left.cell_len + agents.cell_len + GAP + right.cell_len > width:
+        agents = plain(f" · {say('top.agents', agents=len(document.coverage))}", "muted")
+    return spread(left.append(agents), right, width)
+
+
+def rail(state: State, width: int) -> Text:
+    """The seven steps, and the week's cost as the plan stands. The fullest form that fits."""
+    steps = [_step(state, step) for step in STEPS]
+    roomy = Text(" " * GAP).join(steps)
+    tight = Text(" ").join(steps)
+    figure = _week(state.document)
+    explained = Text.assemble(figure, (f" {say('top.a-week')}" if figure else "", "muted"))
+    forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained), (roomy, figure), (tight, figure)]
+    for left, right in forms:
+        if left.cell_len + 1 + right.cell_len <= width:
+            return spread(left, right, width)
+    marks = Text(" ").join(_step(state, step, is_short=True) for step in STEPS)
+    return spread(marks, explained, width)
+
+
+def _week(document: Document) -> Text:
+    if not document.weekly.tokens:
+        return Text()
+    after = phrases.short(document.plan.weekly_after)
+    return Text.assemble(phrases.short(document.weekly), (" ▸ ", "muted"), (after, "strong-good"))
+
+
+def unchecked_reason(document: Document, step: int) -> str:
+    """Why a check of the step could not be made; empty if all were."""
+    return next((row.detail for row in document.checks if row.step == step and row.outcome in _NOT_CHECKED), "")
+
+
+def _step(state: State, step: int, *, is_short: bool = False) -> Text:
+    questions = state.walk.questions(step)
+    name = step_name(step)
+    if step == state.stop.step:
+        if state.stop in questions and len(questions) > 1:
+            name = say("top.position", step=name, number=questions.index(state.stop) + 1, questions=len(questions))
+        text = Text(f"● {name}", "key")
+    else:
+        text = Text.assemble(_mark(state, step), (f" {step}" if is_short else f" {name}", "muted"))
+    text.stylize(Style(meta={"@click": f"app.go({step})"}))
+    return text
+
+
+def _mark(state: State, step: int) -> Text:
+    questions = state.walk.questions(step)
+    if step not in STEPS_WITH_CHECKS:
+        is_done = step < state.stop.step
+    elif not questions and unchecked_reason(state.document, step):
+        return Text("-", "muted")
+    else:
+        is_done = all(map(state.is_answered, questions))
+    return Text("✓", "good") if is_done else Text("○", "muted")
+
+
+def key_hint(key: str, binding: Binding) -> Text:
+    hint = Text.assemble((key, "key"), (f" {binding.description}", "muted"))
+    hint.stylize(Style(meta={"@click": f"app.simulate_key({binding.key!r})"}))
+    return hint
+
+
+def keys_line(hints: Iterable[Text], last: Text, width: int) -> Text:
+    """As many hints as fit. `last` always does."""
+    line = Text()
+    for hint in hints:
+        if line.cell_len + hint.cell_len + GAP + last.cell_len <= width:
+            line.append(hint).append(" " * GAP)
+    return Text.assemble(line, " " * (width - line.cell_len - last.cell_len), last)

@@ -1,0 +1,112 @@
+"""Small windows over a page."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical, VerticalScroll
+from textual.geometry import Size
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from auditui.tui import bars
+from auditui.tui.drawing import Caption
+from auditui.tui.lines import Line, sentence
+from auditui.tui.rows import Column, Rows
+from auditui.wording import say
+
+_CANCEL = Binding("escape", "dismiss", say("key.cancel"), key_display="esc")
+
+
+def _title(words: str) -> Caption:
+    return Caption(lambda _: [sentence(words, "bold")], id="title")
+
+
+def _hints(*bindings: Binding) -> Caption:
+    def draw(room: Size) -> list[Line]:
+        hints = [bars.key_hint(binding.key_display or binding.key, binding) for binding in bindings]
+        return [bars.keys_line(hints, Text(), room.width)]
+
+    return Caption(draw, id="hints")
+
+
+class Notice(ModalScreen[None]):
+    """Something to read."""
+
+    BINDINGS = [Binding("escape,enter,q,question_mark", "dismiss")]
+
+    def __init__(self, title: str, lines: Sequence[Line]) -> None:
+        super().__init__()
+        self._title = title
+        self._lines = lines
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield _title(self._title)
+            yield VerticalScroll(Caption(lambda _: self._lines))
+            yield _hints(Binding("escape", "", say("key.close"), key_display="esc"))
+
+
+class Confirm(ModalScreen[bool]):
+    """Only `y` says yes, so that a second Enter or a stray click changes nothing."""
+
+    BINDINGS = [Binding("y", "dismiss(True)"), Binding("n,escape", "dismiss(False)")]
+
+    def __init__(self, question: str, lines: Sequence[Line] = (), yes: str = "") -> None:
+        super().__init__()
+        self._question = question
+        self._lines = lines
+        self._yes = yes or say("key.yes")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield _title(self._question)
+            if self._lines:
+                yield VerticalScroll(Caption(lambda _: self._lines))
+            yield _hints(Binding("y", "", self._yes), Binding("n", "", say("key.no")))
+
+
+class Ask(ModalScreen[str | None]):
+    BINDINGS = [_CANCEL]
+
+    def __init__(self, question: str, suggestion: str = "") -> None:
+        super().__init__()
+        self._question = question
+        self._suggestion = suggestion
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield _title(self._question)
+            yield Input(self._suggestion, compact=True)
+            yield _hints(Binding("enter", "", say("key.accept")), _CANCEL)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value.strip() or None)
+
+
+class Menu(ModalScreen[str | None]):
+    """Its result is the entry that was chosen."""
+
+    BINDINGS = [_CANCEL, Binding("enter", "choose")]
+
+    def __init__(self, title: str, entries: list[str]) -> None:
+        super().__init__()
+        self._title = title
+        self._entries = entries
+        self._rows: Rows[str] = Rows([Column(sentence, is_main=True)])
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield _title(self._title)
+            yield self._rows
+            yield _hints(Binding("enter", "", say("key.choose")), _CANCEL)
+
+    def on_mount(self) -> None:
+        self._rows.show(self._entries)
+
+    def action_choose(self) -> None:
+        self.dismiss(self._rows.selected)
+
+    def on_double_clicked(self) -> None:
+        self.action_choose()

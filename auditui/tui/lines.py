@@ -1,0 +1,123 @@
+"""Pieces of text for the screens. Everything is built as `Text`, so nothing from a log is ever read as markup."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+
+from rich.cells import cell_len
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from auditui.text.mask import printable
+from auditui.wording import has_template, say
+from auditui.wording.steps import Instruction
+
+Line = Text | Table
+"""It is wrapped if it is longer than its pane is wide."""
+BLANK = Text()
+GAP = 2
+"""Cells between two columns."""
+_TAB_CELLS = 4
+
+
+def sentence(words: str, style: str = "") -> Text:
+    """One of our own sentences, in which backticks mark code."""
+    text = Text(style=style)
+    is_code = False
+    for piece in printable(words).split("`"):
+        text.append(piece, "code" if is_code else None)
+        is_code = not is_code
+    return text
+
+
+def plain(words: str, style: str = "") -> Text:
+    """A name, or a line of somebody's text, as it is."""
+    return Text(printable(words).expandtabs(_TAB_CELLS), style)
+
+
+def quoted(text: str, style: str = "") -> list[Line]:
+    return [plain(line, style) for line in text.splitlines()]
+
+
+def heading(words: str) -> Text:
+    return Text(words.upper(), "heading")
+
+
+def fitted(text: Text, width: int, *, right: bool = False) -> Text:
+    """Exactly this wide. A long text loses its middle, since a path or a session is told apart by its end."""
+    if text.cell_len > width:
+        text = _without_middle(text, width)
+    padding = " " * (width - text.cell_len)
+    return Text.assemble(padding, text) if right else Text.assemble(text, padding)
+
+
+def _without_middle(text: Text, width: int) -> Text:
+    kept = min(len(text), width // 2)
+    while kept and cell_len(text.plain[-kept:]) > width // 2:  # some characters take two cells
+        kept -= 1
+    end = text[len(text) - kept :]
+    start = text.copy()
+    start.truncate(max(1, width - end.cell_len), overflow="ellipsis")
+    return Text.assemble(start, end)
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    space = max(1, width - left.cell_len - right.cell_len)
+    return Text.assemble(left, " " * space, right)
+
+
+def hanging(rows: Iterable[tuple[Text, Text]], gap: int = 1) -> Table:
+    """Each text wraps beside its label."""
+    table = Table.grid(padding=(0, gap))
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in rows:
+        table.add_row(label, text)
+    return table
+
+
+def bullets(sentences: Iterable[str]) -> Table:
+    return hanging((Text("·", "muted"), sentence(words)) for words in sentences)
+
+
+def side_by_side(*columns: tuple[int, Sequence[Line]]) -> Table:
+    """Each column comes with its width."""
+    table = Table.grid()
+    for width, _ in columns:
+        table.add_column(width=width, overflow="fold")
+    table.add_row(*(Group(*lines) for _, lines in columns))
+    return table
+
+
+def section(title: str, lines: Sequence[Line]) -> list[Line]:
+    return [BLANK, heading(title), *lines] if lines else []
+
+
+def instruction_lines(instructions: Iterable[Instruction]) -> list[Line]:
+    lines: list[Line] = []
+    for instruction in instructions:
+        lines.append(bullets([instruction.sentence]))
+        lines += [plain(f"    {line}", "accent") for line in instruction.block.splitlines()]
+    return lines
+
+
+def day_span(first: date, last: date) -> str:
+    if first == last:
+        return say("dates.day", day=first)
+    if last.year != date.today().year and first.year == last.year:
+        return say("dates.span-of-year", first=first, last=last)
+    return say("dates.span", first=first, last=last)
+
+
+def moment(time: float) -> str:
+    return say("dates.moment", time=datetime.fromtimestamp(time))
+
+
+def step_name(step: int) -> str:
+    return say(f"step-name.{step}")
+
+
+def check_name(check: str) -> str:
+    """What it looks for, in words that name nothing of the user's."""
+    key = f"check-name.{check}"
+    return say(key) if has_template(key) else check

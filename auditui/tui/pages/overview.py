@@ -1,0 +1,217 @@
+"""The first page: what was spent, where it went, any limit that was hit, and what to do first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.geometry import Size
+from textual.message import Message
+
+from auditui.model.drivers import Driver, Limit
+from auditui.model.fixes import Fix
+from auditui.model.period import DAY
+from auditui.report import phrases
+from auditui.text.words import percent
+from auditui.tui import about, bars, choosing, illustrations, pictures
+from auditui.tui.drawing import Caption, Pane
+from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence
+from auditui.tui.messages import Go, GoOn, Open, OpenReceipt, Read, TableName
+from auditui.tui.page import StopPage
+from auditui.tui.pictures import Headline
+from auditui.tui.rows import Column, Heading, Rows
+from auditui.tui.state import State
+from auditui.tui.themes import HUES
+from auditui.tui.walk import LIMITS
+from auditui.wording import say
+
+_FIRST_FIXES = 3
+_FIRST_CAUSES = 3
+_LINES_BESIDES_CAUSES = 24
+"""A taller terminal lists one more cause for each line beyond these."""
+_MOST_CAUSES = 10
+_BAR_CELLS = 10
+_GAP = Heading(BLANK)
+
+
+class Item(NamedTuple):
+    label: Text
+    message: Callable[[], Message]
+    """What Enter does."""
+    figure: Text = BLANK
+    bar: Text = BLANK
+    subject: Fix | Driver | Limit | None = None
+
+
+class OverviewPage(StopPage):
+    HELP = say("help.overview")
+    BINDINGS = [
+        Binding("enter", "open", say("key.open"), key_display="enter"),
+        Binding("7", "app.go(7)", say("key.plan")),
+        Binding("c", "receipt", say("key.receipt")),
+        Binding("p", "period", say("key.period")),
+        Binding("g,space", "agents", say("key.agents")),
+        Binding("f", "folder", say("key.folder"), show=False),
+    ]
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        columns: list[Column[Item]] = [
+            Column(lambda item: item.label, is_main=True),
+            Column(lambda item: item.figure, is_number=True),
+            Column(lambda item: item.bar, is_optional=True),
+        ]
+        self.rows: Rows[Item] = Rows(columns, key=lambda item: item.label.plain)
+
+    def top_line(self, width: int) -> Text:
+        return bars.source_line(self.state.document, width)
+
+    def body(self) -> ComposeResult:
+        yield Caption(self._draw_answer)
+        with Container(classes="panes"):
+            yield self.rows
+            yield Pane(self._draw_side, id="side")
+
+    def on_resize(self) -> None:
+        self.fill()
+
+    def _draw_answer(self, room: Size) -> list[Line]:
+        document = self.state.document
+        if not document.totals.tokens:
+            return self._no_usage()
+        lines: list[Line] = [pictures.headlines(self._headlines()), BLANK]
+        pieces = list(zip(document.scenarios, HUES, strict=False))
+        stack = pictures.stack([*((row.share, hue) for row, hue in pieces), (1, "faint")], room.width)
+        labels = [(plain(row.name).append(f" {percent(row.share)}", "muted"), hue) for row, hue in pieces]
+        lines += [stack, pictures.legend(labels, room.width)]
+        if document.is_projected or not document.plan.fixes:
+            lines.append(sentence(phrases.plan_sentence(document), "accent"))
+        return [*lines, BLANK]
+
+    def _headlines(self) -> list[Headline]:
+        document = self.state.document
+        plan = document.plan
+        spent = Headline(phrases.short(document.totals), say("overview.spent", seconds=document.days * DAY))
+        if not plan.fixes:
+            return [spent]
+        saving = say("overview.projected" if document.is_projected else "overview.saving", share=plan.weekly_share)
+        fixes = say("overview.one-fix" if len(plan.fixes) == 1 else "overview.fixes", minutes=plan.minutes)
+        return [
+            spent,
+            Headline(phrases.short(plan.weekly_saving), saving, "good"),
+            Headline(str(len(plan.fixes)), fixes, "main"),
+        ]
+
+    def _no_usage(self) -> list[Line]:
+        document = self.state.document
+        period = self.state.source.period
+        week = self.state.latest_week
+        days = day_span(period.first_day, period.last_day)
+        return [
+            Text(say("overview.no-usage", days=days), "bold"),
+            Text(
+                say("overview.latest", days=day_span(week.first_day, week.last_day))
+                if week
+                else say("overview.no-logs")
+            ),
+            sentence(say("overview.set-up-only", plan=phrases.plan_sentence(document)), "muted"),
+            BLANK,
+        ]
+
+    def fill(self) -> None:
+        items: list[Item | Heading] = [*self._ways_in(), *self._alerts()]
+        for title, own in ((say("overview.do-first"), self._fixes()), (say("overview.paid-for"), self._causes())):
+            if own:
+                items += [_GAP, Heading(heading(title)), *own]
+        self.rows.show(items)
+
+    def _ways_in(self) -> list[Item]:
+        state = self.state
+        items = []
+        if state.latest_week:
+            days = day_span(state.latest_week.first_day, state.latest_week.last_day)
+            read = partial(Read, replace(state.source, period=state.latest_week))
+            items.append(Item(Text(say("overview.audit-that-week", days=days), "bold"), read))
+        if state.has_baseline:
+            items.append(Item(Text(say("overview.receipt"), "bold"), OpenReceipt))
+        questions = len(state.walk.questions())
+        start = say("overview.start", questions=questions) if questions else say("overview.start-without-questions")
+        return [*items, Item(Text(start, "bold"), GoOn)]
+
+    def _alerts(self) -> list[Item]:
+        document = self.state.document
+        items = []
+        for entry in document.coverage:
+            reached = [limit for limit in document.limits if limit.agent == entry.agent and limit.reached]
+            if reached:
+                label = sentence(say("limit.hit", agent=entry.title, times=len(reached)), "strong-bad")
+                items.append(Item(label, partial(Go, LIMITS), subject=reached[-1]))
+        warned = [entry for entry in document.coverage if entry.warnings]
+        if warned and document.totals.tokens:
+            label = sentence(say("overview.warnings", agents=[entry.title for entry in warned]), "accent")
+            items.append(Item(label, partial(Open, warned[0] if len(warned) == 1 else TableName.AGENTS)))
+        if document.job_share:
+            items.append(Item(Text(say("overview.jobs", share=document.job_share)), partial(Open, TableName.JOBS)))
+        return items
+
+    def _fixes(self) -> list[Item]:
+        plan = self.state.document.plan
+        items = []
+        for fix in (plan.fixes or plan.open_choices)[:_FIRST_FIXES]:
+            figure = Text(phrases.saves_in_short(fix), "good")
+            share = fix.weekly_saving.share_of(self.state.document.weekly)
+            items.append(Item(sentence(fix.title), partial(Open, fix), figure, self._bar(share, "good"), fix))
+        return items
+
+    def _causes(self) -> list[Item]:
+        spare_lines = max(0, self.app.size.height - _LINES_BESIDES_CAUSES)
+        items = []
+        for driver in self.state.document.drivers[: min(_MOST_CAUSES, _FIRST_CAUSES + spare_lines)]:
+            figure = Text(phrases.short(driver.spend))
+            items.append(
+                Item(sentence(driver.title), partial(Open, driver), figure, self._bar(driver.share, "main"), driver)
+            )
+        return items
+
+    def _bar(self, share: float, style: str) -> Text:
+        """All on one scale, on which the largest cause is a whole bar."""
+        drivers = self.state.document.drivers
+        return pictures.bar(share / drivers[0].share, _BAR_CELLS, style) if drivers and drivers[0].share else BLANK
+
+    def _draw_side(self, room: Size) -> list[Line]:
+        document = self.state.document
+        item = self.rows.selected
+        if item and isinstance(item.subject, Fix):
+            return about.fix_story(item.subject, document, room)
+        if item and item.subject:
+            return about.lines(item.subject, document, room)
+        picture = about.picture_room(room)
+        by_day = illustrations.days(document, picture)
+        rest = Size(picture.width, room.height - len(by_day) - 1)
+        return [*by_day, *about.spaced(illustrations.parts(document, rest))]
+
+    def action_open(self) -> None:
+        if self.rows.selected:
+            self.post_message(self.rows.selected.message())
+
+    def on_double_clicked(self) -> None:
+        self.action_open()
+
+    def action_receipt(self) -> None:
+        self.post_message(OpenReceipt())
+
+    def action_period(self) -> None:
+        choosing.choose_period(self.app, self.state.source)
+
+    def action_folder(self) -> None:
+        choosing.choose_folder(self.app, self.state.source)
+
+    def action_agents(self) -> None:
+        self.post_message(Open(TableName.AGENTS))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "receipt" or self.state.has_baseline or self.state.source.demo

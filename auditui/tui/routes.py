@@ -1,0 +1,65 @@
+"""Which page shows a stop of the walk, or a thing that was opened."""
+
+from auditui.model.document import Outcome
+from auditui.model.quotes import Place
+from auditui.model.scenarios import ScenarioRow
+from auditui.tui import bars
+from auditui.tui.lines import step_name
+from auditui.tui.messages import Subject, TableName, Tell
+from auditui.tui.page import Page
+from auditui.tui.pages.closing import ClosingPage
+from auditui.tui.pages.costs import CheckedPage, CostsPage, LimitsPage
+from auditui.tui.pages.details import DetailsPage
+from auditui.tui.pages.evidence import QuotePage, RunPage, RunsPage
+from auditui.tui.pages.overview import OverviewPage
+from auditui.tui.pages.plan import PlanPage
+from auditui.tui.pages.question import OwnQuestionPage, QuestionPage
+from auditui.tui.pages.tables import TablesPage
+from auditui.tui.state import State
+from auditui.tui.walk import Kind
+from auditui.wording import say
+
+_PAGES = {
+    Kind.OVERVIEW: OverviewPage,
+    Kind.LIMITS: LimitsPage,
+    Kind.COSTS: CostsPage,
+    Kind.CHECKED: CheckedPage,
+    Kind.QUESTION: QuestionPage,
+    Kind.OWN_QUESTION: OwnQuestionPage,
+    Kind.PLAN: PlanPage,
+    Kind.CLOSING: ClosingPage,
+}
+
+
+def page_of_stop(state: State) -> Page:
+    return _PAGES[state.stop.kind](state)
+
+
+def page_of_subject(state: State, subject: Subject) -> Page:
+    match subject:
+        case TableName():
+            return TablesPage(state, subject)
+        case ScenarioRow():
+            return RunsPage(state, subject)
+        case Place() if subject.run is not None:
+            return RunPage(state, subject)
+        case Place():
+            return QuotePage(state, subject, shows_cut=True)
+        case _:
+            return DetailsPage(state, subject)
+
+
+def passing_notice(state: State, step: int) -> Tell:
+    """What a step with nothing to ask has checked. Missing data never reads as a pass."""
+    name = step_name(step)
+    reason = bars.unchecked_reason(state.document, step)
+    checks = [row for row in state.document.checks if row.step == step]
+    found = {row.id for row in checks if row.outcome is Outcome.FINDING}
+    findings = sum(finding.check in found for finding in state.document.findings)
+    if findings:
+        return Tell(say("passed.findings", step=name, findings=findings, number=step))
+    if reason and any(row.outcome is Outcome.PASS for row in checks):
+        return Tell(say("passed.partly", step=name, reason=reason), "muted")
+    if reason:
+        return Tell(say("passed.unchecked", step=name, reason=reason), "muted")
+    return Tell(say("passed.clean", step=name, checked=say(f"step-checks.{step}")))

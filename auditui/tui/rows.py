@@ -1,0 +1,201 @@
+"""A list with a cursor. Only the rows in view are drawn, so its length costs nothing."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from rich.text import Text
+from textual.binding import Binding
+from textual.events import Click
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from auditui.tui.drawing import console_of, paint
+from auditui.tui.lines import GAP, fitted
+
+T = TypeVar("T")
+_CURSOR = "▸ "
+_ROWS_MEASURED = 120
+_ROOMY_CELLS = 60
+"""The main column gets this much before any optional one is shown."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A line between rows, which the cursor passes over."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
+class Column(Generic[T]):
+    show: Callable[[T], Text]
+    title: str = ""
+    is_main: bool = False
+    """It takes the room that the others leave, and is the only one that is ever cut."""
+    is_number: bool = False
+    is_optional: bool = False
+    order: Callable[[T], float] | None = None
+    """What a column of numbers is sorted by."""
+
+
+class Moved(Message):
+    """The cursor is on another row."""
+
+
+class DoubleClicked(Message):
+    pass
+
+
+class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+    BINDINGS = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "turn(-1)", show=False),
+        Binding("pagedown", "turn(1)", show=False),
+        Binding("home", "first", show=False),
+        Binding("end", "last", show=False),
+    ]
+
+    def __init__(self, columns: Sequence[Column[T]], key: Callable[[T], Hashable] = id, *, id: str = "rows") -> None:
+        """`key` finds a row again when the rows change."""
+        super().__init__(id=id)
+        self.columns = columns
+        self.items: Sequence[T | Heading] = []
+        self._key = key
+        self._cursor = 0
+        self._natural: list[int] = []
+
+    @property
+    def selected(self) -> T | None:
+        item = self.items[self._cursor] if self._cursor < len(self.items) else None
+        return None if isinstance(item, Heading) else item
+
+    @property
+    def _title_lines(self) -> int:
+        return 1 if any(column.title for column in self.columns) else 0
+
+    def show(self, items: Sequence[T | Heading], *, on: Hashable = None) -> None:
+        """The cursor goes to the row with the key `on`, or else stays with its row."""
+        if on is None and self.selected is not None:
+            on = self._key(self.selected)
+        self.items = items
+        found = (n for n, item in enumerate(items) if not isinstance(item, Heading) and self._key(item) == on)
+        self._cursor = self._nearest_row(next(found, self._cursor), 1)
+        self._measure()
+        height = len(items) + self._title_lines
+        self.refresh(layout=height != self.virtual_size.height)
+        self.virtual_size = Size(0, height)
+        self._keep_in_view()
+
+    def _measure(self) -> None:
+        sample = [item for item in self.items[:_ROWS_MEASURED] if not isinstance(item, Heading)]
+        self._natural = []
+        for column in self.columns:
+            widths = (column.show(item).cell_len for item in sample)
+            self._natural.append(max([len(column.title), *widths]))
+
+    def _widths(self, width: int) -> list[tuple[Column[T], int]]:
+        """The columns that fit. More width never takes anything away from any of them."""
+        measured = [(column, cells) for column, cells in zip(self.columns, self._natural, strict=True) if cells]
+        wanted = next((cells for column, cells in measured if column.is_main), 0)
+        room = width - len(_CURSOR)
+        room -= sum(cells + GAP for column, cells in measured if not column.is_main and not column.is_optional)
+        shown = []
+        is_full = False
+        for column, cells in measured:
+            if column.is_optional:
+                is_full = is_full or room - cells - GAP < min(wanted, _ROOMY_CELLS)
+                if is_full:
+                    continue
+                room -= cells + GAP
+            shown.append((column, cells))
+        main = max(1, min(wanted, room, _ROOMY_CELLS if is_full else room))
+        return [(column, main if column.is_main else cells) for column, cells in shown]
+
+    def _line(self, show: Callable[[Column[T]], Text], width: int) -> Text:
+        cells = [(column, show(column), cells) for column, cells in self._widths(width)]
+        # A row beyond the measured ones can have a longer figure. The main column makes room for it.
+        excess = sum(max(0, text.cell_len - room) for column, text, room in cells if not column.is_main)
+        pieces = []
+        for column, text, room in cells:
+            own = max(1, room - excess) if column.is_main else max(room, text.cell_len)
+            pieces.append(fitted(text, own, right=column.is_number))
+        return Text(" " * GAP).join(pieces)
+
+    def _text(self, y: int, width: int) -> Text:
+        indent = " " * len(_CURSOR)
+        if y < self._title_lines:
+            return Text.assemble(indent, self._line(lambda column: Text(column.title, "heading"), width))
+        number = self._number_at(y)
+        if number >= len(self.items):
+            return Text()
+        item = self.items[number]
+        if isinstance(item, Heading):
+            return Text.assemble(indent, item.text)
+        line = self._line(lambda column: column.show(item), width)
+        if number != self._cursor:
+            return Text.assemble(indent, line)
+        return Text.assemble((_CURSOR, "key"), line, " " * width, style="cursor")
+
+    def render_line(self, y: int) -> Strip:
+        width = self.scrollable_content_region.width
+        text = self._text(y, width)
+        text.truncate(width)
+        return paint(text, console_of(self), width)[0].apply_style(self.rich_style)
+
+    def _number_at(self, y: int) -> int:
+        return y - self._title_lines + self.scroll_offset.y
+
+    def _nearest_row(self, wanted: int, direction: int) -> int:
+        """The first row from there in this direction, or else in the other."""
+        wanted = max(0, min(wanted, len(self.items) - 1))
+        for step in (direction, -direction):
+            number = wanted
+            while 0 <= number < len(self.items):
+                if not isinstance(self.items[number], Heading):
+                    return number
+                number += step
+        return wanted
+
+    def _go(self, wanted: int, direction: int) -> None:
+        number = self._nearest_row(wanted, direction)
+        if number != self._cursor:
+            self._cursor = number
+            self._keep_in_view()
+            self.refresh()
+            self.post_message(Moved())
+
+    def _keep_in_view(self) -> None:
+        """With the line above it, which may be its heading."""
+        if self.size:
+            top = max(0, self._cursor - 1)
+            lines = Region(0, top, 1, self._cursor - top + 1 + self._title_lines)
+            self.scroll_to_region(lines, animate=False, immediate=True, force=True)
+
+    def on_resize(self) -> None:
+        self._keep_in_view()
+
+    def action_move(self, direction: int) -> None:
+        self._go(self._cursor + direction, direction)
+
+    def action_turn(self, direction: int) -> None:
+        self._go(self._cursor + direction * (self.size.height - 1), direction)
+
+    def action_first(self) -> None:
+        self._go(0, 1)
+
+    def action_last(self) -> None:
+        self._go(len(self.items), -1)
+
+    def on_click(self, event: Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y < self._title_lines:
+            return
+        number = self._number_at(offset.y)
+        if number < len(self.items) and not isinstance(self.items[number], Heading):
+            self._go(number, 1)
+            if event.chain > 1:
+                self.post_message(DoubleClicked())
