@@ -8,6 +8,7 @@ from textual.geometry import Size
 from auditui.model.document import Coverage, Document
 from auditui.model.drivers import Driver, Ending, Limit
 from auditui.model.fixes import Experiment, Finding, Fix, Standing
+from auditui.model.steps import WriteScript
 from auditui.model.tables import SessionRow
 from auditui.report import phrases
 from auditui.tui import illustrations
@@ -15,7 +16,7 @@ from auditui.tui.lines import BLANK, Line, bullets, instruction_lines, plain, se
 from auditui.tui.messages import Explained, Subject
 from auditui.wording import say
 from auditui.wording import sentence as fact_sentence
-from auditui.wording.steps import instructions
+from auditui.wording.steps import Instruction, instructions
 
 _PICTURE_CELLS = 84
 _PICTURE_LINES = 10
@@ -53,8 +54,12 @@ def saving(fix: Fix) -> Text:
 
 
 def steps(fix: Fix) -> list[Line]:
-    """As the document has them, without a job's own words."""
-    return section(say("about.by-hand" if fix.by_hand else "about.changes"), instruction_lines(instructions(fix.steps)))
+    """As the document has them, without the text of a script."""
+    scripts = [step.file for step in fix.steps if isinstance(step, WriteScript)]
+    others = instructions([step for step in fix.steps if not isinstance(step, WriteScript)])
+    if scripts:
+        others.insert(0, Instruction(say("about.scripts", files=scripts)))
+    return section(say("about.by-hand" if fix.by_hand else "about.changes"), instruction_lines(others))
 
 
 def caution(fix: Fix) -> list[Line]:

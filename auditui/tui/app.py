@@ -45,14 +45,14 @@ class Wizard(App[str], inherit_bindings=False):
 
     TITLE = "auditui"
     CSS_PATH = "wizard.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "medium"), (140, "wide")]
     VERTICAL_BREAKPOINTS = [(0, "short"), (32, "tall"), (46, "very-tall")]
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("n", "next", say("key.next"), show=False),
         Binding("b", "previous", say("key.back")),
         Binding("tab", "tables", say("key.tables")),
-        Binding("slash", "tables(True)", say("key.find"), key_display="/"),
+        Binding("slash", "tables(True)", say("key.find"), show=False, key_display="/"),
         Binding("e", "export", say("key.export")),
         Binding("0", "go(0)", say("key.jump"), show=False, key_display="0-7"),
         *(Binding(str(step), f"go({step})", show=False) for step in STEPS),

@@ -1,5 +1,6 @@
 """Chooses and draws the picture that explains a fix, a cause, a limit or a session."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from rich.text import Text
@@ -53,6 +54,8 @@ def of_fix(fix: Fix, document: Document, room: Size) -> list[Line]:
         picture = _blocks(document, watched, room)
     elif fix.target.measure is Measure.TOOL_SCHEMAS:
         picture = _servers(document, fix.agent, room)
+    elif fix.target.measure is Measure.LIST_PRICE:
+        picture = _titled(say("picture.models"), _largest_first(_amount_bars(list(document.by_model.items()))), room)
     elif fix.target.measure is Measure.TOOL_RESULTS:
         picture = _results(document, fix.target.scenarios, room)
     return picture or _where(document, fix.target.scenarios, room)
@@ -80,7 +83,7 @@ def _long_sessions(document: Document, agent: str) -> list[SessionRow]:
 
 def of_scenario(row: ScenarioRow, room: Size) -> list[Line]:
     if row.job is None or row.job.week is None:
-        return _titled(say("picture.parts-of", name=row.name), _part_bars(row.parts), room)
+        return _titled(say("picture.parts-of"), _part_bars(row.parts), room)
     fitting = (cells for cells in range(_MOST_CELLS_AN_HOUR, 1, -1) if pictures.week_width(cells) <= room.width)
     week = pictures.week_of_runs(row.job.week, next(fitting, 1))
     key = Text.assemble(pictures.QUIET, f" {say('picture.quiet')}  ", pictures.NEWS, f" {say('picture.news')}")
@@ -154,7 +157,7 @@ def _largest_first(rows: list[Bar]) -> list[Bar]:
     return sorted(rows, key=lambda row: -row.size)
 
 
-def _amount_bars(named: list[tuple[str, Amount]]) -> list[Bar]:
+def _amount_bars(named: Sequence[tuple[str, Amount]]) -> list[Bar]:
     amounts = [amount for _, amount in named]
     return [Bar(plain(name), pictures.size_of(amount, amounts), phrases.short(amount)) for name, amount in named]
 

@@ -1,12 +1,12 @@
 """Bars and charts made of block characters. They scale figures, and work none out."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from rich.table import Table
 from rich.text import Text
-from textual.renderables.digits import Digits
 
 from auditui.model.amounts import Amount
 from auditui.model.period import DAYS_A_WEEK
@@ -16,12 +16,27 @@ from auditui.tui.lines import GAP, Line, fitted, spread
 from auditui.wording import say
 
 _EIGHTHS = 8
-_WIDTHS = " ▏▎▍▌▋▊▉█"
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _HOURS = 24
 _HOURS_A_LABEL = 6
 _DAY_LABEL_CELLS = 4
 _SHORTEST_BAR = 6
+_LARGE = {
+    "0": ("█▀█", "█ █", "▀▀▀"),
+    "1": ("▀█ ", " █ ", "▀▀▀"),
+    "2": ("▀▀█", "█▀▀", "▀▀▀"),
+    "3": ("▀▀█", " ▀█", "▀▀▀"),
+    "4": ("█ █", "▀▀█", "  ▀"),
+    "5": ("█▀▀", "▀▀█", "▀▀▀"),
+    "6": ("█▀▀", "█▀█", "▀▀▀"),
+    "7": ("▀▀█", "  █", "  ▀"),
+    "8": ("█▀█", "█▀█", "▀▀▀"),
+    "9": ("█▀█", "▀▀█", "▀▀▀"),
+    ".": (" ", " ", "▀"),
+    ",": (" ", " ", "▌"),
+    "-": ("  ", "▀▀", "  "),
+}
+"""The top, the middle and the foot of each large character."""
 QUIET = Text("■", "main")
 NEWS = Text("◆", "strong-accent")
 _NO_RUN = Text("·", "faint")
@@ -47,11 +62,9 @@ def size_of(amount: Amount, among: Sequence[Amount]) -> float:
 
 def bar(share: float, width: int, style: str = "main") -> Text:
     """Anything above zero leaves a mark."""
-    eighths = round(min(share, 1) * width * _EIGHTHS)
-    if share > 0:
-        eighths = max(1, eighths)
-    whole, rest = divmod(max(0, eighths), _EIGHTHS)
-    return Text(("▇" * whole + _WIDTHS[rest].strip()).ljust(width), style)
+    cells = round(min(share, 1) * width)
+    drawn = "▏" if share > 0 and not cells else "▇" * cells
+    return Text(drawn.ljust(width), style)
 
 
 def bars(rows: Sequence[Bar], width: int) -> list[Line]:
@@ -100,13 +113,20 @@ def legend(entries: Sequence[tuple[Text, str]], width: int) -> Text:
     return text
 
 
+def _large(figure: str, style: str) -> Text:
+    """Digits three lines tall. Signs and units stay small, beside their middle."""
+    glyphs = []
+    for piece in re.findall(r"[-\d.,]|[^-\d.,]+", figure):
+        space = " " * len(piece)
+        glyphs.append(_LARGE.get(piece, (space, piece, space)))
+    return Text("\n".join(" ".join(row) for row in zip(*glyphs, strict=True)), style, no_wrap=True)
+
+
 def headlines(figures: Sequence[Headline]) -> Table:
-    """Large digits side by side, each over its caption."""
-    table = Table.grid(expand=True, padding=(0, GAP))
-    for _ in figures:
-        table.add_column(ratio=1)
-    table.add_row(*(Digits(each.figure, each.style) for each in figures))
-    table.add_row(*(Text(each.caption, "muted") for each in figures))
+    """Large figures side by side. Each caption repeats its figure, for whoever cannot see the shapes."""
+    table = Table.grid(padding=(0, 2 * GAP))
+    table.add_row(*(_large(each.figure, each.style) for each in figures))
+    table.add_row(*(Text.assemble((each.figure, "bold"), (f" {each.caption}", "muted")) for each in figures))
     return table
 
 
@@ -149,7 +169,7 @@ class Chart(NamedTuple):
     end: str
     """The labels of the two ends."""
     limit: Level | None = None
-    """A dashed line. What rises above it is drawn as waste."""
+    """A line across. What rises above it is drawn as waste."""
 
 
 def area(chart: Chart, width: int, height: int) -> list[Line]:
@@ -172,8 +192,11 @@ def area(chart: Chart, width: int, height: int) -> list[Line]:
             eighths = min(_EIGHTHS, round((column_height - row) * _EIGHTHS))
             if eighths > 0:
                 line.append(_HEIGHTS[eighths], "bad" if row >= limit_row else "main")
+            elif row == limit_row:
+                line.append("▁", "accent")
             else:
-                line.append("▁" if row == limit_row else " ", "accent")
+                line.append(" " if row else "▁", "faint")
         lines.append(line)
-    ends = spread(Text(chart.start, "muted"), Text(chart.end, "muted"), columns)
+    has_room = len(chart.start) + len(chart.end) < columns
+    ends = spread(Text(chart.start if has_room else "", "muted"), Text(chart.end, "muted"), columns)
     return [*lines, Text.assemble(" " * margin, ends)]

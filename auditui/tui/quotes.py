@@ -56,5 +56,5 @@ def glimpse(quote: Quote, room: Size) -> list[Line]:
     def short(lines: list[str], style: str = "") -> list[Line]:
         return [fitted(plain(line, style), room.width) for line in lines]
 
-    opening = short(quote.call.splitlines()[:1], "code") + short(start) + short(["⋮"], "muted")
+    opening = short(quote.call.splitlines()[:1], "code") + short(start) + short(["…"], "muted")
     return [*opening, *short(before_cut), _cut_line(quote, room.width), *short(after_cut, "muted")]

@@ -12,7 +12,7 @@ from auditui.report import comparison as words
 from auditui.report import phrases
 from auditui.text.words import percent
 from auditui.tui import pictures, themes
-from auditui.tui.lines import BLANK, GAP, Line, check_name, fitted, hanging, heading, sentence
+from auditui.tui.lines import BLANK, GAP, Line, check_name, fitted, heading, sentence, side_by_side
 from auditui.tui.pictures import Headline
 from auditui.wording import say
 
@@ -88,12 +88,19 @@ def opening(comparison: Comparison, width: int) -> list[Line]:
     return [pictures.headlines(figures), *pictures.before_and_after(before, after, width)]
 
 
-def quality(comparison: Comparison) -> list[Line]:
-    rows = []
-    for name, before, after, warning in words.quality_rows(comparison):
-        change = Text.assemble(before, (" ▸ ", "muted"), after, (f"  {warning}" if warning else "", "strong-bad"))
-        rows.append((Text(name, "muted"), change))
-    return [hanging(rows, GAP)]
+def quality(comparison: Comparison, width: int) -> list[Line]:
+    """In two columns where there is room."""
+    rows = words.quality_rows(comparison)
+    name_cells = max(len(name) for name, *_ in rows)
+    signs = []
+    for name, before, after, warning in rows:
+        label = Text(name.ljust(name_cells + GAP), "strong-bad" if warning else "muted")
+        signs.append(Text.assemble(label, before, (" ▸ ", "muted"), after, (f" {warning}".rstrip(), "strong-bad")))
+    cells = max(sign.cell_len for sign in signs) + 2 * GAP
+    if 2 * cells > width:
+        return list(signs)
+    half = (len(signs) + 1) // 2
+    return [side_by_side((cells, signs[:half]), (cells, signs[half:]))]
 
 
 def quality_in_short(comparison: Comparison) -> Text:
@@ -124,7 +131,14 @@ def nameless_lines(comparison: Comparison) -> list[Line]:
     if len(comparison.fixes) > _MOST_IN_THE_IMAGE:
         lines.append(Text(say("receipt.more", fixes=len(comparison.fixes) - _MOST_IN_THE_IMAGE), "muted"))
     foot = say("summary.demo") if comparison.demo else say("receipt.foot")
-    return [*lines, BLANK, heading(say("receipt.signs")), *quality(comparison), BLANK, Text(foot, "muted")]
+    return [
+        *lines,
+        BLANK,
+        heading(say("receipt.signs")),
+        *quality(comparison, _IMAGE_CELLS),
+        BLANK,
+        Text(foot, "muted"),
+    ]
 
 
 def image(comparison: Comparison, *, dark: bool) -> str:

@@ -1,6 +1,7 @@
 """Which page shows a stop of the walk, or a thing that was opened."""
 
 from auditui.model.document import Outcome
+from auditui.model.fixes import Safety
 from auditui.model.quotes import Place
 from auditui.model.scenarios import ScenarioRow
 from auditui.tui import bars
@@ -56,6 +57,9 @@ def passing_notice(state: State, step: int) -> Tell:
     checks = [row for row in state.document.checks if row.step == step]
     found = {row.id for row in checks if row.outcome is Outcome.FINDING}
     findings = sum(finding.check in found for finding in state.document.findings)
+    safe = [fix for fix in state.document.plan.fixes if fix.step == step and fix.safety is Safety.SAFE]
+    if safe:
+        return Tell(say("passed.safe", step=name, fixes=len(safe), number=step))
     if findings:
         return Tell(say("passed.findings", step=name, findings=findings, number=step))
     if reason and any(row.outcome is Outcome.PASS for row in checks):

@@ -24,6 +24,16 @@ def _name(fix: Fix) -> str:
     return say(key) if has_template(key) else say("value-name.other")
 
 
+def every_value(fix: Fix, answers: Answers) -> list[Line]:
+    """On as many lines as that takes."""
+    return [_chips(fix, decisions.choices_in_order(fix), _chosen(fix, answers))] if has_other_values(fix) else []
+
+
+def _chips(fix: Fix, shown: list[Choice], chosen: Choice | None) -> Text:
+    chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
+    return Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"), *chips, ("▸", "key"))
+
+
 def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
     """One line. Where they do not all fit, those nearest to the chosen one."""
     if not has_other_values(fix):
@@ -31,8 +41,7 @@ def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
     chosen = _chosen(fix, answers)
     shown = decisions.choices_in_order(fix)
     while True:
-        chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
-        line = Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"), *chips, ("▸", "key"))
+        line = _chips(fix, shown, chosen)
         if line.cell_len <= width or len(shown) == 1:
             return [fitted(line, width)]
         is_in_first_half = chosen in shown[: (len(shown) + 1) // 2]

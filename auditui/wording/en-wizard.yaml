@@ -46,6 +46,7 @@ step-checks:
 
 passed:
   clean: "{step}: nothing to ask. Checked {checked:ours}."
+  safe: "{step}: nothing to ask; the plan has {fixes:#safe fix}. `{number}` shows the findings."
   findings: "{step}: nothing to ask. Press `{number}` to see {findings:#finding}."
   partly: "{step}: nothing to ask, but not all was checked: {reason:ours}."
   unchecked: "{step}: not checked: {reason:ours}."
@@ -182,8 +183,8 @@ overview:
   spent: "spent in {seconds:duration}"
   saving: "to save a week ({share:percent})"
   projected: to save a week, projected
-  one-fix: "fix, about {minutes:#minute}"
-  fixes: "fixes, about {minutes:#minute}"
+  one-fix: "fix, {minutes:#minute}"
+  fixes: "fixes, {minutes:#minute}"
   no-usage: "No usage was found for {days}."
   latest: "The latest logs are from {days}."
   no-logs: No log holds a request, from any day. Use the agent, and come back.
@@ -219,7 +220,7 @@ ending-name:
 picture:
   quiet: no news
   news: news
-  growth: Context of the longest session
+  growth: The largest session
   requests: "{requests:#request}"
   window: The window filling
   logged-use: Logged use, up to the lock-out
@@ -227,6 +228,7 @@ picture:
   filled-by: What filled it
   days: By day
   parts: By kind of token
+  models: Cost by model
   parts-of: Its tokens
   where: What these cost in all
   results: Most expensive results
@@ -243,8 +245,7 @@ question-page:
   do-you-want: "Do you want this? {title:ours}."
   prompt: Prompt
   runs: Runs
-  week: No news
-  silent: "in {silent:,} of {runs:#run}"
+  schedule: "{schedule}, {cost} in all"
   delivers: Sends to
 
 option:
@@ -257,15 +258,16 @@ option:
   given: your answer
   recommended: recommended
   by-itself: by itself
+  if-by-itself: This saving is if it is done by itself.
   if-no: It leaves the plan, and later audits do not ask again. In the plan, Space takes it back.
   if-never: No fix will change it, in this audit or a later one. In the plan, Space takes that back.
-  if-later: Nothing is decided. It stays outside the plan's total unless the plan recommends it.
+  if-later: Nothing is decided, and the plan goes by its own advice.
   if-later-counted: It stays in the plan's total. You are asked again before it is applied.
 
 value-name:
   other: Value
-  long-context: At
-  cron-without-precheck: Also every
+  long-context: Compact at
+  cron-without-precheck: At least every
   cron-too-frequent: Every
   large-tool-results: Characters
   flagship-on-routine: Model
@@ -283,6 +285,7 @@ about:
   prompt: The job's prompt
   changes: What auditui changes
   by-hand: What you do
+  scripts: "Save {files:codes}. The details have the text."
   left: Left for you to do
   assumes: The estimate assumes
   check: Afterwards
@@ -327,8 +330,8 @@ progress:
 
 closing:
   of: "of {fixes:#fix} applied"
-  before: a week as it was
-  after: a week with the whole plan
+  before: a week so far
+  after: with the whole plan
   come-back: "Come back on {day:%A} {day.day} {day:%B} to see what it saved."
   saved: "This audit is saved as the baseline. On that day, run"
   not-saved: "This audit is not saved yet. On that day, run"
@@ -342,10 +345,10 @@ closing:
 receipt:
   title: A week later
   reading: Reading the logs since your last audit…
-  change: a week, at the same prices
-  same: no clear change
-  promised: promised by measured fixes
-  saved: saved each week
+  change: a week, at equal prices
+  same: is no clear change
+  promised: promised
+  saved: saved a week
   before: Before
   after: After
   projected-before: Before, projected

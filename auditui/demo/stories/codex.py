@@ -12,6 +12,7 @@ _OPEN_HOURS = range(8, 20)
 _TOOL_TOKENS = 1450
 _BIG_TASKS = ((1, "Port the invoices to the new tax rules", 3), (3, "Rebuild the yearly accounts", 3))
 """The day, the task, and how many subagents it starts."""
+_BIG_TASK_HOUR = 13.02
 _MODULES_A_SUBAGENT = 19
 
 
@@ -32,10 +33,15 @@ def write(shop: Shop) -> None:
         if day % 3 == 2:
             log(f"books-{day}", _reconcile(shop, day))
     for day, task, subagents in _BIG_TASKS:
-        log(f"port-{day}", Turn(shop.at(day, 16.1), task, rework("books", range(_MODULES_A_SUBAGENT), think=350)))
+        log(
+            f"port-{day}",
+            Turn(shop.at(day, _BIG_TASK_HOUR), task, rework("books", range(_MODULES_A_SUBAGENT), think=350)),
+        )
         for number in range(1, subagents + 1):
             modules = range(number * 20, number * 20 + _MODULES_A_SUBAGENT)
-            turn = Turn(shop.at(day, 16.1 + number * 0.07), "Do your share.", rework("books", modules, think=350))
+            turn = Turn(
+                shop.at(day, _BIG_TASK_HOUR + number * 0.08), "Do your share.", rework("books", modules, think=350)
+            )
             log(f"port-{day}-{number}", turn, parent=f"port-{day}")
     readings = codex.limit_readings(conversations, _window_size(conversations))
     for conversation in conversations:

@@ -192,7 +192,12 @@ class OverviewPage(StopPage):
         picture = about.picture_room(room)
         by_day = illustrations.days(document, picture)
         rest = Size(picture.width, room.height - len(by_day) - 1)
-        return [*by_day, *about.spaced(illustrations.parts(document, rest))]
+        lines = [*by_day, *about.spaced(illustrations.parts(document, rest))]
+        for fix in document.plan.fixes[:1]:
+            first = [BLANK, sentence(fix.title, "muted"), *illustrations.of_fix(fix, document, picture)]
+            if len(lines) + len(first) < room.height:
+                lines += first
+        return lines
 
     def action_open(self) -> None:
         if self.rows.selected:

@@ -126,7 +126,7 @@ class PlanPage(StopPage):
             lines += [sentence(fix.then, "accent")] if fix.then else []
             lines += section(say("about.left"), instruction_lines(entry.left))
             return lines + about.afterwards(fix)
-        lines += [about.saving(fix), *values.strip(fix, self.state.answers, room.width), *about.caution(fix)]
+        lines += [about.saving(fix), *values.every_value(fix, self.state.answers), *about.caution(fix)]
         return lines + about.steps(fix) + about.why(fix, self.state.document, room)
 
     def action_apply(self) -> None:

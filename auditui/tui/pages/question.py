@@ -18,12 +18,17 @@ from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.tui.walk import Stop, routes
 from auditui.wording import say
+from auditui.wording import sentence as fact_sentence
 
 _COLUMN_GAP = 3
 _FACTS_CELLS = 44
 """What the facts need beside a picture."""
-_PROMPT_LINES_BELOW = 3
-"""A job's prompt leaves this many lines for the facts under it."""
+_PROMPT_SHARE = 0.4
+"""Of the lines beside the picture."""
+_CELLS_BESIDE_A_LABEL = 16
+"""For the cursor, the tick and the price."""
+_OUTLINES = ("job.runs", "job.ran")
+"""Facts that only repeat a job's schedule and its cost."""
 
 
 class QuestionPage(StopPage):
@@ -35,7 +40,8 @@ class QuestionPage(StopPage):
         Binding("v", "evidence", say("key.real-thing")),
         Binding("d", "details", say("key.details")),
         Binding("n", "app.next", say("key.skip")),
-        Binding("o", "edit", say("key.edit"), show=False),
+        Binding("tab", "app.tables", say("key.tables")),
+        Binding("o", "edit", say("key.edit")),
     ]
 
     def __init__(self, state: State) -> None:
@@ -44,9 +50,10 @@ class QuestionPage(StopPage):
         self._routes = routes(state.fixes[self._stop.key], state.fixes)
         self._options = options.options(self._routes)
         columns: list[Column[Option]] = [
+            Column(self._tick),
             Column(lambda option: sentence(option.label), is_main=True),
             Column(_price, is_number=True),
-            Column(self._remark),
+            Column(self._remark, is_optional=True),
         ]
         self.rows: Rows[Option] = Rows(columns, key=lambda option: option.key, id="options")
 
@@ -84,6 +91,9 @@ class QuestionPage(StopPage):
     def show_row(self) -> None:
         self.query_one("#more", Pane).start_over()
         self.query_one("#consequence", Caption).redraw()
+
+    def _tick(self, option: Option) -> Text:
+        return Text("✓", "strong-good") if option is options.given(self._options, self.state.answers) else BLANK
 
     def _remark(self, option: Option) -> Text:
         given = options.given(self._options, self.state.answers)
@@ -123,28 +133,34 @@ class QuestionPage(StopPage):
 
     def _job_facts(self, row: ScenarioRow, room: Size) -> list[Line]:
         assert row.job
-        fix = self._asked
-        prompt = self.state.audit.job_prompt(fix.id) if fix.id in self.state.fixes else ""
-        asked = plain(" ".join(prompt.split()), "italic")
-        label = say("question-page.prompt")
-        asked.truncate((room.width - len(label)) * max(1, room.height // _PROMPT_LINES_BELOW), overflow="ellipsis")
-        facts = [(label, asked)] if prompt else []
-        facts.append((say("question-page.runs"), Text(row.job.schedule)))
-        facts.append(
-            (say("question-page.week"), Text(say("question-page.silent", silent=row.job.silent, runs=row.runs)))
-        )
+        facts = []
+        prompt = self.state.audit.job_prompt(self._asked.id) if self._asked.id in self.state.fixes else ""
+        if prompt:
+            label = say("question-page.prompt")
+            asked = plain(" ".join(prompt.split()), "accent")
+            asked.truncate((room.width - len(label)) * max(1, int(room.height * _PROMPT_SHARE)), overflow="ellipsis")
+            facts.append((label, asked))
+        runs = say("question-page.schedule", schedule=row.job.schedule, cost=phrases.short(row.totals))
+        facts.append((say("question-page.runs"), Text(runs)))
         if row.job.delivery:
             facts.append((say("question-page.delivers"), plain(row.job.delivery)))
-        _, *evidence = fix.evidence
-        return [hanging((Text(name, "muted"), text) for name, text in facts), bullets(evidence)]
+        others = [fact for fact in self._asked.facts if fact.key not in _OUTLINES]
+        others.sort(key=lambda fact: fact.place is None)
+        return [hanging((Text(name, "muted"), text) for name, text in facts), bullets(map(fact_sentence, others))]
 
     def _draw_consequence(self, room: Size) -> list[Line]:
         """Of the answer under the cursor."""
         option = self.rows.selected or self._options[0]
-        if option.fix is None:
-            return [*values.strip(self._asked, self.state.answers, room.width), Text(self._outcome(option), "muted")]
-        risk = option.fix.risk if option.reply is Reply.YES else f"{option.fix.question} {option.fix.risk}"
-        return [*values.strip(option.fix, self.state.answers, room.width), sentence(risk, "muted")]
+        strip = values.strip(self._pointed_at, self.state.answers, room.width)
+        fix = option.fix
+        if fix is None:
+            return [*strip, Text(self._outcome(option), "muted")]
+        said = [fix.risk] if option.reply is Reply.YES else [fix.question, fix.risk]
+        if about.is_priced_by_itself(fix):
+            said.append(say("option.if-by-itself"))
+        is_cut = sentence(option.label).cell_len > room.width - _CELLS_BESIDE_A_LABEL
+        title = sentence(f"{fix.title}. " if is_cut else "")
+        return [*strip, Text.assemble(title, sentence(" ".join(said), "muted"))]
 
     def _outcome(self, option: Option) -> str:
         if option.reply is Reply.NO:

@@ -103,16 +103,17 @@ class ReceiptPage(AuditPage):
         lines: list[Line] = [receipt.quality_in_short(comparison)]
         fix = self.rows.selected
         if fix:
+            lines.append(sentence(fix.title, "bold"))
             lines.append(Text.assemble(receipt.verdict(fix), ": ", sentence(f"{words.fix_detail(fix)}.")))
             if fix.messages:
                 lines.append(Text(say("receipt.messages-of", messages=words.messages_in_words(fix)), "muted"))
         else:
             lines.append(sentence(words.verdict_sentence(comparison)))
-        return lines + self._background(comparison)
+        return lines + self._background(comparison, room.width)
 
-    def _background(self, comparison: Comparison) -> list[Line]:
+    def _background(self, comparison: Comparison, width: int) -> list[Line]:
         note = plain(comparison.note) if comparison.note else sentence(say("receipt.ask"), "accent")
-        lines = section(say("receipt.signs"), [*receipt.quality(comparison), note])
+        lines = section(say("receipt.signs"), [*receipt.quality(comparison, width), note])
         periods = [
             words.cause_sentence(comparison),
             say("compare.before", period=words.period_sentence(comparison.before)),
@@ -131,7 +132,7 @@ class ReceiptPage(AuditPage):
         if fix and still_offered and fix.verdict is Verdict.NOT_APPLIED:
             self.post_message(Go(PLAN._replace(key=still_offered[0])))
         else:
-            self.app.push_screen(Notice(fix.title if fix else say("receipt.title"), self._draw_side(self.size)))
+            self.app.push_screen(Notice(fix.title if fix else say("receipt.title"), self._draw_side(Size())))
 
     def on_double_clicked(self) -> None:
         self.action_open()
