@@ -169,7 +169,7 @@ class Figures:
         ledger = self._ledger
         found = []
         for runs in self._by_scenario.runs_in_each:
-            efforts = {ledger.requests[row].effort for row in ledger.run_first[runs].tolist()}
+            efforts = set(ledger.efforts(ledger.run_first[runs]))
             found.append(sorted({one_line(effort) for effort in efforts if effort}))
         return found
 

@@ -1,12 +1,15 @@
 """The tool calls of the period, each with the run that made it."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, ints, joined, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, floats, ints, joined, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.model.usage import Action, Item, Part
@@ -16,6 +19,11 @@ from auditui.text.mask import one_line
 _CHANGE_OF_FOLDER = re.compile(r"(?:cd \S+ *(?:&&|;) *)+")
 _PRINTS_A_FILE = re.compile(r"(?:cat|nl|head|bat|less|type|sed -n|Get-Content) (?![<>])", re.IGNORECASE)
 _DATA_FILE = re.compile(r"\.(?:log|out|jsonl|ndjson|csv|tsv|lock|har|dump)\b|\blogs?/")
+_NOT_LOGGED = Item(0, Part.TOOL_RESULTS, 0, "", action=Action.EDIT)
+"""Stands for a result whose call is not known. Like an edit's, it is counted and gets no advice."""
+_sort_of = attrgetter("name", "label", "action", "images", "skill")
+
+Key = TypeVar("Key")
 
 
 def without_folder(command: str) -> str:
@@ -41,6 +49,33 @@ def is_file_read(item: Item) -> bool:
     return _reads_a_file(item.action, item.label)
 
 
+class Results:
+    """The tool results of all sessions, sorted by the call that gave them. Each sort is then judged only once."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        segments = np.flatnonzero(ledger.segment_part == Part.TOOL_RESULTS).tolist()
+        items = [ledger.segment_item[segment] or _NOT_LOGGED for segment in segments]
+        sorts = list(map(_sort_of, items))
+        examples = dict(zip(sorts, items, strict=True))
+        numbers = {sort: number for number, sort in enumerate(examples)}
+        self._examples = list(examples.values())
+        self._sort = np.zeros(len(ledger.segment_part), np.int64)
+        self._sort[segments] = ints(map(numbers.__getitem__, sorts))
+        self.chars = np.zeros(len(ledger.segment_part))
+        """By segment."""
+        self.chars[segments] = floats(items, "chars")
+
+    def grouped(self, segments: Ints, key: Callable[[Item], Key | None]) -> dict[Key, Ints]:
+        """These results by what `key` says of their tool and call. It leaves one out by saying None."""
+        sorts = self._sort[segments]
+        numbers: dict[Key | None, int] = {}
+        group_of_sort = np.zeros(len(self._examples), np.int64)
+        for sort in distinct(sorts).tolist():
+            group_of_sort[sort] = numbers.setdefault(key(self._examples[sort]), len(numbers))
+        groups = Members(group_of_sort[sorts], len(numbers), segments)
+        return {name: groups[number] for name, number in numbers.items() if name is not None}
+
+
 class Calls:
     """A position counts the calls of the whole period. `segments` hold their results, and `rows` made them."""
 
@@ -55,6 +90,10 @@ class Calls:
         self.rows: Ints = asker[self.segments]
         self.runs: Ints = ledger.run[self.rows]
         self.items: list[Item] = [item for n in self.segments.tolist() if (item := ledger.segment_item[n])]
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self._ledger)
 
     @cached_property
     def _by_run(self) -> Members:

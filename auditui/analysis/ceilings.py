@@ -29,6 +29,7 @@ class _Stretch:
 
     rows: Ints
     prompts: Floats
+    largest: float
     fixed: float
     """What no compaction removes."""
 
@@ -49,7 +50,7 @@ class Ceilings:
             scenario = ledger.scenarios[int(ledger.scenario[own[0]])]
             # A fork or a resumed chat starts with history that its log lacks, and that is no part of its set-up.
             fixed = min(float(np.median(ledger.fixed[own])), usual_fixed(scenario.parent or scenario))
-            self._stretches.append(_Stretch(own, ledger.prompt[own], fixed))
+            self._stretches.append(_Stretch(own, ledger.prompt[own], float(ledger.prompt[own].max()), fixed))
 
     def at(self, ceiling: float, compaction: Compaction) -> Ceiling | None:
         """None when a session could not stay under it."""
@@ -57,7 +58,8 @@ class Ceilings:
         dropped = [np.empty(0)]
         points: list[int] = []
         restarts: list[float] = []
-        for stretch in self._stretches:
+        too_long = [stretch for stretch in self._stretches if stretch.largest > ceiling]
+        for stretch in too_long:
             restart = max(compaction.restart, stretch.fixed + compaction.summary, compaction.kept_share * ceiling)
             if restart + compaction.reread > _FULLEST_RESTART * ceiling:
                 return None
@@ -65,7 +67,7 @@ class Ceilings:
             dropped.append(own_dropped)
             points += own_points
             restarts += [restart] * len(own_points)
-        rows = joined(stretch.rows for stretch in self._stretches)
+        rows = joined(stretch.rows for stretch in too_long)
         keep = np.clip(1 - ratio(np.concatenate(dropped), ledger.old[rows]), 0, 1)
         added = self._cost(ints(points), np.array(restarts), ceiling, compaction)
         return Ceiling([CutHistory(rows, keep), added], int(ledger.billed[points].sum()))

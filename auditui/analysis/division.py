@@ -7,7 +7,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio, sums
 from auditui.analysis.cache_misses import find_misses
-from auditui.analysis.calls import is_file_read
+from auditui.analysis.calls import Results, is_file_read
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tiers import standard_share
@@ -52,7 +52,7 @@ class Portion:
     """The results that make it up, if it is made of results."""
 
 
-def divide(ledger: Ledger, scenarios: list[Scenario]) -> list[Portion]:
+def divide(ledger: Ledger, results: Results, scenarios: list[Scenario]) -> list[Portion]:
     """`scenarios` are those of one install."""
     portions = []
     rows = ledger.rows(*scenarios)
@@ -63,7 +63,7 @@ def divide(ledger: Ledger, scenarios: list[Scenario]) -> list[Portion]:
         portions.append(_portion(ledger, cause, own, ledger.tokens[own], ledger.value[own], subject))
     rest = rows[~is_taken[rows]]
     if len(rest):
-        portions += _Work(ledger, rest).portions()
+        portions += _Work(ledger, results, rest).portions()
     return [portion for portion in portions if portion.spend.tokens or portion.spend.weight]
 
 
@@ -109,8 +109,9 @@ def cause_of_result(item: Item) -> tuple[Cause, str]:
 class _Work:
     """The requests that somebody asked for, by what they paid for."""
 
-    def __init__(self, ledger: Ledger, rows: Ints) -> None:
+    def __init__(self, ledger: Ledger, results: Results, rows: Ints) -> None:
         self._ledger = ledger
+        self._results = results
         self._rows = rows
         self._booked: dict[Cause, Floats] = {}
         """Tokens and value of each request, by cause."""
@@ -201,18 +202,15 @@ class _Work:
         is_own = np.zeros(ledger.size, np.bool_)
         is_own[self._rows] = True
         own = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & is_own[ledger.segment_start])
-        groups: dict[tuple[Cause, str], list[int]] = {}
-        for segment in own.tolist():
-            item = ledger.segment_item[segment]
-            groups.setdefault(cause_of_result(item) if item else (Cause.COMMANDS, ""), []).append(segment)
+        groups = self._results.grouped(own, cause_of_result)
         weights = ledger.segment_value if ledger.segment_value[own].any() else ledger.segment_tokens
         whole = ledger.amount(results[_TOKENS], results[_VALUE], self._rows)
         if not groups:  # they came before the period
             self._book(Cause.COMMANDS, results)
         portions = []
-        for (cause, subject), group in groups.items():
-            segments = ints(group)
-            share = float(weights[segments].sum() / weights[own].sum())
+        of_all = weights[own].sum()
+        for (cause, subject), segments in groups.items():
+            share = float(ratio(weights[segments].sum(), of_all))
             if cause is Cause.SKILLS:
                 self._book(cause, results * share)
             elif share > 0:

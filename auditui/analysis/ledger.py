@@ -91,8 +91,9 @@ class Ledger(Usage):
 
     def history(self, tokens: Floats, ends: Ints, chosen: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
         """Tokens of the chosen segments that each request carries, and those that it is the first to carry."""
-        born = sums(self.segment_start[chosen], tokens[chosen], self.size + 1)
-        alive = np.maximum(np.cumsum(born - sums(ends[chosen], tokens[chosen], self.size + 1))[:-1], 0)
+        sizes = tokens[chosen]
+        born = sums(self.segment_start[chosen], sizes, self.size + 1)
+        alive = np.maximum(np.cumsum(born - sums(ends[chosen], sizes, self.size + 1))[:-1], 0)
         return alive * self.scale, np.minimum(born[:-1], alive) * self.scale
 
     @cached_property

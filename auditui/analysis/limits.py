@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
@@ -41,7 +42,7 @@ class _Window:
             return reading.resets_at == self.resets_at and is_near
         return abs(reading.resets_at - self.resets_at) <= _SAME_RESET_SECONDS
 
-    @property
+    @cached_property
     def peak(self) -> LimitReading:
         """The first of its fullest readings. Parallel sessions repeat stale ones."""
         return max(self.readings, key=lambda reading: (reading.reached, reading.percent or 0))
@@ -97,10 +98,10 @@ def _limit(ledger: Ledger, install: Install, window: _Window, rows: Ints) -> Lim
     limit.scenarios = _shares(ledger, rows, ledger.scenario[rows], lambda row: _scenario_name(ledger, row))
     limit.sessions = _shares(ledger, rows, ledger.session[rows], lambda row: session_name(ledger, row))
     limit.models = _shares(ledger, rows, ledger.route[rows], lambda row: _route_name(ledger, row))
-    efforts = [ledger.requests[row].effort for row in rows.tolist()]
+    efforts = ledger.efforts(rows)
     if any(efforts):
-        numbers = {effort: number for number, effort in enumerate(set(efforts))}
-        groups = ints(numbers[effort] for effort in efforts)
+        numbers = {effort: number for number, effort in enumerate(sorted(set(efforts)))}
+        groups = ints(map(numbers.__getitem__, efforts))
         limit.efforts = _shares(ledger, rows, groups, lambda row: one_line(ledger.requests[row].effort) or "-")
     subagents = [scenario.index for scenario in ledger.ranked if scenario.kind is Kind.SUBAGENT]
     in_subagents = ledger.value[rows][np.isin(ledger.scenario[rows], subagents)].sum()

@@ -64,12 +64,14 @@ class Replay:
         whole = np.ones(ledger.size)
         self._history_kept = self._requests_kept = self._thinking_kept = self._words_kept = self._price_share = whole
         self._added_tokens = self._added_value = np.zeros(ledger.size)
+        self._savings: dict[int, tuple[list[Effect], Amount, Amount]] = {}
         self.tokens = ledger.tokens
         self.value = ledger.value
 
     def with_fix(self, effects: Iterable[Effect]) -> Saving:
         ledger = self._ledger
         after = copy(self)
+        after._savings = {}
         rows = distinct(joined([after._apply(effect) for effect in effects]))
         rows = rows[ledger.billed[rows] > 0]
         after._price(rows)
@@ -77,6 +79,14 @@ class Replay:
         value = self.value[rows] - after.value[rows]
         week = self._week[rows]
         return Saving(ledger.amount(tokens, value, rows), ledger.amount(tokens * week, value * week, rows), rows, after)
+
+    def saving_of(self, effects: list[Effect]) -> tuple[Amount, Amount]:
+        """In the period and in a week. Ranking asks this of the same fix several times, so the answer is kept."""
+        if id(effects) not in self._savings:
+            saving = self.with_fix(effects)
+            self._savings[id(effects)] = (effects, saving.period, saving.weekly)  # the list is held, so its id stays
+        _, period, weekly = self._savings[id(effects)]
+        return period, weekly
 
     def weekly_spend(self, rows: Ints) -> Amount:
         week = self._week[rows]

@@ -1,11 +1,12 @@
 """What tools return: results that are too large, images, and small results that add up."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints
+from auditui.analysis.arrays import Floats, Ints, joined
 from auditui.analysis.cache_misses import cached_rate
 from auditui.analysis.calls import is_file_read, public_name
 from auditui.analysis.closeups import result_row
@@ -30,6 +31,11 @@ _CAP_MULTIPLES = (1, 2, 4)
 _HALF = 0.5
 
 
+class _Form(Enum):
+    TEXT = auto()
+    IMAGE = auto()
+
+
 def _item(scope: Scope, segment: int) -> Item:
     item = scope.ledger.segment_item[segment]
     assert item is not None
@@ -41,41 +47,41 @@ def large_tool_results(scope: Scope, entry: Entry) -> Results:
     own = scope.segments[ledger.segment_part[scope.segments] == Part.TOOL_RESULTS]
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
     caps = scope.install.traits.caps
-    by_setting: dict[str, list[int]] = {}
-    images: list[int] = []
-    uncapped: dict[str, list[int]] = {}
-    small: dict[str, list[int]] = {}
-    for segment in own.tolist():
-        item = ledger.segment_item[segment]
-        if item is None or item.skill or item.action is Action.EDIT:
-            continue
-        if item.images:
-            images.append(segment)
-        elif item.chars > cap and item.action in caps:
-            by_setting.setdefault(caps[item.action], []).append(segment)
-        elif item.chars > cap:
-            uncapped.setdefault(item.name, []).append(segment)
-        elif item.action is not Action.READ:
-            small.setdefault(item.label if item.action is Action.SHELL else item.name, []).append(segment)
-    for setting, segments in by_setting.items():
-        yield from _too_large(scope, entry, setting, ints(segments), cap)
-    for segments in uncapped.values():
-        yield from _too_large(scope, entry, "", ints(segments), cap)
-    yield from _images(scope, entry, ints(images))
-    for segments in small.values():
+    results = scope.calls.results
+    by_form = results.grouped(own, _form)
+    texts = by_form.get(_Form.TEXT, joined([]))
+    is_large = results.chars[texts] > cap
+    large = texts[is_large]
+    for setting, segments in results.grouped(large, lambda item: caps.get(item.action)).items():
+        yield from _too_large(scope, entry, setting, segments, cap)
+    for segments in results.grouped(large, lambda item: None if item.action in caps else item.name).values():
+        yield from _too_large(scope, entry, "", segments, cap)
+    if _Form.IMAGE in by_form:
+        yield from _images(scope, entry, by_form[_Form.IMAGE])
+    for segments in results.grouped(texts[~is_large], _source).values():
         if len(segments) >= entry["many"]:
-            yield from _adding_up(scope, entry, ints(segments))
+            yield from _adding_up(scope, entry, segments)
+
+
+def _form(item: Item) -> _Form | None:
+    if item.skill or item.action is Action.EDIT:
+        return None
+    return _Form.IMAGE if item.images else _Form.TEXT
+
+
+def _source(item: Item) -> str | None:
+    """The command or the tool. Files that are read one by one have no source in common."""
+    if item.action is Action.READ:
+        return None
+    return item.label if item.action is Action.SHELL else item.name
 
 
 def _largest_groups(scope: Scope, segments: Ints) -> list[Fact]:
     ledger = scope.ledger
-    groups: dict[str, list[int]] = {}
-    for segment in segments.tolist():
-        item = _item(scope, segment)
-        groups.setdefault(item.name if item.images else item.label or item.name, []).append(segment)
+    groups = scope.calls.results.grouped(segments, lambda item: item.name if item.images else item.label or item.name)
     facts = []
     for group in sorted(groups.values(), key=lambda group: -ledger.segment_value[group].sum())[:EVIDENCE_ROWS]:
-        row = result_row(ledger, group)
+        row = result_row(ledger, group.tolist())
         values = {"name": row.name, "results": row.results, "size": row.size, "times": row.times_sent}
         facts.append(fact("large-tool-results.group", row.place, cost=row.spend, **values))
     return facts
@@ -158,7 +164,7 @@ def _net_of_second_looks(
 ) -> list[Effect]:
     """A second look is one more request, and its result joins the history too."""
     ledger = scope.ledger
-    chars = np.array([_item(scope, segment).chars for segment in segments.tolist()], np.float64)
+    chars = scope.calls.results.chars[segments]
     is_cut = chars > cap
     segments = segments[is_cut]
     is_read = is_read[is_cut]

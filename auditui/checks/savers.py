@@ -13,7 +13,7 @@ from auditui.checks.checklist import Entry, Saver
 from auditui.checks.scope import Results, Scope
 from auditui.model.errors import Refused
 from auditui.model.fixes import Experiment
-from auditui.model.usage import Action, Part
+from auditui.model.usage import Action, Item, Part
 from auditui.wording import fact, say
 
 _SMALL_RESULT_TOKENS = 200
@@ -48,14 +48,14 @@ def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     any_filter = re.compile("|".join(command.pattern for command, _ in filters))
     positions = calls.within(*scope.scenarios, doing=Action.SHELL)
     positions = positions[ledger.segment_tokens[calls.segments[positions]] > _SMALL_RESULT_TOKENS]
-    spent: dict[str, float] = {}
-    for position, value in zip(
-        positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True
-    ):
-        label = without_folder(calls.items[position].label)
+
+    def filtered_command(item: Item) -> str | None:
+        label = without_folder(item.label)
         match = any_filter.match(label)
-        if match and "<<" not in label:
-            spent[match[0]] = spent.get(match[0], 0) + value
+        return match[0] if match and "<<" not in label else None
+
+    by_command = calls.results.grouped(calls.segments[positions], filtered_command)
+    spent = {name: float(ledger.segment_value[segments].sum()) for name, segments in by_command.items()}
     removed = 0.0
     for name, value in spent.items():
         removed += value * next(share for command, share in filters if command.match(name))

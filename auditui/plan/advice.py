@@ -44,7 +44,7 @@ class Advice:
         self._checked: dict[tuple[str, str], _Checked] = {}
         """By check and install."""
         least = self._checklist.floors.driver_share * self._ledger.total.weight
-        self._portions = [pooled(divide(self._ledger, scope.scenarios), least) for scope in scopes]
+        self._portions = [pooled(divide(self._ledger, scope.calls.results, scope.scenarios), least) for scope in scopes]
         trials = [trial for scope in scopes for trial in experiments(scope)]
         self._experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
         for entry in self._checklist.checks.values():

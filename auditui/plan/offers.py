@@ -114,7 +114,8 @@ def _at_stake(scope: Scope, proposal: Proposal, saving: Saving) -> Amount | None
 
 def can_lose(proposal: Proposal, replay: Replay) -> bool:
     """Whether it costs more than it saves when its assumption turns out badly."""
-    return replay.with_fix(proposal.effects.worst or proposal.effects.expected).period.weight < 0
+    period, _ = replay.saving_of(proposal.effects.worst or proposal.effects.expected)
+    return period.weight < 0
 
 
 def _chosen(variants: list[Proposal], wanted: object, base: Replay) -> Proposal:

@@ -31,9 +31,9 @@ def exclude_each_other(one: Offer, other: Offer) -> bool:
 def _range(effects: Effects, replay: Replay) -> Range | None:
     if effects.worst is None or effects.best is None:
         return None
-    low = replay.with_fix(effects.worst)
-    high = replay.with_fix(effects.best)
-    return Range(low.period, high.period, low.weekly, high.weekly)
+    low, weekly_low = replay.saving_of(effects.worst)
+    high, weekly_high = replay.saving_of(effects.best)
+    return Range(low, high, weekly_low, weekly_high)
 
 
 def _priced(offer: Offer, replay: Replay, standing: Standing) -> Fix:
@@ -41,14 +41,12 @@ def _priced(offer: Offer, replay: Replay, standing: Standing) -> Fix:
     fix = replace(offer.fix, standing=standing)
     if not offer.scope.scenarios:
         return fix
-    saving = replay.with_fix(offer.proposal.effects.expected)
-    fix.saving = saving.period
-    fix.weekly_saving = saving.weekly
+    fix.saving, fix.weekly_saving = replay.saving_of(offer.proposal.effects.expected)
     fix.range = _range(offer.proposal.effects, replay)
     if len(offer.variants) > 1 and standing is not Standing.SMALL:
         fix.choices = []
         for variant in offer.variants:
-            weekly = replay.with_fix(variant.effects.expected).weekly
+            _, weekly = replay.saving_of(variant.effects.expected)
             if variant.value is not None and weekly.weight > 0 and not can_lose(variant, replay):
                 span = _range(variant.effects, replay)
                 fix.choices.append(

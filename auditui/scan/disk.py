@@ -146,7 +146,7 @@ class Disk:
         return self._follow_into_copy(name, path)
 
     def _holds(self, path: str | Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self.folder)
+        return os.path.join(os.path.realpath(path), "").startswith(os.path.join(self.folder, ""))
 
     def _follow_into_copy(self, name: str, path: Path) -> Path | None:
         """An absolute link still points into the original home. The copy can hold the same file."""

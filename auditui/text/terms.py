@@ -3,11 +3,12 @@
 import re
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PAIRS = re.compile(f"[{_CJK}](?=[{_CJK}](?<=(..)))")  # overlapping; a leading class makes the search quick
-_UNITS = re.compile(rf"[{_CJK}]|[^\W{_CJK}]+")
+# These are slow to compile, so that is left to their first use.
+_PAIRS = f"[{_CJK}](?=[{_CJK}](?<=(..)))"  # overlapping; a leading class makes the search quick
+_UNITS = rf"[{_CJK}]|[^\W{_CJK}]+"
 _STEM = 6
 _LETTER = "[a-z\u00df-\u1fff]"
-_STEMS = re.compile(f"({_LETTER}{_LETTER}{{3,{_STEM - 1}}}+){_LETTER}*+")
+_STEMS = f"({_LETTER}{_LETTER}{{3,{_STEM - 1}}}+){_LETTER}*+"
 _COMMON = """
     about after again also always another anything because been before being between both could does done each every
     file files first from have here home into just keep know like make more most much must need never next only other
@@ -21,13 +22,13 @@ _COMMON_STEMS = frozenset(word[:_STEM] for word in _COMMON.split())
 
 def terms(text: str) -> set[str]:
     """Distinctive word stems; for Chinese, Japanese and Korean, pairs of characters."""
-    found = set(_STEMS.findall(text.lower())) - _COMMON_STEMS
+    found = set(re.findall(_STEMS, text.lower())) - _COMMON_STEMS
     if not text.isascii():
-        found.update(_PAIRS.findall(text))
+        found.update(re.findall(_PAIRS, text))
     return found
 
 
 def shingles(text: str) -> set[tuple[str, ...]]:
     """Overlapping triples of words: two texts that share most of them say the same thing."""
-    units = _UNITS.findall(text.lower())
+    units = re.findall(_UNITS, text.lower())
     return set(zip(units, units[1:], units[2:], strict=False))
