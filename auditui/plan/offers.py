@@ -114,7 +114,8 @@ def _at_stake(scope: Scope, proposal: Proposal, saving: Saving) -> Amount | None
 
 def can_lose(proposal: Proposal, replay: Replay) -> bool:
     """Whether it costs more than it saves when its assumption turns out badly."""
-    return replay.with_fix(proposal.effects.worst or proposal.effects.expected).period.weight < 0
+    period, _ = replay.saving_of(proposal.effects.worst or proposal.effects.expected)
+    return period.weight < 0
 
 
 def _chosen(variants: list[Proposal], wanted: object, base: Replay) -> Proposal:
@@ -155,7 +156,8 @@ def _refuse_to_weaken_a_job(scope: Scope, proposal: Proposal) -> None:
     if scope.is_protected(proposal.job):
         raise Refused(say("note.never-touch", name=proposal.job.name))
     runs = len(scope.ledger.runs_of(proposal.scenarios[0]))
-    if runs < scope.checklist.floors.job_runs and not proposal.is_repair:
+    could_weaken = not proposal.is_repair and proposal.safety is not Safety.SAFE
+    if could_weaken and runs < scope.checklist.floors.job_runs:
         raise Refused(say("note.few-runs", runs=runs, needed=scope.checklist.floors.job_runs))
 
 
