@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from rich.text import Text
+from rich.traceback import Traceback
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
@@ -269,6 +270,10 @@ class Wizard(App[str], inherit_bindings=False):
         """Lets the reading worker end."""
         self._reading_stopped.set()
         self._probe_answer.cancel()
+
+    def _fatal_error(self) -> None:
+        """Textual 8 prints every local variable after a crash, and those can hold a config or a prompt."""
+        self.panic(Traceback(show_locals=False))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if self.state:

@@ -40,11 +40,13 @@ def rail(state: State, width: int) -> Text:
     steps = [_step(state, step) for step in STEPS]
     roomy = Text(" " * GAP).join(steps)
     tight = Text(" ").join(steps)
+    tightest = Text(" ").join(_step(state, step, gap="") for step in STEPS)
     figure = _week(state.document)
     explained = Text.assemble(figure, (f" {say('top.a-week')}" if figure else "", "muted"))
-    forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained), (roomy, figure), (tight, figure)]
+    forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained)]
+    forms += [(left, figure) for left in (roomy, tight, tightest)]
     for left, right in forms:
-        if left.cell_len + 1 + right.cell_len <= width:
+        if left.cell_len + GAP + right.cell_len <= width:
             return spread(left, right, width)
     marks = Text(" ").join(_step(state, step, is_short=True) for step in STEPS)
     return spread(marks, explained, width)
@@ -53,6 +55,8 @@ def rail(state: State, width: int) -> Text:
 def _week(document: Document) -> Text:
     if not document.weekly.tokens:
         return Text()
+    if not document.plan.fixes:
+        return Text(phrases.short(document.weekly))
     after = phrases.short(document.plan.weekly_after)
     return Text.assemble(phrases.short(document.weekly), (" ▸ ", "muted"), (after, "strong-good"))
 
@@ -62,15 +66,15 @@ def unchecked_reason(document: Document, step: int) -> str:
     return next((row.detail for row in document.checks if row.step == step and row.outcome in _NOT_CHECKED), "")
 
 
-def _step(state: State, step: int, *, is_short: bool = False) -> Text:
+def _step(state: State, step: int, *, gap: str = " ", is_short: bool = False) -> Text:
     questions = state.walk.questions(step)
     name = step_name(step)
     if step == state.stop.step:
         if state.stop in questions and len(questions) > 1:
             name = say("top.position", step=name, number=questions.index(state.stop) + 1, questions=len(questions))
-        text = Text(f"● {name}", "key")
+        text = Text(f"●{gap}{name}", "key")
     else:
-        text = Text.assemble(_mark(state, step), (f" {step}" if is_short else f" {name}", "muted"))
+        text = Text.assemble(_mark(state, step), gap, (str(step) if is_short else name, "muted"))
     text.stylize(Style(meta={"@click": f"app.go({step})"}))
     return text
 

@@ -1,5 +1,6 @@
 """Chooses and draws the picture that explains a fix, a cause, a limit or a session."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
@@ -175,7 +176,13 @@ def _where(document: Document, ids: list[str], room: Size) -> list[Line]:
 
 
 def _results(document: Document, ids: list[str], room: Size) -> list[Line]:
-    named = [(row.name, row.spend) for row in document.results if row.scenario in ids]
+    own = [row for row in document.results if row.scenario in ids]
+    uses = Counter(row.name for row in own)
+    scenario_names = {row.id: row.name for row in scenarios_named(document, ids)}
+    named = []
+    for row in own:
+        name = f"{row.name} · {scenario_names[row.scenario]}" if uses[row.name] > 1 else row.name
+        named.append((name, row.spend))
     return _titled(say("picture.results"), _amount_bars(named), room)
 
 

@@ -17,7 +17,7 @@ from auditui.tui.pages.plan import PlanPage
 from auditui.tui.pages.question import OwnQuestionPage, QuestionPage
 from auditui.tui.pages.tables import TablesPage
 from auditui.tui.state import State
-from auditui.tui.walk import Kind
+from auditui.tui.walk import Kind, checks_of
 from auditui.wording import say
 
 _PAGES = {
@@ -54,7 +54,7 @@ def passing_notice(state: State, step: int) -> Tell:
     """What a step with nothing to ask has checked. Missing data never reads as a pass."""
     name = step_name(step)
     reason = bars.unchecked_reason(state.document, step)
-    checks = [row for row in state.document.checks if row.step == step]
+    checks = checks_of(state.document, step)
     found = {row.id for row in checks if row.outcome is Outcome.FINDING}
     findings = sum(finding.check in found for finding in state.document.findings)
     safe = [fix for fix in state.document.plan.fixes if fix.step == step and fix.safety is Safety.SAFE]

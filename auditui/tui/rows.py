@@ -66,7 +66,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self.items: Sequence[T | Heading] = []
         self._key = key
         self._cursor = 0
-        self._natural: list[int] = []
+        self._natural = [len(column.title) for column in columns]
 
     @property
     def selected(self) -> T | None:

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from auditui.model.document import Document
+from auditui.model.document import CheckRow, Document
 from auditui.model.fixes import Fix, Safety, Standing
 from auditui.model.targets import Measure
 from auditui.settings import Question
@@ -12,6 +12,8 @@ COSTS_STEP = 1
 PLAN_STEP = 7
 STEPS = range(COSTS_STEP, PLAN_STEP + 1)
 STEPS_WITH_CHECKS = range(COSTS_STEP + 1, PLAN_STEP)
+_ALSO_OF_STEP = {"cron-full-context": 3, "cron-full-toolset": 4}
+"""Checks on jobs that another step is about too, so that it never looks clean while they have findings."""
 
 
 class Kind(Enum):
@@ -44,6 +46,10 @@ LIMITS = Stop(COSTS_STEP, Kind.LIMITS)
 COSTS = Stop(COSTS_STEP, Kind.COSTS)
 PLAN = Stop(PLAN_STEP, Kind.PLAN)
 CLOSING = Stop(PLAN_STEP, Kind.CLOSING)
+
+
+def checks_of(document: Document, step: int) -> list[CheckRow]:
+    return [row for row in document.checks if step in (row.step, _ALSO_OF_STEP.get(row.id))]
 
 
 def needs_an_answer(fix: Fix) -> bool:

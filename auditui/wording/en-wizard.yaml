@@ -40,7 +40,7 @@ step-why:
 step-checks:
   2: models, effort, service tiers and the length of answers
   3: context files, memory, skills and the size of sessions
-  4: MCP servers, and how tools are loaded (a job's own tools are under Jobs)
+  4: MCP servers, and how tools are loaded
   5: large results, loops, the cache and subagents
   6: schedules, pre-checks, failures, and what each job is sent
 
@@ -192,6 +192,8 @@ overview:
   audit-that-week: "Audit {days}"
   receipt: See whether the fixes of your last audit worked
   start: "Start the audit: {questions:#question}"
+  set-up: Go through the set-up alone
+  decision: "Your decision: {title:ours}"
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
   jobs: "{share:percent} went to scheduled jobs, while nobody was there."

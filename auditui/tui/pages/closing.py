@@ -22,8 +22,6 @@ class ClosingPage(StopPage):
     HELP = say("help.closing")
     BINDINGS = [
         Binding("c", "receipt", say("key.week-later")),
-        Binding("e", "app.export", say("key.export")),
-        Binding("q", "app.quit", say("key.quit")),
         Binding("down", "scroll_pane(1)", show=False),
         Binding("up", "scroll_pane(-1)", show=False),
     ]

@@ -18,10 +18,12 @@ from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
+from auditui.tui.walk import checks_of
 from auditui.wording import say
 
 _BAR_CELLS = 12
 _COLUMN_GAP = 4
+_LINES_AROUND_THE_CHART = 4
 _MARKS = {
     Outcome.PASS: Text("✓", "good"),
     Outcome.FINDING: Text("!", "strong-accent"),
@@ -77,7 +79,7 @@ class LimitsPage(_Listing):
         limit = self.rows.selected
         if limit is None:
             return []
-        half = Size((room.width - _COLUMN_GAP) // 2, room.height - 4)
+        half = Size((room.width - _COLUMN_GAP) // 2, room.height - _LINES_AROUND_THE_CHART)
         chart = (half.width, illustrations.filling(limit, half))
         shares = (half.width, illustrations.what_filled(limit, half))
         return [sentence(phrases.filled_by(limit), "muted"), BLANK, side_by_side(chart, (_COLUMN_GAP, []), shares)]
@@ -171,10 +173,9 @@ class CheckedPage(_Listing):
     def fill(self) -> None:
         document = self.state.document
         items: list[CheckRow | Finding] = []
-        for check in document.checks:
-            if check.step == self._step:
-                items.append(check)
-                items += [finding for finding in document.findings if finding.check == check.id]
+        for check in checks_of(document, self._step):
+            items.append(check)
+            items += [finding for finding in document.findings if finding.check == check.id]
         self.rows.show(items)
 
     def _draw_side(self, room: Size) -> list[Line]:

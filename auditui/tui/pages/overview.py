@@ -13,7 +13,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from auditui.model.drivers import Driver, Limit
-from auditui.model.fixes import Fix
+from auditui.model.fixes import Fix, Standing
 from auditui.model.period import DAY
 from auditui.report import phrases
 from auditui.text.words import percent
@@ -140,6 +140,8 @@ class OverviewPage(StopPage):
             items.append(Item(Text(say("overview.receipt"), "bold"), OpenReceipt))
         questions = len(state.walk.questions())
         start = say("overview.start", questions=questions) if questions else say("overview.start-without-questions")
+        if not state.document.totals.tokens:
+            start = say("overview.set-up")
         return [*items, Item(Text(start, "bold"), GoOn)]
 
     def _alerts(self) -> list[Item]:
@@ -161,10 +163,12 @@ class OverviewPage(StopPage):
     def _fixes(self) -> list[Item]:
         plan = self.state.document.plan
         items = []
-        for fix in (plan.fixes or plan.open_choices)[:_FIRST_FIXES]:
-            figure = Text(phrases.saves_in_short(fix), "good")
-            share = fix.weekly_saving.share_of(self.state.document.weekly)
-            items.append(Item(sentence(fix.title), partial(Open, fix), figure, self._bar(share, "good"), fix))
+        for fix in [*plan.fixes, *plan.open_choices][:_FIRST_FIXES]:
+            is_planned = fix.standing is Standing.PLANNED
+            style = "good" if is_planned else "accent"
+            label = sentence(fix.title if is_planned else say("overview.decision", title=fix.title))
+            bar = self._bar(fix.weekly_saving.share_of(self.state.document.weekly), style)
+            items.append(Item(label, partial(Open, fix), Text(phrases.saves_in_short(fix), style), bar, fix))
         return items
 
     def _causes(self) -> list[Item]:

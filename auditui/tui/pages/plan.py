@@ -216,6 +216,10 @@ class PlanPage(StopPage):
                 return fix is not None and files.file_of(fix) is not None
             case "protect":
                 return fix is not None and bool(decisions.names_in(decisions.touched_by(fix)))
+            case "apply_safe" | "copy_plan":
+                return bool(self.state.document.plan.fixes)
+            case "open":
+                return isinstance(self.rows.selected, Fix | Experiment)
             case "copy":
                 return fix is not None
         return True
