@@ -46,8 +46,6 @@ class Wizard(App[str], inherit_bindings=False):
 
     TITLE = "auditui"
     CSS_PATH = "wizard.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "medium"), (140, "wide")]
-    VERTICAL_BREAKPOINTS = [(0, "short"), (32, "tall"), (46, "very-tall")]
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("n", "next", say("key.next"), show=False),

@@ -24,6 +24,9 @@ HELP_KEY = Binding("question_mark", "explain", say("key.help"), show=False)
 BACK_KEY = Binding("escape,b", "app.pop_screen", say("key.back"), key_display="esc")
 _NOTICE_MARKS = {"good": "✓", "bad": "✗", "muted": "-"}
 _MOST_NOTICES = 5
+_WIDTHS = ((140, "wide"), (120, "medium"), (0, "narrow"))
+_HEIGHTS = ((46, "very-tall"), (32, "tall"), (0, "short"))
+"""The style sheet's names for a terminal of at least this size."""
 
 
 class Page(Screen[None], inherit_bindings=False):
@@ -36,11 +39,24 @@ class Page(Screen[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
+        self._fit()
         self.notices: list[Tell] = []
         self._keys = Caption(self._draw_keys, id="keys")
         self._notices = Caption(self._draw_notices, id="notices")
 
+    def _fit(self) -> None:
+        """Textual's own breakpoints come after the first layout, which makes a new page draw twice and flicker."""
+        size = self.app.size
+        width = next(name for cells, name in _WIDTHS if size.width >= cells)
+        height = next(name for lines, name in _HEIGHTS if size.height >= lines)
+        if not self.has_class(width, height):
+            self.set_classes([width, height])
+
+    def on_resize(self) -> None:
+        self._fit()
+
     def compose(self) -> ComposeResult:
+        self.fill()
         yield Caption(lambda room: [self.top_line(room.width)], id="top")
         with Vertical(id="body"):
             yield from self.body()
@@ -55,9 +71,6 @@ class Page(Screen[None], inherit_bindings=False):
 
     def fill(self) -> None:
         """Gives its lists their rows."""
-
-    def on_mount(self) -> None:
-        self.fill()
 
     def redraw(self) -> None:
         if not self.is_mounted:

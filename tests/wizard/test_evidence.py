@@ -55,7 +55,7 @@ async def test_a_log_that_is_gone_is_said(tmp_path):
 @asynchronous
 async def test_a_block_opens_with_its_line_numbers_and_in_the_editor(shop, home, new_program, monkeypatch):
     new_program("vim", f'echo "$@" > {home}/opened')
-    monkeypatch.setenv("VISUAL", "vim -n")
+    monkeypatch.setenv("VISUAL", "vim -R")
     async with wizard(shop) as user:
         monkeypatch.setattr(user.app, "suspend", nullcontext)
         await user.press("3 tab")
@@ -63,7 +63,7 @@ async def test_a_block_opens_with_its_line_numbers_and_in_the_editor(shop, home,
         await user.press("enter")
         assert user.line_with("## Incident history").split()[0] == "56"
         await user.press("o")
-        assert (home / "opened").read_text() == f"-n +56 {home}/.openclaw/workspace/AGENTS.md\n"
+        assert (home / "opened").read_text() == f"-R +56 {home}/.openclaw/workspace/AGENTS.md\n"
         monkeypatch.setenv("VISUAL", "no-such-editor")
         await user.press("o")
         assert "No editor was found" in user.text

@@ -64,7 +64,9 @@ async def test_a_saved_audit_puts_its_receipt_first(shop, monkeypatch):
     async with wizard(shop) as user:
         assert "whether the fixes of your last audit worked" in user.line_with("▸")
         await user.press("enter")
-        assert user.app.screen.comparison.verdicts[Verdict.NOT_APPLIED] == len(user.plan.fixes)
+        comparison = user.app.screen.comparison
+        assert {fix.id for fix in comparison.fixes} == {fix.id for fix in user.plan.fixes}
+        assert not any(fix.saved for fix in comparison.fixes)
         monkeypatch.setattr(compare, "since_baseline", lambda *_: 1 / 0)
         await user.press("escape c")
         assert "Something failed (ZeroDivisionError)" in user.text

@@ -77,7 +77,7 @@ class OverviewPage(StopPage):
             yield Pane(self._draw_side, id="side")
 
     def on_resize(self) -> None:
-        self.fill()
+        self.fill()  # a taller terminal lists more causes
 
     def _draw_answer(self, room: Size) -> list[Line]:
         document = self.state.document
