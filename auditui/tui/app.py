@@ -123,7 +123,7 @@ class Wizard(App[str], inherit_bindings=False):
 
         def finished(reading: Reading) -> None:
             if not stopped.is_set():
-                self._begin(reading, page.notices, is_resumed=wanted.progress is None)
+                self._begin(reading, wanted, page.notices)
 
         consent = self._ask_to_probe if self._probes else None
         in_background(self, partial(read, wanted, advance, consent), finished, page.fail)
@@ -139,15 +139,17 @@ class Wizard(App[str], inherit_bindings=False):
         self.call_from_thread(ask)
         return bool(answer.result())
 
-    def _begin(self, reading: Reading, notices: list[Tell], *, is_resumed: bool) -> None:
+    def _begin(self, reading: Reading, wanted: Wanted, notices: list[Tell]) -> None:
         state = self.state = State(self, reading)
         progress = state.progress
         notices = [*notices, *(Tell(problem, "bad") for problem in reading.problems)]
         stop = state.stop
         if progress.step in STEPS and state.document.totals.tokens:
             stop = state.walk.start_of(progress.step, progress.question)
-            if is_resumed:
+            if wanted.progress is None:
                 notices.append(Tell(say("notice.resumed")))
+        if state.source.period != wanted.source.period:
+            notices.append(Tell(say("notice.resumed-period")))
         self._go(stop, notices)
 
     def action_stop_reading(self) -> None:

@@ -61,9 +61,7 @@ class Applying:
     # Applying
 
     def one(self, fix: Fix) -> None:
-        if self._checklist.status(fix) is Status.APPLIED:
-            tell(self._app, say("notice.already-applied"))
-        elif self._is_free():
+        if self._is_free():
             self._state.when_settled(lambda: self._preview([fix], say("dialog.apply", title=fix.title)))
 
     def all_safe(self) -> None:

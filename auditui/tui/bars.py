@@ -42,20 +42,32 @@ def rail(state: State, width: int) -> Text:
     tight = Text(" ").join(steps)
     tightest = Text(" ").join(_step(state, step, gap="") for step in STEPS)
     figure = _week(state.document)
-    explained = Text.assemble(figure, (f" {say('top.a-week')}" if figure else "", "muted"))
-    forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained)]
-    forms += [(left, figure) for left in (roomy, tight, tightest)]
+    is_projected = state.document.is_projected
+    explained = _with_unit(figure, say("top.projected" if is_projected else "top.a-week"))
+    brief = _with_unit(figure, say("top.projected-in-short" if is_projected else "top.a-week-in-short"))
+    marks = Text(" ").join(_step(state, step, is_short=True) for step in STEPS)
+    forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained), (tight, explained)]
+    forms += [(tight, brief), (tightest, brief), (marks, explained)]
     for left, right in forms:
         if left.cell_len + GAP + right.cell_len <= width:
             return spread(left, right, width)
-    marks = Text(" ").join(_step(state, step, is_short=True) for step in STEPS)
-    return spread(marks, explained, width)
+    return spread(marks, brief, width)
+
+
+def _with_unit(figure: Text, unit: str) -> Text:
+    return Text.assemble(figure, (unit, "muted")) if figure else figure
+
+
+def saves_anything(document: Document) -> bool:
+    """A plan can hold only repairs, or only fixes that have no logs to price them."""
+    saving = document.plan.weekly_saving
+    return bool(document.weekly.tokens) and (saving.weight > 0 or saving.tokens > 0)
 
 
 def _week(document: Document) -> Text:
     if not document.weekly.tokens:
         return Text()
-    if not document.plan.fixes:
+    if not saves_anything(document):
         return Text(phrases.short(document.weekly))
     after = phrases.short(document.plan.weekly_after)
     return Text.assemble(phrases.short(document.weekly), (" ▸ ", "muted"), (after, "strong-good"))

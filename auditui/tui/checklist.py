@@ -20,7 +20,7 @@ class Status(Enum):
     WORKING = auto()
     APPLIED = auto()
     BY_HAND = auto()
-    """The user has been given its steps."""
+    """The user has been given the steps that auditui cannot take."""
     FAILED = auto()
 
 
@@ -63,7 +63,7 @@ class Checklist:
         return self.entry(fix.id).status
 
     def is_made(self, fix: Fix) -> bool:
-        return self.status(fix) in (Status.WORKING, Status.APPLIED)
+        return self.status(fix) is Status.WORKING or self.record_of(fix.id) is not None
 
     def was_made_here(self, record: Record) -> bool:
         """In this reading, so that the audit still describes the set-up without it."""
@@ -83,7 +83,7 @@ class Checklist:
             self._applier.apply(offer)
             self._made[offer.fix.id] = offer
             self._read_records()
-        return Entry(Status.BY_HAND if offer.fix.by_hand else Status.APPLIED, left=preview.by_hand)
+        return Entry(Status.BY_HAND if offer.fix.by_hand or preview.by_hand else Status.APPLIED, left=preview.by_hand)
 
     def take_back(self, record: Record) -> undo.Undone:
         with self._lock:

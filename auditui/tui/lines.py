@@ -44,15 +44,17 @@ def heading(words: str) -> Text:
 
 
 def fitted(text: Text, width: int, *, right: bool = False) -> Text:
-    """Exactly this wide. A long text loses its middle, since a path or a session is told apart by its end."""
-    if text.cell_len > width:
-        text = _without_middle(text, width)
+    """Exactly this wide."""
+    text = shortened(text, width)
     padding = " " * (width - text.cell_len)
     return Text.assemble(padding, text) if right else Text.assemble(text, padding)
 
 
-def _without_middle(text: Text, width: int) -> Text:
-    kept = min(len(text), width // 2)
+def shortened(text: Text, width: int) -> Text:
+    """A long text loses its middle, since a path or a session is told apart by its end."""
+    if text.cell_len <= width:
+        return text
+    kept = min(len(text), max(0, width // 2))
     while kept and cell_len(text.plain[-kept:]) > width // 2:  # some characters take two cells
         kept -= 1
     end = text[len(text) - kept :]

@@ -1,22 +1,18 @@
 """The week after as a receipt: its lines, and an image of them that names nothing of the user's."""
 
-import io
-
-from rich.color import Color
-from rich.console import Console
-from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
 from auditui.model.comparison import Comparison, Direction, FixResult, Verdict
 from auditui.report import comparison as words
 from auditui.report import phrases
 from auditui.text.words import percent
-from auditui.tui import pictures, themes
+from auditui.tui import bars, pictures, svg, themes
+from auditui.tui.drawing import paint
 from auditui.tui.lines import BLANK, GAP, Line, check_name, fitted, heading, sentence, side_by_side
 from auditui.tui.pictures import Headline
 from auditui.wording import say
 
-_IMAGE_CELLS = 84
+_IMAGE_CELLS = 100
 _FIGURE_CELLS = 12
 _VERDICT_CELLS = 14
 _MOST_IN_THE_IMAGE = 20
@@ -29,19 +25,6 @@ _MARKS = {
     Verdict.NOT_APPLIED: Text("○", "muted"),
     Verdict.TOO_FEW_RUNS: Text("…", "muted"),
 }
-_SVG = """\
-<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" viewBox="0 0 {width} {height}">
-<style>
-.{unique_id}-matrix {{ font: {char_height}px "DejaVu Sans Mono", Menlo, Consolas, monospace; }}
-.{unique_id}-title {{ font: bold 18px sans-serif; }}
-{styles}
-</style>
-<defs>{lines}</defs>
-{chrome}
-<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}<g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
-"""
-"""Rich's own template makes whoever views the image fetch a font from the internet."""
 
 
 def mark(fix: FixResult) -> Text:
@@ -143,11 +126,9 @@ def nameless_lines(comparison: Comparison) -> list[Line]:
 
 def image(comparison: Comparison, *, dark: bool) -> str:
     """As SVG."""
-    console = Console(file=io.StringIO(), width=_IMAGE_CELLS, record=True, theme=themes.styles(dark), markup=False)
-    for line in nameless_lines(comparison):
-        console.print(line)
-    palette = themes.palette_of(dark)
-    background = Color.parse(palette.background).get_truecolor()
-    foreground = Color.parse(palette.text).get_truecolor()
-    colours = TerminalTheme(background, foreground, normal=[])
-    return console.export_svg(title=say("receipt.image-title"), theme=colours, code_format=_SVG)
+    console = themes.painter(dark)
+    title = Text.assemble(bars.BADGE, " ", (say("receipt.title"), "bold"))
+    strips = [
+        strip for line in (title, BLANK, *nameless_lines(comparison)) for strip in paint(line, console, _IMAGE_CELLS)
+    ]
+    return svg.picture(strips, _IMAGE_CELLS, themes.palette_of(dark))

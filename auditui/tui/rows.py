@@ -18,7 +18,7 @@ from auditui.tui.lines import GAP, fitted
 T = TypeVar("T")
 _CURSOR = "▸ "
 _ROWS_MEASURED = 120
-_ROOMY_CELLS = 60
+_ROOMY_CELLS = 72
 """The main column gets this much before any optional one is shown."""
 
 
@@ -35,6 +35,8 @@ class Column(Generic[T]):
     title: str = ""
     is_main: bool = False
     """It takes the room that the others leave, and is the only one that is ever cut."""
+    is_prose: bool = False
+    """It is cut at its end, where a name loses its middle."""
     is_number: bool = False
     is_optional: bool = False
     order: Callable[[T], float] | None = None
@@ -122,6 +124,9 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         pieces = []
         for column, text, room in cells:
             own = max(1, room - excess) if column.is_main else max(room, text.cell_len)
+            if column.is_prose:
+                text = text.copy()
+                text.truncate(own, overflow="ellipsis")
             pieces.append(fitted(text, own, right=column.is_number))
         return Text(" " * GAP).join(pieces)
 

@@ -18,7 +18,7 @@ from auditui.model.targets import Subject as Watched
 from auditui.model.targets import Watch
 from auditui.report import phrases
 from auditui.text.words import percent, tokens
-from auditui.tui.lines import BLANK, fitted, plain, sentence
+from auditui.tui.lines import BLANK, plain, sentence, shortened
 from auditui.tui.messages import Subject, TableName
 from auditui.tui.rows import Column
 from auditui.tui.state import State
@@ -243,7 +243,10 @@ def _results(state: State) -> Table[ResultRow]:
     scenario_names = {row.id: row.name for row in state.document.scenarios}
     columns: list[Column[ResultRow]] = [
         _name(say("table.result"), lambda row: row.name),
-        Column(lambda row: _short(scenario_names[row.scenario]), say("table.scenario")),
+        Column(
+            lambda row: shortened(plain(scenario_names[row.scenario], "muted"), _SHORT_NAME_CELLS),
+            say("table.scenario"),
+        ),
         _cost(lambda row: row.spend),
         _tokens(say("table.size"), lambda row: row.size),
         _count(say("table.times-sent"), lambda row: row.times_sent),
@@ -256,14 +259,9 @@ def _results(state: State) -> Table[ResultRow]:
     return Table(lambda document: document.results, columns, name, id, lambda row: row.place)
 
 
-def _short(name: str) -> Text:
-    text = plain(name, "muted")
-    return fitted(text, min(text.cell_len, _SHORT_NAME_CELLS))
-
-
 def _findings() -> Table[Finding]:
     columns: list[Column[Finding]] = [
-        Column(lambda row: sentence(row.title), say("table.finding"), is_main=True),
+        Column(lambda row: sentence(row.title), say("table.finding"), is_main=True, is_prose=True),
         _cost(lambda row: row.at_stake, say("table.at-stake")),
         _word("", lambda row: "" if row.fixes else say("table.no-fix")),
     ]

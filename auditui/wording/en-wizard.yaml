@@ -16,7 +16,10 @@ top:
   demo-prices: demo, at API list prices
   prices: at API list prices
   agents: "{agents:#agent}"
-  a-week: a week
+  a-week: " a week"
+  a-week-in-short: /wk
+  projected: " a week, projected"
+  projected-in-short: /wk est.
   position: "{step} {number}/{questions}"
 
 step-name:
@@ -56,8 +59,9 @@ checked:
   pass: none found
   finding: found
   not_applicable: "{detail:ours}"
-  missing_data: "not checked: {detail:ours}"
-  error: "{detail:ours}"
+  missing_data: not checked
+  error: the check failed
+  reason: "Why: {detail:ours}."
   fix: "Fix ({standing}): {title:ours}"
 
 check-name:
@@ -120,6 +124,7 @@ key:
   finish: Finish
   folder: Folder
   for-agent: Copy for my agent
+  file-for-agent: Save for my agent
   help: Help
   in-or-out: In or out
   judge: Your judgement
@@ -182,7 +187,6 @@ period:
 overview:
   spent: "spent in {seconds:duration}"
   saving: "to save a week ({share:percent})"
-  projected: to save a week, projected
   one-fix: "fix, {minutes:#minute}"
   fixes: "fixes, {minutes:#minute}"
   no-usage: "No usage was found for {days}."
@@ -193,11 +197,13 @@ overview:
   receipt: See whether the fixes of your last audit worked
   start: "Start the audit: {questions:#question}"
   set-up: Go through the set-up alone
-  decision: "Your decision: {title:ours}"
+  decision: you decide
+  pace: "At this pace, a week costs about {weekly}."
+  projection: "A week would cost about {weekly}, projected from {seconds:duration} of logs."
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
   jobs: "{share:percent} went to scheduled jobs, while nobody was there."
-  do-first: Do these first, to save each week
+  do-first: Do these first · saves a week
   paid-for: What you paid for
 
 limits:
@@ -318,6 +324,7 @@ plan-page:
   experiments: To try for a week
   left-out: "{fixes} not in the plan, each priced by itself"
   applied-at: "Applied on {time:when}."
+  findings: "Press `tab` for the {findings:#finding}."
   is-protected: No fix changes it. Space takes that back.
 
 progress:
@@ -332,11 +339,12 @@ progress:
 
 closing:
   of: "of {fixes:#fix} applied"
-  before: a week so far
+  before: a week as it is
+  projected: a week, projected
   after: with the whole plan
-  come-back: "Come back on {day:%A} {day.day} {day:%B} to see what it saved."
-  saved: "This audit is saved as the baseline. On that day, run"
-  not-saved: "This audit is not saved yet. On that day, run"
+  come-back: "Come back on {day:%A} {day.day} {day:%B} to see what changed."
+  saved: "This audit is saved as the baseline. On that day, run:"
+  not-saved: "This audit is not saved yet. On that day, run:"
   demo: "The demo saves nothing. Press `c` to skip ahead a week."
   no-usage: With no usage, there is nothing to compare with later, so no baseline is saved.
   failed: Failed
@@ -368,7 +376,6 @@ receipt:
   basis: What was compared
   more: "and {fixes} more"
   foot: Measured by auditui from the agents' own logs, at API list prices.
-  image-title: "auditui: a week later"
 
 runs:
   figures: "{amount:ours} in {runs:#run}. Each sent {sent:tokens} tokens, {cached:percent} of them from the cache, and got {got:tokens} back."
@@ -457,6 +464,7 @@ dialog:
   undone: "Undone: {title:ours}"
   partly-undone: "Not wholly undone: {title:ours}"
   export: "Export as Markdown to:"
+  for-agent: "Save the plan as a task for your agent to:"
   save-image: "Save the receipt as an image, with no names in it, to:"
   overwrite: "{path:ours} exists. Overwrite it?"
   folder: "A home folder, or an agent's own folder:"
@@ -466,9 +474,9 @@ notice:
   unexpected: "Something failed ({kind}). `auditui report` may show where; please report it."
   answer-lost: "Your answer could not be worked into the plan, so it was taken back. {reason:ours}"
   resumed: "This is where you left off, with your answers. Press `0` for the overview."
+  resumed-period: "These are the days of your unfinished audit. Press `p` on the overview for others."
   undo-first: "This is applied, so undo it in the plan first: {title:ours}."
   busy: A change is being made. Wait until it is done.
-  already-applied: It is applied already.
   no-safe-fix: "No safe fix is left. Press `a` on any other fix to see its question."
   not-applied: "Not applied: {title:ours}. {reason:ours}"
   steps-left: "Steps are left for you: {title:ours}. `c` copies their text."

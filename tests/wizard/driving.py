@@ -33,10 +33,12 @@ class User:
         return type(self.app.screen).__name__
 
     @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips(self.app.size)
+
+    @property
     def lines(self):
-        screen = self.app.screen
-        strips = screen._compositor.render_strips(screen.size)
-        return [strip.text.rstrip() for strip in strips]
+        return [strip.text.rstrip() for strip in self.strips]
 
     @property
     def text(self):

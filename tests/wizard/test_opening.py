@@ -17,7 +17,7 @@ from auditui.text.words import percent
 from auditui.tui import reading
 from auditui.tui.choosing import period_of
 from tests.support.audits import MONDAY, SONNET, at, chat, task
-from tests.wizard.conftest import WEEK, small_home
+from tests.wizard.conftest import WEEK, polling_home, small_home
 from tests.wizard.driving import asynchronous, wizard
 
 LATER = Period.of_days(date(2026, 8, 1), date(2026, 8, 7))
@@ -182,3 +182,22 @@ async def test_servers_are_started_only_after_a_yes(shop, new_program, home):
         await user.press("n")
         assert user.page == "OverviewPage"
     assert not (home / "started").exists()
+
+
+@asynchronous
+async def test_a_projected_week_never_passes_for_what_was_spent(tmp_path):
+    async with wizard(polling_home(tmp_path, "poll", "Look.", runs=21)) as user:
+        document = user.state.document
+        assert document.weekly.cost > 2 * document.totals.cost
+        assert f"{phrases.short(document.totals)} spent in" in user.text
+        assert f"A week would cost about {phrases.short(document.weekly)}, projected" in user.text
+        await user.press("7")
+        assert "projected" in user.lines[0] or "est." in user.lines[0]
+        assert "a projected week" in user.text
+
+
+@asynchronous
+async def test_a_tiny_terminal_breaks_no_page(demo):
+    async with wizard(demo, (24, 8)) as user:
+        await user.press("1 n 3 v escape 5 v escape 6 d escape 7 a escape tab escape n")
+        assert user.page == "ClosingPage"

@@ -198,6 +198,9 @@ async def test_the_copy_for_an_agent_has_only_the_chosen_fixes_that_are_left(sho
         assert "Wake `uptime-watch`" in user.app.clipboard
         assert "Wake `new-orders`" not in user.app.clipboard
         assert ON_DEMAND not in user.app.clipboard
+        await user.press("Y")
+        await user.enter("task.md")
+        assert Path("task.md").read_text(encoding="utf-8") == user.app.clipboard
 
 
 @asynchronous

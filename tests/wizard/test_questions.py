@@ -47,7 +47,7 @@ async def test_yes_to_a_trade_off_moves_the_week_by_its_price(demo):
         price = user.state.fixes[user.state.stop.key].weekly_saving.cost
         await user.press("home enter")
         assert user.plan.weekly_after.cost == pytest.approx(week - price)
-        assert user.lines[0].endswith(phrases.short(user.plan.weekly_after))
+        assert f"▸ {phrases.short(user.plan.weekly_after)}" in user.lines[0]
         await user.press("b")
         assert "✓" in user.line_with("Yes. Chat on")
 

@@ -51,7 +51,7 @@ async def test_the_demo_reaches_a_receipt_that_agrees_with_its_plan_and_saves_a_
         not_made = [fix.id for fix in comparison.fixes if fix.verdict is Verdict.NOT_APPLIED]
         assert user.app.screen.rows.selected.id == not_made[-1]
         names = [row.name for row in user.state.document.scenarios if row.job and row.name != "heartbeat"]
-    picture = "".join(ElementTree.parse("receipt.svg").getroot().itertext()).replace("\u00a0", " ")
+    picture = "".join(ElementTree.parse("receipt.svg").getroot().itertext())
     assert phrases.short(uptime.saved) in picture
     for private in (*names, "colleague", "store", "~", "http"):
         assert private not in picture

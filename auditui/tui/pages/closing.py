@@ -8,7 +8,7 @@ from textual.geometry import Size
 from auditui.model.fixes import Fix
 from auditui.report import phrases
 from auditui.text.words import shell_line
-from auditui.tui import pictures
+from auditui.tui import bars, pictures
 from auditui.tui.checklist import Status
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, hanging, instruction_lines, plain, section, sentence
@@ -40,11 +40,13 @@ class ClosingPage(StopPage):
         document = self.state.document
         plan = document.plan
         lines: list[Line] = [sentence(phrases.plan_sentence(document), "bold")]
-        if plan.fixes and document.weekly.tokens:
+        if bars.saves_anything(document):
             applied = Headline(
                 str(len(self._with_status(Status.APPLIED))), say("closing.of", fixes=len(plan.fixes)), "main"
             )
-            before = Headline(phrases.short(document.weekly), say("closing.before"))
+            before = Headline(
+                phrases.short(document.weekly), say("closing.projected" if document.is_projected else "closing.before")
+            )
             after = Headline(phrases.short(plan.weekly_after), say("closing.after"), "good")
             lines = [pictures.headlines([applied, before, after])]
         return [*lines, BLANK, *self._when_to_come_back()]
@@ -58,7 +60,7 @@ class ClosingPage(StopPage):
             return [day, sentence(say("closing.demo"), "muted")]
         command = plain(shell_line(["auditui", *document.source]), "code")
         saved = say("closing.saved") if self.state.progress.is_finished else say("closing.not-saved")
-        return [day, Text.assemble((f"{saved} ", "muted"), command)]
+        return [day, Text(saved, "muted"), command]
 
     def _draw_fixes(self, room: Size) -> list[Line]:
         checklist = self.state.checklist

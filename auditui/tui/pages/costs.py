@@ -161,7 +161,10 @@ class CheckedPage(_Listing):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._step = state.stop.step
-        columns: list[Column[CheckRow | Finding]] = [Column(_check_mark), Column(_check_label, is_main=True)]
+        columns: list[Column[CheckRow | Finding]] = [
+            Column(_check_mark),
+            Column(_check_label, is_main=True, is_prose=True),
+        ]
         self.rows: Rows[CheckRow | Finding] = Rows(columns)
 
     def body(self) -> ComposeResult:
@@ -181,7 +184,12 @@ class CheckedPage(_Listing):
     def _draw_side(self, room: Size) -> list[Line]:
         item = self.rows.selected
         if not isinstance(item, Finding):
-            return [Text(say(f"step-why.{self._step}"), "muted")]
+            principle = Text(say(f"step-why.{self._step}"), "muted")
+            return (
+                [sentence(say("checked.reason", detail=item.detail)), principle]
+                if item and item.detail
+                else [principle]
+            )
         lines = about.lines(item, self.state.document, room)
         for fix in (self.state.fixes[fix_id] for fix_id in item.fixes):
             standing = say(f"standing.{fix.standing}")

@@ -37,7 +37,7 @@ class DetailsPage(AuditPage):
         self._subject = subject
         self._preview: Preview | None = None
         self._problem = ""
-        self.rows: Rows[Lead] = Rows([Column(lambda lead: lead.label, is_main=True)], id="leads")
+        self.rows: Rows[Lead] = Rows([Column(lambda lead: lead.label, is_main=True, is_prose=True)], id="leads")
         self.rows.show(about.leads(subject, state.document))
 
     def top_line(self, width: int) -> Text:

@@ -19,7 +19,7 @@ from auditui.report import phrases
 from auditui.text.words import percent
 from auditui.tui import about, bars, choosing, illustrations, pictures
 from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence
+from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence, shortened
 from auditui.tui.messages import Go, GoOn, Open, OpenReceipt, Read, TableName
 from auditui.tui.page import StopPage
 from auditui.tui.pictures import Headline
@@ -35,6 +35,7 @@ _LINES_BESIDES_CAUSES = 24
 """A taller terminal lists one more cause for each line beyond these."""
 _MOST_CAUSES = 10
 _BAR_CELLS = 10
+_NAME_CELLS = 28
 _GAP = Heading(BLANK)
 
 
@@ -63,7 +64,7 @@ class OverviewPage(StopPage):
         columns: list[Column[Item]] = [
             Column(lambda item: item.label, is_main=True),
             Column(lambda item: item.figure, is_number=True),
-            Column(lambda item: item.bar, is_optional=True),
+            Column(lambda item: item.bar),
         ]
         self.rows: Rows[Item] = Rows(columns, key=lambda item: item.label.plain)
 
@@ -86,19 +87,33 @@ class OverviewPage(StopPage):
         lines: list[Line] = [pictures.headlines(self._headlines()), BLANK]
         pieces = list(zip(document.scenarios, HUES, strict=False))
         stack = pictures.stack([*((row.share, hue) for row, hue in pieces), (1, "faint")], room.width)
-        labels = [(plain(row.name).append(f" {percent(row.share)}", "muted"), hue) for row, hue in pieces]
+        labels = [
+            (shortened(plain(row.name), _NAME_CELLS).append(f" {percent(row.share)}", "muted"), hue)
+            for row, hue in pieces
+        ]
         lines += [stack, pictures.legend(labels, room.width)]
-        if document.is_projected or not document.plan.fixes:
-            lines.append(sentence(phrases.plan_sentence(document), "accent"))
+        remarks = [self._pace()]
+        if not bars.saves_anything(document):
+            remarks.append(phrases.plan_sentence(document))
+        if any(remarks):
+            lines.append(sentence(" ".join(remarks).strip(), "accent"))
         return [*lines, BLANK]
+
+    def _pace(self) -> str:
+        """Savings are for a week, so a week's cost is given wherever it is not what was spent."""
+        document = self.state.document
+        weekly = phrases.short(document.weekly)
+        if document.is_projected:
+            return say("overview.projection", weekly=weekly, seconds=document.days * DAY)
+        return "" if weekly == phrases.short(document.totals) else say("overview.pace", weekly=weekly)
 
     def _headlines(self) -> list[Headline]:
         document = self.state.document
         plan = document.plan
         spent = Headline(phrases.short(document.totals), say("overview.spent", seconds=document.days * DAY))
-        if not plan.fixes:
+        if not bars.saves_anything(document):
             return [spent]
-        saving = say("overview.projected" if document.is_projected else "overview.saving", share=plan.weekly_share)
+        saving = say("overview.saving", share=plan.weekly_share)
         fixes = say("overview.one-fix" if len(plan.fixes) == 1 else "overview.fixes", minutes=plan.minutes)
         return [
             spent,
@@ -166,8 +181,10 @@ class OverviewPage(StopPage):
         for fix in [*plan.fixes, *plan.open_choices][:_FIRST_FIXES]:
             is_planned = fix.standing is Standing.PLANNED
             style = "good" if is_planned else "accent"
-            label = sentence(fix.title if is_planned else say("overview.decision", title=fix.title))
+            label = sentence(fix.title)
             bar = self._bar(fix.weekly_saving.share_of(self.state.document.weekly), style)
+            if not is_planned:
+                bar = Text(say("overview.decision"), style)
             items.append(Item(label, partial(Open, fix), Text(phrases.saves_in_short(fix), style), bar, fix))
         return items
 

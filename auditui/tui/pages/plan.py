@@ -1,6 +1,7 @@
 """The plan as a checklist that does the work."""
 
 from collections.abc import Hashable
+from datetime import date
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -11,7 +12,7 @@ from textual.geometry import Size
 from auditui.apply.journal import Record
 from auditui.model.fixes import Experiment, Fix
 from auditui.report import for_agent, phrases
-from auditui.tui import about, decisions, files, pictures, plan_items, values
+from auditui.tui import about, bars, decisions, files, pictures, plan_items, values
 from auditui.tui.applying import Applying
 from auditui.tui.background import tell
 from auditui.tui.checklist import Status
@@ -39,6 +40,7 @@ class PlanPage(StopPage):
         Binding("right,plus,equals_sign", "value(1)", say("key.value"), key_display="←→"),
         Binding("left,minus", "value(-1)", show=False),
         Binding("y", "copy_plan", say("key.for-agent")),
+        Binding("Y", "save_plan", say("key.file-for-agent"), show=False),
         Binding("c", "copy", say("key.copy")),
         Binding("o", "edit", say("key.edit")),
         Binding("x", "protect", say("key.never-touch")),
@@ -89,9 +91,8 @@ class PlanPage(StopPage):
     def _draw_bill(self, room: Size) -> list[Line]:
         document = self.state.document
         plan = document.plan
-        if not plan.fixes or not document.weekly.tokens:
-            unchecked = [] if document.totals.tokens else [sentence(phrases.cost_sentence(document), "accent")]
-            return [*unchecked, sentence(phrases.plan_sentence(document), "bold"), BLANK]
+        if not bars.saves_anything(document):
+            return [*self._no_saving(), BLANK]
         applied = sum(self.state.checklist.status(fix) is Status.APPLIED for fix in plan.fixes)
         key = "plan-page.projected" if document.is_projected else "plan-page.saving"
         saving = Text(say(key, saving=phrases.short(plan.weekly_saving), share=plan.weekly_share), "bold")
@@ -99,6 +100,17 @@ class PlanPage(StopPage):
         before = (say("plan-page.as-it-is"), document.weekly)
         after = (say("plan-page.with-plan"), plan.weekly_after)
         return [spread(saving, count, room.width), *pictures.before_and_after(before, after, room.width), BLANK]
+
+    def _no_saving(self) -> list[Line]:
+        document = self.state.document
+        lines: list[Line] = [sentence(phrases.plan_sentence(document), "bold")]
+        if not document.totals.tokens:
+            lines.append(sentence(phrases.cost_sentence(document), "accent"))
+        if not self.rows.items:
+            lines += [sentence(said) for said in phrases.open_sentences(document)]
+        if document.findings:
+            lines.append(sentence(say("plan-page.findings", findings=len(document.findings)), "muted"))
+        return lines
 
     def _draw_side(self, room: Size) -> list[Line]:
         item = self.rows.selected
@@ -186,14 +198,22 @@ class PlanPage(StopPage):
             self.app.copy_to_clipboard(for_agent.markdown(self.state.document, [self._fix]))
             tell(self.app, say("notice.copied", fixes=1))
 
+    def _still_to_make(self) -> list[Fix]:
+        return [fix for fix in self.state.document.plan.fixes if not self.state.checklist.is_made(fix)]
+
+    def _task_for_an_agent(self) -> str:
+        return for_agent.markdown(self.state.document, self._still_to_make())
+
     def action_copy_plan(self) -> None:
         def copy() -> None:
-            document = self.state.document
-            fixes = [fix for fix in document.plan.fixes if not self.state.checklist.is_made(fix)]
-            self.app.copy_to_clipboard(for_agent.markdown(document, fixes))
-            tell(self.app, say("notice.copied", fixes=len(fixes)))
+            self.app.copy_to_clipboard(self._task_for_an_agent())
+            tell(self.app, say("notice.copied", fixes=len(self._still_to_make())))
 
         self.state.when_settled(copy)
+
+    def action_save_plan(self) -> None:
+        name = f"token-audit-{date.today()}-task.md"
+        self.state.when_settled(lambda: files.export(self.app, say("dialog.for-agent"), name, self._task_for_an_agent))
 
     def action_edit(self) -> None:
         place = files.file_of(self._fix) if self._fix else None
@@ -205,7 +225,7 @@ class PlanPage(StopPage):
         status = self.state.checklist.status(fix) if fix else None
         match action:
             case "apply":
-                return fix is not None and status is not Status.APPLIED
+                return fix is not None and self._record is None
             case "undo":
                 return self._record is not None or status is Status.BY_HAND
             case "toggle_fix":
@@ -216,7 +236,7 @@ class PlanPage(StopPage):
                 return fix is not None and files.file_of(fix) is not None
             case "protect":
                 return fix is not None and bool(decisions.names_in(decisions.touched_by(fix)))
-            case "apply_safe" | "copy_plan":
+            case "apply_safe" | "copy_plan" | "save_plan":
                 return bool(self.state.document.plan.fixes)
             case "open":
                 return isinstance(self.rows.selected, Fix | Experiment)

@@ -88,6 +88,10 @@ class QuestionPage(StopPage):
         first = options.first_shown(self._options, self.state.answers)
         self.rows.show(self._options, on=None if self.rows.items else first.key)
 
+    def on_screen_resume(self) -> None:
+        if self._stop == self.state.stop and self._stop.key not in self.state.fixes:  # retired from a table
+            self.post_message(GoOn())
+
     def show_row(self) -> None:
         self.query_one("#more", Pane).start_over()
         self.query_one("#consequence", Caption).redraw()

@@ -20,11 +20,11 @@ from auditui.tui import bars, files, receipt
 from auditui.tui.dialogs import Ask, Notice
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, bullets, plain, section, sentence
-from auditui.tui.messages import Go, GoOn
+from auditui.tui.messages import Go
 from auditui.tui.page import BACK_KEY, AuditPage
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
-from auditui.tui.walk import PLAN
+from auditui.tui.walk import OVERVIEW, PLAN
 from auditui.wording import say
 
 _NOTE_CHARS = 1000
@@ -159,7 +159,7 @@ class ReceiptPage(AuditPage):
             files.export(self.app, say("dialog.export"), name, lambda: words.markdown(comparison))
 
     def action_go_on(self) -> None:
-        self.post_message(GoOn())
+        self.post_message(Go(self.state.walk.after(OVERVIEW)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.comparison is not None or action not in ("save_image", "judge", "open", "export")

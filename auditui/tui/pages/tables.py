@@ -38,6 +38,7 @@ class TablesPage(AuditPage):
         Binding("space", "decide", say("key.decide")),
         Binding("enter", "open", say("key.evidence"), key_display="enter"),
         Binding("escape,b", "leave", say("key.back"), key_display="esc"),
+        Binding("down", "to_rows", show=False),
         Binding("x", "protect", say("key.never-touch")),
         Binding("o", "edit", say("key.edit")),
         Binding("k", "fate('keep')", say("key.keep"), show=False),
@@ -149,6 +150,9 @@ class TablesPage(AuditPage):
         self._from_the_top()
 
     def on_input_submitted(self) -> None:
+        self.action_to_rows()
+
+    def action_to_rows(self) -> None:
         self.rows.focus()
 
     def action_leave(self) -> None:
