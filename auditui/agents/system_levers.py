@@ -53,11 +53,12 @@ class SystemJobLevers(JobLevers):
     def set_options(self, job: Job, *options: Option) -> Recipe:
         if not options:
             return Recipe([], done=True)
-        summary = say("job-step.options", flags=list(dict.fromkeys(option.flag for option in options)))
+        flags = [" ".join(option_words(option, joined=option.flag in self.syntax.many_values)) for option in options]
+        summary = say("job-step.options", flags=flags)
         return self.edit(job, JobEdit(options=list(options)), summary)
 
     def set_variable(self, job: Job, name: str, value: str) -> Recipe:
-        return self.edit(job, JobEdit(variables={name: value}), say("job-step.variable", name=name))
+        return self.edit(job, JobEdit(variables={name: value}), say("job-step.variable", name=name, value=value))
 
     def _edit_unseen(self, edit: JobEdit, summary: str) -> Recipe:
         words = [f"{name}={value}" for name, value in edit.variables.items()]
@@ -87,7 +88,7 @@ class SystemJobLevers(JobLevers):
 
     def _send(self, job: Job, text: str) -> Recipe:
         script = WriteScript(f"{_SCRIPTS}/{scripts.script_stem(job)}-send.sh", text)
-        return self._wrap(job, script, say("job-step.sender"))
+        return self._wrap(job, script, say("job-step.sender", file=script.file))
 
     def send_text(self, job: Job, text: str) -> Recipe:
         return self._send(job, scripts.text_sender(text))
@@ -107,7 +108,7 @@ class SystemJobLevers(JobLevers):
         memory = f"{_MEMORIES}/{stem}"
         core = scripts.precheck_core(job, command, self._own_folder(job), memory, sleep_minutes)
         script = WriteScript(f"{_SCRIPTS}/{stem}-precheck.sh", scripts.precheck_wrapper(core, quiet_reply), memory)
-        recipe = self._wrap(job, script, say("job-step.precheck"))
+        recipe = self._wrap(job, script, say("job-step.precheck", file=script.file))
         recipe.question = self._sandbox_question(job)
         return recipe
 

@@ -36,9 +36,9 @@ job-text:
 job-step:
   options: "Set {flags:codes} in the job's call."
   without: "Take {flags:codes} out of the job's call."
-  variable: "Set {name:code} for the job's call."
-  precheck: "Put the pre-check in front of the job's call."
-  sender: "Put the script in front of the job's call. The agent is then not started."
+  variable: "Set {name:code} to {value:code} for the job's call."
+  precheck: "Put {file:code} in front of the job's call."
+  sender: "Put {file:code} in front of the job's call. The agent is then not started."
   schedule: "Make the job run {schedule:ours}."
   pause: "Pause the job."
   model: "Set its model to {model:code}."
