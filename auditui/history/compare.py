@@ -74,7 +74,6 @@ def compare(
     own = verdicts(audits)
     measured = [fix for fix in own if fix.saved]
     fixes = _with_carried(own, carried)
-    counts = Counter(fix.verdict for fix in fixes)
     is_priced = old.weekly.cost is not None and new.weekly.cost is not None
     return Comparison(
         format=FORMAT,
@@ -89,11 +88,17 @@ def compare(
         tokens=spend.added([scenario.tokens for scenario in scenarios]),
         scenarios=scenarios,
         fixes=fixes,
-        verdicts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
+        verdicts=_counted([fix for fix in fixes if fix.is_in_plan]),
+        other_verdicts=_counted([fix for fix in fixes if not fix.is_in_plan]),
         signs=quality.signs(audits, old.quality, new.quality),
         warnings=_warnings(audits, old, new),
         note=one_line(note, _NOTE_CHARS),
     )
+
+
+def _counted(fixes: list[FixResult]) -> dict[Verdict, int]:
+    counts = Counter(fix.verdict for fix in fixes)
+    return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
 def _with_carried(own: list[FixResult], carried: Sequence[FixResult]) -> list[FixResult]:

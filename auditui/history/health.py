@@ -105,7 +105,7 @@ def _messages_a_day(sample: Sample) -> float:
 
 def _watched_days(sample: Sample) -> float:
     """A pre-check that swallows all news also ends the logs, so for one the clock counts."""
-    return sample.clock_days if sample.may_log_nothing else sample.logged_days
+    return sample.clock_days if sample.may_log_nothing and not sample.is_a_trial else sample.logged_days
 
 
 def _has_fallen_silent(sample: Sample) -> bool:

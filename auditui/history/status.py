@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from auditui.agents.discovery import Source
 from auditui.analysis.arrays import Ints, distinct
-from auditui.analysis.budget import UNATTENDED_BUDGET, Excess, could_be_unusual, day_levels
+from auditui.analysis.budget import UNATTENDED_BUDGET, Excess, could_be_unusual, day_levels, usual_day
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.usage import Usage
 from auditui.history.days import DayTotals, PastDays, day_totals, read_usage
 from auditui.history.faults import Fault, check_budget_names, failing_jobs, unseen_usage
+from auditui.model.amounts import Amount
 from auditui.model.levels import Level, Why, worst
 from auditui.model.period import Period
 from auditui.scan.cache import Cache
@@ -19,7 +20,8 @@ from auditui.settings import Budget, Settings, cache_folder, load_settings
 from auditui.text.mask import one_line
 from auditui.wording import say
 
-_USUAL_DAYS = 14
+_USUAL_DAYS = (7, 21)
+"""How far back the usual day is looked for. After a holiday, a week is not enough."""
 _PROBLEM_CHARS = 185
 
 
@@ -89,8 +91,11 @@ def read_status(source: Source) -> Status:
 
 
 def _over_budget(usage: Usage, settings: Settings, today: DayTotals, past: PastDays) -> list[Fault]:
-    needs_the_usual_day = settings.budget is None and could_be_unusual(today.attended)
-    earlier = [day.attended for day in past.latest(_USUAL_DAYS)] if needs_the_usual_day else []
+    earlier: list[Amount] = []
+    if settings.budget is None and could_be_unusual(today.attended):
+        for count in _USUAL_DAYS:
+            if usual_day(earlier) is None:
+                earlier = [day.attended for day in past.latest(count)]
     return [_fault(excess) for day in day_levels(usage, settings, earlier) for excess in day.excesses]
 
 

@@ -8,7 +8,7 @@ from auditui.history.audits import Audits
 from auditui.history.made import Evidence, making
 from auditui.history.store import Saved
 from auditui.history.verdicts import verdicts
-from auditui.model.comparison import FixResult, Verdict
+from auditui.model.comparison import FixResult, Reason, Verdict
 from auditui.model.document import Document
 from auditui.model.fixes import Fix
 from auditui.model.period import DAY, WEEK
@@ -124,7 +124,9 @@ def _follow(watched: list[Watched], later_audits: list[Document], applied: list[
         results = {result.id: result for result in verdicts(_as_of(waiting[0].audit.document, later, applied))}
         for each in waiting:
             result = results.get(each.fix.id)
-            if result and result.verdict.is_final:
+            if result and result.why is Reason.UNCHANGED:  # it was taken back, or never finished
+                each.is_certain = False
+            elif result and result.verdict.is_final:
                 each.result = result
                 each.is_certain |= result.verdict.saves
                 if store.seen_until(later) - each.made_at >= _SETTLED_SECONDS:

@@ -215,6 +215,9 @@ class Comparison(Struct):
     """The most expensive first."""
     fixes: list[FixResult]
     verdicts: dict[Verdict, int]
+    """How many of the plan's fixes have each."""
+    other_verdicts: dict[Verdict, int]
+    """The same for the fixes that were made outside the plan."""
     signs: list[Sign]
     warnings: list[str]
     note: str = ""

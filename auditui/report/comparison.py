@@ -79,12 +79,23 @@ def cause_sentence(comparison: Comparison) -> str:
 def verdict_sentence(comparison: Comparison) -> str:
     if not comparison.fixes:
         return say("compare.no-fixes")
-    counts = series(f"{number} {verdict_name(verdict)}" for verdict, number in comparison.verdicts.items())
-    sentence = say("compare.verdicts", fixes=len(comparison.fixes), counts=counts)
-    if not any(fix.saved for fix in comparison.fixes):
-        return sentence
-    promised = _short_amount(comparison.promised)
-    return say("compare.receipt", verdicts=sentence, promised=promised, saved=_short_amount(comparison.saved))
+    sentences = []
+    if comparison.verdicts:
+        sentences.append(say("compare.verdicts", counts=_counts(comparison.verdicts)))
+    if comparison.other_verdicts:
+        sentences.append(say("compare.other-verdicts", counts=_counts(comparison.other_verdicts)))
+    if any(fix.saved for fix in comparison.fixes):
+        saved = _short_amount(comparison.saved)
+        promised = _short_amount(comparison.promised)
+        if comparison.before.is_projected:
+            sentences.append(say("compare.projected-receipt", saved=saved, promised=promised))
+        else:
+            sentences.append(say("compare.receipt", saved=saved, promised=promised))
+    return " ".join(sentences)
+
+
+def _counts(verdicts: dict[Verdict, int]) -> str:
+    return series(f"{number} {verdict_name(verdict)}" for verdict, number in verdicts.items())
 
 
 def baseline_sentence(comparison: Comparison) -> str:

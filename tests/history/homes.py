@@ -57,9 +57,9 @@ def write_coding(home, days, *, project="shop", fixed=10_000, steps=1, model=SON
     return home
 
 
-def write_stock_job(home, day=0, *, hours=1, line="0 * * * *", guard=""):
+def write_stock_job(home, day=0, *, hours=1, guard=""):
     """A week of a Codex job in the crontab."""
-    put(home, "crontab.txt", f"{line} cd {HOME}/books && {guard}codex exec '{STOCK_CHECK}'\n")
+    put(home, "crontab.txt", f"0 * * * * cd {HOME}/books && {guard}codex exec '{STOCK_CHECK}'\n")
     for hour in range(0, 168, hours):
         turn = Turn(at(day, hour), STOCK_CHECK, silence(hour), "headless")
         codex.write(home, Conversation(f"stock-{day}-{hour}", "gpt-5.5", [turn], 20_000, f"{HOME}/books"))

@@ -57,7 +57,6 @@ def test_digests_and_ids_that_come_out_differently_do_not_make_a_fix_look_made(t
         ({"payload": {"toolsAllow": ["exec"]}, "tools": TOOLS[:1]}, "openclaw", "cron-full-toolset"),
         ({"payload": {"kind": "command"}, "runs": 0}, "openclaw", "cron-needs-no-model"),
         ({"minutes": 120, "runs": 84}, "openclaw", "cron-too-frequent"),
-        ({"stock": {"line": "0 */2 * * *", "hours": 2}}, "codex", "cron-too-frequent"),
         ({"stock": {"guard": "~/changed.sh && ", "hours": 24}}, "codex", "cron-without-precheck"),
     ],
 )

@@ -138,6 +138,17 @@ def test_savings_are_in_the_plans_order_and_add_up_to_the_fall_in_the_bill(tmp_p
     assert 0.9 * fall < result.saved.cost <= fall + 1e-6
 
 
+def test_a_fall_that_two_measures_show_is_saved_once_and_leaves_a_cheaper_model_its_part(tmp_path):
+    lighter = fix(Measure.RUN_SIZE, 0.5, Watch(Subject.JOB, "digest", JobField.LIGHT), name="lighter")
+    cheaper = fix(Measure.LIST_PRICE, 0.6, Watch(Subject.JOB, "digest", JobField.MODEL), name="cheaper")
+    before = planned(first_week(tmp_path / "a"), FEWER_TOOLS, lighter, cheaper)
+    payload = {"toolsAllow": ["exec"], "lightContext": True, "model": "haiku"}
+    after = second_week(tmp_path / "b", payload=payload, tools=TOOLS[:1], model="claude-haiku-4-5")
+    result = compare(before, after)
+    assert result.saved.tokens == pytest.approx(before.totals.tokens - after.totals.tokens, rel=0.001)
+    assert result.fixes[2].saved.cost == pytest.approx(2 * after.totals.cost, rel=0.1)
+
+
 def test_only_the_runs_after_an_edit_count(tmp_path):
     def week(home, day, sizes, **job):
         runs = job_runs("digest", news, 168, day=day)

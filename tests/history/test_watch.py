@@ -36,6 +36,14 @@ def test_a_second_save_does_not_replace_the_baseline_of_a_fix_that_waits(tmp_pat
     assert [(each.id, each.verdict, each.runs) for each in result.fixes] == [(FEWER_TOOLS.id, "worked", 168)]
 
 
+def test_a_fix_that_was_taken_back_frees_the_baseline(tmp_path):
+    save(first_week(tmp_path), 7, FEWER_TOOLS)
+    save(first_week(tmp_path, payload=ONE_TOOL["payload"]), 7.01)
+    latest = save(second_week(tmp_path), 14)
+    result = since_baseline(tmp_path)
+    assert (result.baseline.name, result.fixes) == (latest.name, [])
+
+
 def test_with_no_fix_made_the_latest_audit_with_usage_is_the_baseline(tmp_path):
     save(first_week(tmp_path), 7, FEWER_TOOLS)
     second = save(second_week(tmp_path), 14, FEWER_TOOLS)
