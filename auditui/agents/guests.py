@@ -127,9 +127,11 @@ def add_hosted(reading: Reading, hosted: list[Hosted], private: Iterable[tuple[s
                 served.add(handover.run)
             elif handover.is_certain and handover.end >= reading.scanner.since:
                 echoes += 1
-        requests = (replace(request, copy=request.run in served) for request in session.requests)
+        if served:
+            requests = [replace(request, copy=request.run in served) for request in session.requests]
+            session = replace(session, requests=Requests.of(requests))
         if session.requests:
-            reading.add(replace(session, requests=Requests.of(requests)))
+            reading.add(session)
     for guest in guests:
         _move_sessions(reading, guest)
     if echoes:

@@ -180,10 +180,13 @@ class FixedPart:
         fixed: float = self.tokens.item(row - 1)
         kept = self._history(row - 1)
         frame = self._frames.of_row.item(row)
+        has_other_frame = frame != self._frames.of_row.item(row - 1)
+        if cut == Cut.NONE and not has_other_frame:
+            return fixed, kept
         if cut == Cut.RESET:
             kept = 0
             memory.settled = row
-        if frame != self._frames.of_row.item(row - 1):
+        if has_other_frame:
             fixed, kept = self._in_other_frame(row, memory, fixed, kept)
         if cut == Cut.THINNED and kept > _DUST:
             room = max(0.0, (prompt - fixed) / self._arrivals.scale.item(row) - expected)

@@ -11,6 +11,8 @@ from msgspec import Struct
 
 _CLASSES = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
 _LOCAL_PROVIDERS = re.compile(r"ollama|lm-?studio|vllm|sglang|llama[.-]?cpp|llamafile|mlx|\blocal(?:host|ai)?\b")
+_LOCAL_TAG = re.compile(r":(?:latest|e?[\d.]+b)\b")
+"""How Ollama names the size of a model."""
 _FREE = re.compile(r"[-:]free$")
 _PROVIDER_NAMES = {
     "zai": re.compile(r"z[.-]?ai\b|zhipu|bigmodel"),
@@ -116,14 +118,14 @@ def _tier_card(entry: Any, tier: str, moment: datetime) -> Card:
 @cache
 def _find(model: str) -> tuple[Any, Source] | None:
     """A model on the user's own machine has no list price, whatever it is called."""
-    from genai_prices.data_snapshot import get_snapshot
+    from genai_prices import Usage, calc_price
 
     *providers, name = _OPTIONS.sub("", model).split("/")
-    if any(_LOCAL_PROVIDERS.search(provider) for provider in providers):
+    if _LOCAL_TAG.search(name) or any(_LOCAL_PROVIDERS.search(provider) for provider in providers):
         return None
     for provider, spelling, source in _candidates(providers, name):
         try:
-            return get_snapshot().find_provider_model(spelling, None, provider, None)[1], source
+            return calc_price(Usage(), spelling, provider_id=provider).model, source
         except LookupError:
             continue
     return None

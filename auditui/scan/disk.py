@@ -139,7 +139,7 @@ class Disk:
         if not name or "\0" in name:
             return None
         if not names.is_within(name, self.mount):
-            return None if self.confined else Path(name)
+            return Path(name) if os.path.isabs(name) and not self.confined else None
         path = self.folder / name.removeprefix(self.mount).lstrip("/")
         if not self.confined or self._holds(path):
             return path
@@ -246,7 +246,7 @@ class Disk:
             for entry in self._entries(folder):
                 path = entry.path
                 is_folder = entry.is_dir(follow_symlinks=False)
-                if entry.is_symlink():
+                if entry.is_symlink() and (matches(entry.name) or not os.path.isfile(path)):
                     path = self._new_target(f"{folder}/{entry.name}", visited)
                     is_folder = os.path.isdir(path)
                 if is_folder:

@@ -9,7 +9,9 @@ _DRIVE = re.compile(r"[A-Za-z]:")
 
 
 def with_slashes(path: str) -> str:
-    return path.replace("\\", "/").removeprefix("//?/")
+    """Programs on Windows differ in their slashes, and in the case of the drive's letter."""
+    path = path.replace("\\", "/").removeprefix("//?/")
+    return path[0].upper() + path[1:] if is_windows_path(path) else path
 
 
 def is_windows_path(path: str) -> bool:

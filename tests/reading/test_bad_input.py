@@ -153,7 +153,7 @@ def test_a_locked_database_is_named_and_read_once_it_is_free(tmp_path):
     assert counted(audit(tmp_path)) == billed(talk)
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read and write anything")
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() == 0, reason="file modes bind neither Windows nor root")
 def test_a_read_only_folder_is_read_and_a_forbidden_file_is_named(tmp_path):
     talk, file = written(tmp_path, "openclaw")
     file.parent.chmod(0o555)
@@ -164,6 +164,7 @@ def test_a_read_only_folder_is_read_and_a_forbidden_file_is_named(tmp_path):
     assert "Permission denied" in warnings(document)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such pipes")
 def test_loops_pipes_and_empty_files_do_not_stop_an_audit(tmp_path):
     talk, file = written(tmp_path, "claude-code")
     (file.parent / "loop").symlink_to(file.parent)

@@ -30,6 +30,7 @@ from auditui.text.size import checksum_of
 
 REVIEW = "background review"
 _CRON_ID = re.compile(r"cron_(?P<job>.+)_\d{8}_\d{6}$")
+_CODEX_MODELS = re.compile(r"gpt|codex")
 _MOST_CHORE_RECORDS = 200
 
 
@@ -119,7 +120,7 @@ class _Loader:
         row = self._database.sessions.get(first)
         platform = str(row["source"]) if row and chat.kind is Kind.INTERACTIVE else chat.kind.value
         threads = tuple(thread for session in self._logged(first) for thread in session.codex_threads)
-        may_be_on_codex = threads or any(request.model.startswith("openai") for request in chat.requests)
+        may_be_on_codex = threads or any(_CODEX_MODELS.search(request.model) for request in chat.requests)
         transcripts = [Transcript(chat.finish(), platform, chat.handovers(threads) if may_be_on_codex else ())]
         transcripts += [Transcript(_auxiliary(first, row)) for row in usage if row["task"]]
         if not any(row["task"] == "background_review" for row in usage):

@@ -188,31 +188,37 @@ class Chat(Recorder):
             name = string(arguments, "id").rpartition(":")[2]
             arguments = dig(arguments, "args")
         if name == "message" and string(arguments, "action") in ("", "send", "broadcast"):
-            self.notifies = True
+            self._notify(True)
         elif name == "heartbeat_respond":
-            self.notifies = self.notifies or dig(arguments, "notify") is True
-            self.runs[self.run].silent = not self.notifies
+            self._notify(self.notifies or dig(arguments, "notify") is True)
         server = name.partition("__")[0] if "__" in name else ""
         return self.call(block.id or "", name, arguments, server)
 
+    def _notify(self, notifies: bool) -> None:
+        self.notifies = notifies
+        self.runs[self.run].silent = not notifies
+
     def _note_guest(self, message: Message, time: float, request: Request | None) -> bool:
         """Whether the turn ran on another agent."""
-        if message.api != "cli" and not message.idempotency_key and message.provider not in _GUESTS:
-            return False
-        thread = _CODEX_TURN.match(message.idempotency_key or "")
-        guest = "codex" if thread else _GUESTS.get(message.provider or "", "")
-        if not thread and message.api not in ("cli", None):  # the provider's API was called directly
-            return False
-        if message.api == "cli":
-            guest = guest or "claude-code"
+        thread = _CODEX_TURN.match(message.idempotency_key) if message.idempotency_key else None
+        guest = "codex" if thread else _guest_of(message)
         if not guest or self.run < 0:
             return False
         if request is None:
             self.reply(message.text)
         earlier = self.handovers.get(self.run)
-        prompt = request.prompt if request else getattr(earlier, "prompt", 0)
+        prompt = earlier.prompt if earlier else 0
+        if request:
+            prompt = request.prompt
         self.handovers[self.run] = Handover(guest, self.run, time, (thread[1],) if thread else (), prompt)
         return True
+
+
+def _guest_of(message: Message) -> str:
+    """Some of these providers' APIs can also be called directly."""
+    if message.api == "cli":
+        return _GUESTS.get(message.provider or "", "claude-code")
+    return _GUESTS.get(message.provider or "", "") if message.api is None else ""
 
 
 def _has_tokens(usage: Usage | None) -> bool:

@@ -28,6 +28,7 @@ _SESSION_TABLES = ("session", "session_v2")
 _MESSAGE_TABLES = ("message", "session_message")
 _KNOWN_TABLES = (*_SESSION_TABLES, *_MESSAGE_TABLES, "part")
 _SESSION_COLUMNS = ("id", "parent_id", "directory", "version", "permission", "agent", "time_created", "time_updated")
+_OF_A_MESSAGE = frozenset(("session_id", "time_created", "data"))
 _UNDONE = """
     SELECT json_extract(data, '$.info.id') AS message, json_extract(data, '$.info'), max(seq) FROM event
     WHERE aggregate_id = ?1 AND type = 'message.updated.1' AND json_valid(data)
@@ -53,8 +54,8 @@ class OpenCodeReader(StoreReader[OpenCodeLog]):
 
 def _latest_in_unknown_tables(db: sqlite3.Connection) -> float:
     latest = 0.0
-    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE '%message%'"):
-        if table not in _KNOWN_TABLES and table.isidentifier() and "time_created" in columns(db, table):
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if table not in _KNOWN_TABLES and table.isidentifier() and columns(db, table) >= _OF_A_MESSAGE:
             (time,) = db.execute(f"SELECT max(time_created) FROM {table}").fetchone()
             latest = max(latest, time_if_any(time))
     return latest
