@@ -54,11 +54,13 @@ class Lifetimes:
         """All segments in the order of their rows, the row before which each ends, and which are remnants."""
         whole = self._segments
         start = np.frombuffer(self._start, np.int64)
+        end = np.frombuffer(self._end, np.int64)
         order = np.argsort(start, kind="stable")
+        order = order[(start < end)[order]]  # a remnant can be cut again before any request carries it
         origins = np.append(np.arange(len(whole.start)), np.array(self._origins, np.int64))[order]
         tokens = np.frombuffer(self._tokens, np.float64)[order]
         segments = Segments(start[order], tokens, whole.part[origins], whole.talk[origins], whole.item[origins])
-        return segments, np.frombuffer(self._end, np.int64)[order], order >= len(whole.start)
+        return segments, end[order], order >= len(whole.start)
 
     def _next_fresh_start(self, rows: Ints) -> Ints:
         return self._fresh_starts[np.searchsorted(self._fresh_starts, rows, side="right")]

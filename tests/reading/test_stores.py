@@ -6,13 +6,12 @@ from contextlib import closing
 import pytest
 
 from auditui.agents.recorder import Recorder
-from auditui.demo.formats import claude_code
 from auditui.scan import worker
 from auditui.scan.database import open_database
 from auditui.settings import cache_folder
-from tests.support.audits import SONNET, assert_same_as_uncached, at, billed, chat, contents, task
+from tests.support.audits import assert_same_as_uncached, at, billed, chat, contents, task
 from tests.support.formats import DATABASE_FORMATS, LINE_FORMATS, MODELS, WRITERS
-from tests.support.logs import Read
+from tests.support.logs import Read, claude_log, claude_reply
 
 PRIVATE = "The spare key is under the third pot"
 
@@ -92,8 +91,11 @@ def is_cached(text):
 
 
 def test_a_text_stays_cached_only_while_a_log_names_it(tmp_path):
-    files = {"/home/demo/project/CLAUDE.md": PRIVATE}
-    logs = [claude_code.write(tmp_path, chat(name, SONNET, files=files)) for name in "ab"]
+    sent = {
+        "type": "attachment",
+        "attachment": {"type": "instructions", "files": [{"path": "a.md", "content": PRIVATE}]},
+    }
+    logs = [claude_log(tmp_path, sent, claude_reply(name, 1000), name=name) for name in "ab"]
     seen = []
     for log in logs:
         Read(tmp_path)

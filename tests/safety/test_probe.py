@@ -29,7 +29,18 @@ def test_probing_asks_first_and_makes_sizes_exact(tmp_path, answer):
     put(tmp_path, ".codex/config.toml", f"[mcp_servers.things]\n{server}\n")
     for day in range(7):
         codex.write(tmp_path, chat(f"day-{day}", "gpt-5.4", task(at(day)), fixed=17_000))
-    run("report", "--probe-mcp", "--home", tmp_path, *DATES, "--format", "json", "-o", "out", input=answer + "\n")
+    run(
+        "report",
+        "--probe-mcp",
+        "--home",
+        tmp_path,
+        *DATES,
+        "--format",
+        "json",
+        "-o",
+        tmp_path / "out",
+        input=answer + "\n",
+    )
     (fix,) = json.loads((tmp_path / "out").read_text())["plan"]["fixes"]
     assert (fix["check"], (tmp_path / "started").exists()) == ("unused-tools", answer == "y")
     assert ("inferred" in fix["evidence"][1]) == (answer == "n")
