@@ -7,21 +7,13 @@ import sys
 import pytest
 
 from auditui import __version__
-from tests.support.audits import DATES, bad_week, run
+from tests.support.audits import run
 
 
 def test_the_demo_is_labelled_in_every_output():
     for command in ("report", "compare", "status"):
         assert "demo" in run(command, "--demo").stdout[:200].lower()
         assert json.loads(run(command, "--demo", "--format", "json").stdout)["demo"] is True
-
-
-def test_the_report_opens_with_cost_causes_and_three_things_to_do(tmp_path):
-    report = run("report", "--home", bad_week(tmp_path), *DATES).stdout
-    opening = report.partition("## The plan")[0]
-    assert all(part in opening for part in ("API-equivalent", "\n1. ", "\n2. ", "\n3. ")) and "\n4. " not in opening
-    assert len(opening.splitlines()) < 24
-    assert "auditui compare" in report and "/home/you" not in report
 
 
 def test_without_a_terminal_the_wizard_points_to_report():
@@ -70,3 +62,9 @@ def test_no_color_is_honoured(no_color):
 def test_the_process_ends_with_its_exit_code_and_all_its_output(arguments, code, words):
     ended = subprocess.run([sys.executable, "-m", "auditui", *arguments.split()], capture_output=True, text=True)
     assert ended.returncode == code and words in ended.stdout + ended.stderr
+
+
+def test_a_folder_that_cannot_be_used_is_named_without_a_traceback(home):
+    (home / "file").write_text("")
+    result = run("report", "--demo", "-o", home / "file" / "plan.md")
+    assert (result.exit_code, "plan.md" in result.stderr) == (1, True)

@@ -3,14 +3,15 @@
 import re
 import shlex
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
 from auditui.checks.checklist import load_checklist
 from auditui.settings import Settings
-from tests.screenshots import PROJECT
 from tests.support.audits import bad_week, run, write_settings
 
+PROJECT = Path(__file__).parents[2]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("[!e]*.md"))]
 
 

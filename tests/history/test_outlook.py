@@ -11,7 +11,8 @@ from auditui.demo.formats import openclaw
 from auditui.model.period import Period
 from auditui.run import run_audit
 from tests.history.homes import failure, first_week, news, silence, write_coding, write_digest
-from tests.support.audits import MONDAY, SUNDAY, at, audit, job_runs, source
+from tests.support.audits import MONDAY, SUNDAY, at, audit, job_runs
+from tests.support.logs import Read
 
 SIX_WEEKS = (MONDAY, MONDAY + timedelta(41))
 
@@ -98,9 +99,8 @@ def test_a_home_that_was_copied_earlier_has_not_gone_quiet(tmp_path):
     ("days", "expected"), [([0], True), ([0, 1, 2], True), ([36], False), ([0, 14, 28], False), ([], False)]
 )
 def test_a_cause_has_stopped_after_a_week_and_several_of_its_gaps(tmp_path, days, expected):
-    result = run_audit(source(write_coding(tmp_path, range(42)), *SIX_WEEKS))
-    install = result.ledger.scenarios[0].install
-    assert has_stopped(result.ledger, install, np.array([at(day) for day in days])) is expected
+    result = Read(write_coding(tmp_path, range(42)), first=SIX_WEEKS[0], last=SIX_WEEKS[1])
+    assert has_stopped(result.ledger, result.install, np.array([at(day) for day in days])) is expected
 
 
 def test_a_jobs_runs_are_counted_by_outcome_and_by_hour(tmp_path):

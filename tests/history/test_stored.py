@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from auditui.history import store
 from auditui.apply import journal
+from auditui.history import store
 from auditui.settings import Settings, data_folder, load_yaml
 from tests.support.audits import DATES, bad_week, run
 

@@ -25,6 +25,14 @@ _VERSION = """
     SELECT max(json_extract(event_json, '$.data.harness.version'))
     FROM (SELECT event_json FROM trajectory_runtime_events ORDER BY rowid DESC LIMIT 20) WHERE json_valid(event_json)
 """
+# SQLite reuses the numbers of deleted rows, so a session's last row is looked at too.
+_STATES = """
+    SELECT session, events, last_seq, last_row, created_at, length(event_json)
+    FROM (
+        SELECT session_id AS session, count(*) AS events, max(seq) AS last_seq, max(rowid) AS last_row
+        FROM transcript_events GROUP BY 1
+    ) CROSS JOIN transcript_events ON transcript_events.rowid = last_row
+"""
 Sizes = tuple[tuple[str, int], ...]
 
 
@@ -143,9 +151,7 @@ class DatabaseReader(StoreReader[AgentDatabase]):
         with open_database(self.path) as db:
             self._read_index(db, log)
             if columns(db, "transcript_events"):  # earlier versions keep only credentials here
-                states = db.execute(
-                    "SELECT session_id, count(*), max(seq), max(rowid) FROM transcript_events GROUP BY 1"
-                )
+                states = db.execute(_STATES)
                 stamps = {str(session): checksum_of(state) for session, *state in states}
                 query = (
                     select(db, "transcript_events", "event_json", "event_zstd") + " WHERE session_id = ? ORDER BY seq"
