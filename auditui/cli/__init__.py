@@ -10,10 +10,13 @@ from auditui.cli.commands import main
 
 __all__ = ["main", "start"]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+"""Imports and logs make many lasting objects. Collecting at the usual pace takes a fifth of an audit's time."""
+
 
 def start() -> None:
     """Runs `main` as the whole process, which then ends without freeing an audit's records one by one."""
-    gc.disable()  # imports and logs make many lasting objects; the first audit turns it on again
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status: object = None
 
     @atexit.register  # the first to be registered runs last, after the libraries' own clean-up
