@@ -21,18 +21,18 @@ DEMO_DAY = date(2026, 12, 20)
 CREATED = f"{DEMO_DAY}T18:00:00+00:00"
 PROJECT = Path(__file__).parent.parent
 SCREENS = {
-    "overview": ("0", (124, 31)),
-    "limit": ("1", (110, 26)),
+    "overview": ("0", (124, 32)),
+    "limit": ("1", (112, 27)),
     "costs": ("1 n down", (144, 28)),
     "ceiling": ("3", (110, 28)),
-    "question": ("6", (110, 25)),
+    "question": ("6", (110, 27)),
     "evidence": ("0 tab enter end enter down", (110, 30)),
     "tables": ("3 tab", (110, 24)),
-    "receipt": ("0 c down", (120, 36)),
-    "overview-light": ("0 t", (124, 31)),
+    "receipt": ("0 c down", (120, 35)),
+    "overview-light": ("0 t", (124, 32)),
 }
 """The keys that lead to each, one after another, and its size."""
-PLAN_SIZE = (150, 30)
+PLAN_SIZE = (156, 31)
 
 
 def _fixed_week():

@@ -16,7 +16,6 @@ from auditui.agents.discovery import Source
 from auditui.history import store
 from auditui.model.errors import AuditError, Cancelled
 from auditui.model.setup import Server
-from auditui.report import phrases
 from auditui.report.audit import markdown
 from auditui.text.mask import one_line
 from auditui.text.words import shell_line
@@ -26,6 +25,7 @@ from auditui.tui.dialogs import Confirm, Notice
 from auditui.tui.lines import BLANK, Line, hanging, plain, sentence, step_name
 from auditui.tui.messages import Go, Open, OpenText, Read, TableName, Tell
 from auditui.tui.page import AuditPage, Page, StopPage
+from auditui.tui.pages.closing import farewell
 from auditui.tui.pages.evidence import QuotePage
 from auditui.tui.pages.question import QuestionPage
 from auditui.tui.pages.reading import ReadingPage
@@ -111,7 +111,8 @@ class Wizard(App[str], inherit_bindings=False):
 
     def _start_reading(self, wanted: Wanted) -> None:
         self._reading_stopped.set()
-        stopped = self._reading_stopped = threading.Event()
+        stopped = threading.Event()
+        self._reading_stopped = stopped
         self.state = None
         page = ReadingPage(wanted.source)
         self._show(page)
@@ -130,17 +131,18 @@ class Wizard(App[str], inherit_bindings=False):
 
     def _ask_to_probe(self, servers: list[Server]) -> bool:
         """It runs in the reading worker, which waits for the answer."""
-        answer = self._probe_answer = Future()
+        self._probe_answer = Future()
         commands = [plain(one_line(shell_line(server.command), _COMMAND_CHARS)) for server in servers]
 
         def ask() -> None:
-            self.push_screen(Confirm(say("dialog.probe"), commands), answer.set_result)
+            self.push_screen(Confirm(say("dialog.probe"), commands), self._probe_answer.set_result)
 
         self.call_from_thread(ask)
-        return bool(answer.result())
+        return bool(self._probe_answer.result())
 
     def _begin(self, reading: Reading, wanted: Wanted, notices: list[Tell]) -> None:
-        state = self.state = State(self, reading)
+        state = State(self, reading)
+        self.state = state
         progress = state.progress
         notices = [*notices, *(Tell(problem, "bad") for problem in reading.problems)]
         stop = state.stop
@@ -262,9 +264,9 @@ class Wizard(App[str], inherit_bindings=False):
         if state and state.checklist.is_busy:
             complain(self, say("notice.busy"))
         elif state and (state.stop.step == PLAN_STEP or state.progress.is_finished):
-            state.save_baseline(lambda: self.exit(_farewell(state)), self.exit)
+            state.save_baseline(lambda: self.exit(farewell(state)), self.exit)
         else:
-            self.exit(_farewell(state) if state else "")
+            self.exit(farewell(state) if state else "")
 
     def on_unmount(self) -> None:
         """Lets the reading worker end."""
@@ -286,10 +288,3 @@ class Wizard(App[str], inherit_bindings=False):
             yield SystemCommand(say("key.export"), "", self.action_export)
         yield SystemCommand(say("key.theme"), "", self.action_switch_theme)
         yield SystemCommand(say("key.quit"), "", self.action_quit)
-
-
-def _farewell(state: State) -> str:
-    if state.saved_as is None:
-        return ""
-    command = shell_line(["auditui", *state.document.source])
-    return say("closing.farewell", day=phrases.recheck_day(state.document), command=command)

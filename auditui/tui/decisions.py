@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from auditui.model.answers import Answers, Fate, NeverTouch
 from auditui.model.fixes import Choice, Fix, Plan, Standing, Value
+from auditui.model.steps import DeleteText, MoveText
 from auditui.model.tables import BlockRow, ServerRow
-from auditui.model.targets import Subject
+from auditui.model.targets import Subject, Watch
 
 
 def is_in_plan(answers: Answers, fix: Fix) -> bool:
@@ -15,6 +16,22 @@ def is_in_plan(answers: Answers, fix: Fix) -> bool:
     if fix.id in answers.rejected:
         return False
     return fix.id in answers.chosen or fix.standing is Standing.PLANNED
+
+
+def fate_in_plan(plan: Plan, block: BlockRow) -> Fate:
+    """A row's own fate is only on offer until a fix in the plan carries it out."""
+    if block.fate is Fate.KEEP:
+        return Fate.KEEP
+    steps = (step for fix in plan.fixes for step in fix.steps)
+    cuts = (step for step in steps if isinstance(step, MoveText | DeleteText) and step.file == block.place.file)
+    if any(passage.first_line == block.place.first_line for cut in cuts for passage in cut.passages):
+        return block.fate
+    return Fate.KEEP
+
+
+def is_switched_off(plan: Plan, server: ServerRow) -> bool:
+    own = (fix for fix in plan.fixes if fix.agent == server.agent and not fix.job)
+    return server.can_go and any(Watch(Subject.SERVER, server.name) in fix.target.changes for fix in own)
 
 
 def yes(answers: Answers, fix: Fix) -> Answers:
@@ -93,7 +110,7 @@ def release(answers: Answers, marked: NeverTouch) -> Answers:
 
 def _reconsider(answers: Answers, plan: Plan, subject: Subject, name: str) -> Answers:
     """Choosing to change a part of a fix that was rejected takes the rejection back."""
-    watching = [fix for fix in plan.rejected if (subject, name) in ((w.subject, w.name) for w in fix.target.changes)]
+    watching = [fix for fix in plan.rejected if Watch(subject, name) in fix.target.changes]
     return replace(answers, rejected=_without(answers.rejected, watching))
 
 

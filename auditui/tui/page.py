@@ -25,7 +25,7 @@ BACK_KEY = Binding("escape,b", "app.pop_screen", say("key.back"), key_display="e
 _NOTICE_MARKS = {"good": "✓", "bad": "✗", "muted": "-"}
 _MOST_NOTICES = 5
 _WIDTHS = ((140, "wide"), (120, "medium"), (0, "narrow"))
-_HEIGHTS = ((46, "very-tall"), (32, "tall"), (0, "short"))
+_HEIGHTS = ((46, "very-tall"), (32, "tall"), (27, "middling"), (0, "short"))
 """The style sheet's names for a terminal of at least this size."""
 
 

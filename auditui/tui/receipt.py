@@ -49,7 +49,7 @@ def in_order(comparison: Comparison) -> list[FixResult]:
     return sorted(comparison.fixes, key=lambda fix: (fix.verdict not in harmful, fix.verdict is Verdict.NOT_APPLIED))
 
 
-def opening(comparison: Comparison, width: int) -> list[Line]:
+def opening(comparison: Comparison, width: int, *, is_roomy: bool = True) -> list[Line]:
     """Figures only, so it suits the image too."""
     change = comparison.change
     if change.direction is Direction.UNKNOWN:
@@ -68,22 +68,27 @@ def opening(comparison: Comparison, width: int) -> list[Line]:
         say("receipt.projected-after" if comparison.after.is_projected else "receipt.after"),
         comparison.after.weekly,
     )
-    return [pictures.headlines(figures), *pictures.before_and_after(before, after, width)]
+    gap = [BLANK] if is_roomy else []
+    return [pictures.headlines(figures), *gap, *pictures.before_and_after(before, after, width)]
 
 
-def quality(comparison: Comparison, width: int) -> list[Line]:
-    """In two columns where there is room."""
-    rows = words.quality_rows(comparison)
+def _signs(rows: list[list[str]]) -> list[Text]:
     name_cells = max(len(name) for name, *_ in rows)
     signs = []
     for name, before, after, warning in rows:
         label = Text(name.ljust(name_cells + GAP), "strong-bad" if warning else "muted")
         signs.append(Text.assemble(label, before, (" ▸ ", "muted"), after, (f" {warning}".rstrip(), "strong-bad")))
-    cells = max(sign.cell_len for sign in signs) + 2 * GAP
-    if 2 * cells > width:
-        return list(signs)
-    half = (len(signs) + 1) // 2
-    return [side_by_side((cells, signs[:half]), (cells, signs[half:]))]
+    return signs
+
+
+def quality(comparison: Comparison, width: int) -> list[Line]:
+    """In two columns where there is room."""
+    rows = words.quality_rows(comparison)
+    half = (len(rows) + 1) // 2
+    columns = []
+    for signs in (_signs(rows[:half]), _signs(rows[half:])):
+        columns.append((max(sign.cell_len for sign in signs) + GAP, signs))
+    return [side_by_side(*columns)] if sum(cells for cells, _ in columns) <= width else list(_signs(rows))
 
 
 def quality_in_short(comparison: Comparison) -> Text:

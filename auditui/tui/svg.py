@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.color import Color
 from rich.segment import Segment
+from rich.style import Style
 
 from auditui.tui.themes import Palette
 
@@ -58,9 +59,11 @@ def _hex(colour: Color | None, default: str) -> str:
 
 
 def _segment(segment: Segment, column: int, row: int, palette: Palette) -> Iterator[str]:
-    style = segment.style
-    ink = _hex(style.color if style else None, palette.text)
-    paper = _hex(style.bgcolor if style else None, palette.background)
+    style = segment.style or Style()
+    front = _hex(style.color, palette.text)
+    back = _hex(style.bgcolor, palette.background)
+    ink = back if style.reverse else front
+    paper = front if style.reverse else back
     if paper != palette.background:
         yield _box(_WHOLE_CELL, column, row, segment.cell_length, paper)
     for shape, characters in groupby(segment.text, _SHAPES.get):
@@ -69,7 +72,7 @@ def _segment(segment: Segment, column: int, row: int, palette: Palette) -> Itera
             yield _box(shape, column, row, len(text), ink)
         elif text.strip():
             indent = len(text) - len(text.lstrip())
-            yield _text(text.strip(), column + indent, row, ink, is_bold=bool(style and style.bold))
+            yield _text(text.strip(), column + indent, row, ink, is_bold=bool(style.bold))
         column += cell_len(text)
 
 

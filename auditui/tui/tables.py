@@ -12,12 +12,10 @@ from auditui.model.document import Coverage, Document
 from auditui.model.drivers import Driver
 from auditui.model.fixes import Finding
 from auditui.model.scenarios import JobFacts, ScenarioRow
-from auditui.model.steps import DeleteText, MoveText
 from auditui.model.tables import BlockRow, ResultRow, ServerRow, SessionRow
-from auditui.model.targets import Subject as Watched
-from auditui.model.targets import Watch
 from auditui.report import phrases
 from auditui.text.words import percent, tokens
+from auditui.tui import decisions
 from auditui.tui.lines import BLANK, plain, sentence, shortened
 from auditui.tui.messages import Subject, TableName
 from auditui.tui.rows import Column
@@ -172,17 +170,6 @@ def _amounts(title: str, amounts: Callable[[Document], Mapping[str, Amount]]) ->
     return Table(rows, columns, lambda row: row.name, lambda row: row.name)
 
 
-def fate_in_plan(state: State, block: BlockRow) -> Fate:
-    """A row's own fate is only on offer until a fix in the plan carries it out."""
-    if block.fate is Fate.KEEP:
-        return Fate.KEEP
-    steps = (step for fix in state.document.plan.fixes for step in fix.steps)
-    cuts = (step for step in steps if isinstance(step, MoveText | DeleteText) and step.file == block.place.file)
-    if any(passage.first_line == block.place.first_line for cut in cuts for passage in cut.passages):
-        return block.fate
-    return Fate.KEEP
-
-
 def _blocks(state: State) -> Table[BlockRow]:
     def name(row: BlockRow) -> str:
         return f"{row.title} · {row.place.file}:{row.place.first_line}"
@@ -193,7 +180,7 @@ def _blocks(state: State) -> Table[BlockRow]:
     def decision(row: BlockRow) -> Text:
         if row.place.file in state.answers.never_touch.files:
             return _protection(True)
-        fate = fate_in_plan(state, row)
+        fate = decisions.fate_in_plan(state.document.plan, row)
         if fate is not row.fate:
             return Text(say("table.could", fate=say(f"fate.{row.fate}")), "muted")
         return Text(say(f"fate.{fate}"), _FATE_STYLES[fate])
@@ -209,17 +196,11 @@ def _blocks(state: State) -> Table[BlockRow]:
     )
 
 
-def is_switched_off(state: State, server: ServerRow) -> bool:
-    """Whether a fix in the plan does that."""
-    dropping = (fix for fix in state.document.plan.fixes if fix.agent == server.agent and not fix.job)
-    return server.can_go and any(Watch(Watched.SERVER, server.name) in fix.target.changes for fix in dropping)
-
-
 def _servers(state: State) -> Table[ServerRow]:
     def fate(row: ServerRow) -> Text:
         if row.name in state.answers.never_touch.servers:
             return _protection(True)
-        if is_switched_off(state, row):
+        if decisions.is_switched_off(state.document.plan, row):
             return Text(say("table.switch-off"), "accent")
         return Text(say("fate.keep"), "muted")
 

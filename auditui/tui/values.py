@@ -24,14 +24,19 @@ def _name(fix: Fix) -> str:
     return say(key) if has_template(key) else say("value-name.other")
 
 
-def every_value(fix: Fix, answers: Answers) -> list[Line]:
+def every_value(fix: Fix, answers: Answers, width: int) -> list[Line]:
     """On as many lines as that takes."""
-    return [_chips(fix, decisions.choices_in_order(fix), _chosen(fix, answers))] if has_other_values(fix) else []
-
-
-def _chips(fix: Fix, shown: list[Choice], chosen: Choice | None) -> Text:
-    chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
-    return Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"), *chips, ("▸", "key"))
+    if not has_other_values(fix):
+        return []
+    chosen = _chosen(fix, answers)
+    lines = [Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"))]
+    for choice in decisions.choices_in_order(fix):
+        chip = _chip(choice, is_chosen=choice is chosen)
+        if lines[-1].cell_len + chip.cell_len >= width:
+            lines.append(Text())
+        lines[-1].append(chip)
+    lines[-1].append("▸", "key")
+    return list(lines)
 
 
 def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
@@ -41,7 +46,8 @@ def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
     chosen = _chosen(fix, answers)
     shown = decisions.choices_in_order(fix)
     while True:
-        line = _chips(fix, shown, chosen)
+        chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
+        line = Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"), *chips, ("▸", "key"))
         if line.cell_len <= width or len(shown) == 1:
             return [fitted(line, width)]
         is_in_first_half = chosen in shown[: (len(shown) + 1) // 2]

@@ -203,7 +203,7 @@ overview:
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
   jobs: "{share:percent} went to scheduled jobs, while nobody was there."
-  do-first: Do these first · saves a week
+  do-first: Do these first, to save each week
   paid-for: What you paid for
 
 limits:

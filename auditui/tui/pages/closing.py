@@ -15,6 +15,7 @@ from auditui.tui.lines import BLANK, Line, hanging, instruction_lines, plain, se
 from auditui.tui.messages import OpenReceipt
 from auditui.tui.page import StopPage
 from auditui.tui.pictures import Headline
+from auditui.tui.state import State
 from auditui.wording import say
 
 
@@ -89,3 +90,11 @@ class ClosingPage(StopPage):
 def _listed(fixes: list[Fix], mark: Text) -> list[Line]:
     rows = [(mark, sentence(fix.title).append(f"  {phrases.saves_in_short(fix)}", "muted")) for fix in fixes]
     return [hanging(rows)] if rows else []
+
+
+def farewell(state: State) -> str:
+    """A line for the terminal, once the wizard has closed."""
+    if state.saved_as is None:
+        return ""
+    command = shell_line(["auditui", *state.document.source])
+    return say("closing.farewell", day=phrases.recheck_day(state.document), command=command)

@@ -26,6 +26,7 @@ from auditui.tui.state import State
 from auditui.wording import say
 
 _BEAT_SECONDS = 0.15
+_CRAMPED_LINES = 8
 
 
 class PlanPage(StopPage):
@@ -138,7 +139,8 @@ class PlanPage(StopPage):
             lines += [sentence(fix.then, "accent")] if fix.then else []
             lines += section(say("about.left"), instruction_lines(entry.left))
             return lines + about.afterwards(fix)
-        lines += [about.saving(fix), *values.every_value(fix, self.state.answers), *about.caution(fix)]
+        lines += [about.saving(fix), *values.every_value(fix, self.state.answers, room.width)]
+        lines += about.spaced(about.caution(fix)) if room.height > _CRAMPED_LINES else about.caution(fix)
         return lines + about.steps(fix) + about.why(fix, self.state.document, room)
 
     def action_apply(self) -> None:

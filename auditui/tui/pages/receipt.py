@@ -94,7 +94,7 @@ class ReceiptPage(AuditPage):
             return [sentence(self._problem, "bad")]
         if self.comparison is None:
             return [Text(say("receipt.reading"), "muted")]
-        return [*receipt.opening(self.comparison, room.width), BLANK]
+        return [*receipt.opening(self.comparison, room.width, is_roomy=not self.has_class("short")), BLANK]
 
     def _draw_side(self, room: Size) -> list[Line]:
         comparison = self.comparison

@@ -181,14 +181,14 @@ class TablesPage(AuditPage):
         if isinstance(row, BlockRow):
             self.action_fate(self._next_fate(row))
         elif isinstance(row, ServerRow):
-            keep = tables.is_switched_off(state, row)
+            keep = decisions.is_switched_off(state.document.plan, row)
             state.answer(decisions.keep_server(state.answers, state.document.plan, row, keep=keep))
         elif isinstance(row, Coverage):
             self._leave_out(row)
 
     def _next_fate(self, block: BlockRow) -> Fate:
         """Between keeping it and what is on offer for it. Only an exact copy can be deleted."""
-        if tables.fate_in_plan(self.state, block) is not Fate.KEEP:
+        if decisions.fate_in_plan(self.state.document.plan, block) is not Fate.KEEP:
             return Fate.KEEP
         return Fate.DELETE if block.fate is Fate.DELETE else Fate.MOVE
 
