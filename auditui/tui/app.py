@@ -6,7 +6,6 @@ from concurrent.futures import Future
 from functools import partial
 
 from msgspec.structs import replace
-from rich.text import Text
 from rich.traceback import Traceback
 from textual.app import App, SystemCommand
 from textual.binding import Binding
@@ -22,7 +21,7 @@ from auditui.text.words import shell_line
 from auditui.tui import files, routes, tables, themes
 from auditui.tui.background import complain, in_background
 from auditui.tui.dialogs import Confirm, Notice
-from auditui.tui.lines import BLANK, Line, hanging, plain, sentence, step_name
+from auditui.tui.lines import plain, step_name
 from auditui.tui.messages import Go, Open, OpenText, Read, TableName, Tell
 from auditui.tui.page import AuditPage, Page, StopPage
 from auditui.tui.pages.closing import farewell
@@ -64,6 +63,7 @@ class Wizard(App[str], inherit_bindings=False):
     def __init__(self, source: Source, *, probe: bool = False, resume: bool = True) -> None:
         super().__init__()
         self.state: State | None = None
+        self._earlier: State | None = None
         self._first = Wanted(source, resumes_period=resume)
         self._probes = probe
         self._reading_stopped = threading.Event()
@@ -113,8 +113,9 @@ class Wizard(App[str], inherit_bindings=False):
         self._reading_stopped.set()
         stopped = threading.Event()
         self._reading_stopped = stopped
+        self._earlier = self.state or self._earlier
         self.state = None
-        page = ReadingPage(wanted.source)
+        page = ReadingPage(wanted.source, can_go_back=self._earlier is not None)
         self._show(page)
 
         def advance(done: int, total: int) -> None:
@@ -158,6 +159,12 @@ class Wizard(App[str], inherit_bindings=False):
         self._reading_stopped.set()
         if isinstance(self.page, ReadingPage):
             self.page.fail(say("reading-page.stopped"))
+
+    def action_reopen(self) -> None:
+        """After a reading that failed or was stopped."""
+        if self._earlier:
+            self.state = self._earlier
+            self._go(self.state.walk.start_of(self.state.stop.step))
 
     def action_read_again(self) -> None:
         if self.state:
@@ -229,6 +236,8 @@ class Wizard(App[str], inherit_bindings=False):
                 return isinstance(self.screen, StopPage) and self.screen.state.stop.kind is not Kind.OVERVIEW
             case "go":
                 return isinstance(self.screen, AuditPage)
+            case "reopen":
+                return isinstance(self.screen, ReadingPage) and bool(self.screen.problem and self._earlier)
             case "stop_reading":
                 return isinstance(self.screen, ReadingPage) and not self.screen.problem
         return True
@@ -236,9 +245,7 @@ class Wizard(App[str], inherit_bindings=False):
     # The keys of every page
 
     def action_explain(self) -> None:
-        keys = [(Text(name, "key"), Text(binding.description)) for name, binding in self.page.working_keys()]
-        lines: list[Line] = [sentence(self.page.HELP), BLANK, hanging(keys, gap=2)]
-        self.push_screen(Notice(say("dialog.help"), lines))
+        self.push_screen(Notice(say("dialog.help"), self.page.help_lines()))
 
     def action_switch_theme(self) -> None:
         dark = not self.current_theme.dark

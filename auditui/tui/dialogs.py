@@ -16,6 +16,7 @@ from auditui.tui.lines import Line, sentence
 from auditui.tui.rows import Column, Rows
 from auditui.wording import say
 
+_SCROLL = Binding("down", "", say("key.scroll"), key_display="↑↓")
 _CANCEL = Binding("escape", "dismiss", say("key.cancel"), key_display="esc")
 
 
@@ -45,7 +46,7 @@ class Notice(ModalScreen[None]):
         with Vertical(classes="dialog"):
             yield _title(self._title)
             yield VerticalScroll(Caption(lambda _: self._lines))
-            yield _hints(Binding("escape", "", say("key.close"), key_display="esc"))
+            yield _hints(Binding("escape", "", say("key.close"), key_display="esc"), _SCROLL)
 
 
 class Confirm(ModalScreen[bool]):
@@ -62,9 +63,11 @@ class Confirm(ModalScreen[bool]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield _title(self._question)
+            keys = [Binding("y", "", self._yes), Binding("n", "", say("key.no"))]
             if self._lines:
+                keys.append(_SCROLL)
                 yield VerticalScroll(Caption(lambda _: self._lines))
-            yield _hints(Binding("y", "", self._yes), Binding("n", "", say("key.no")))
+            yield _hints(*keys)
 
 
 class Ask(ModalScreen[str | None]):

@@ -68,6 +68,16 @@ def spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(left, " " * space, right)
 
 
+def packed(pieces: Iterable[Text], width: int) -> list[Line]:
+    """End to end on as many lines as that takes. No piece is broken."""
+    lines = [Text()]
+    for piece in pieces:
+        if lines[-1] and lines[-1].cell_len + piece.cell_len > width:
+            lines.append(Text())
+        lines[-1].append(piece)
+    return list(lines)
+
+
 def hanging(rows: Iterable[tuple[Text, Text]], gap: int = 1) -> Table:
     """Each text wraps beside its label."""
     table = Table.grid(padding=(0, gap))

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from auditui.tui import bars
 from auditui.tui.background import in_background
 from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import Line, hanging, sentence
+from auditui.tui.lines import BLANK, GAP, Line, hanging, sentence
 from auditui.tui.messages import Tell
 from auditui.tui.rows import Rows
 from auditui.tui.state import State
@@ -125,7 +125,7 @@ class Page(Screen[None], inherit_bindings=False):
             rows.append((Text(_NOTICE_MARKS[notice.style], notice.style), words))
         return [hanging(rows)] if rows else []
 
-    def working_keys(self) -> list[tuple[str, Binding]]:
+    def _working_keys(self) -> list[tuple[str, Binding]]:
         """Those that work now, each with its name, and one for each action."""
         by_action: dict[str, Binding] = {}
         for active in self.active_bindings.values():
@@ -133,8 +133,12 @@ class Page(Screen[None], inherit_bindings=False):
                 by_action.setdefault(active.binding.action, active.binding)
         return [(self.app.get_key_display(binding), binding) for binding in by_action.values()]
 
+    def help_lines(self) -> list[Line]:
+        keys = [(Text(name, "key"), Text(binding.description)) for name, binding in self._working_keys()]
+        return [sentence(self.HELP), BLANK, hanging(keys, GAP)]
+
     def _draw_keys(self, room: Size) -> list[Line]:
-        hints = [bars.key_hint(name, binding) for name, binding in self.working_keys() if binding.show]
+        hints = [bars.key_hint(name, binding) for name, binding in self._working_keys() if binding.show]
         return [bars.keys_line(hints, bars.key_hint("?", HELP_KEY), room.width)]
 
     def action_scroll_pane(self, direction: int) -> None:

@@ -35,7 +35,7 @@ def _numbered(quote: Quote) -> list[Line]:
     lines = quote.text.split("\n")
     digits = len(str(quote.line + len(lines)))
     numbered = enumerate(lines, quote.line)
-    return [Text.assemble((f"{number:>{digits}} ", "muted"), plain(line)) for number, line in numbered]
+    return [Text.assemble((f"{number:>{digits}} │ ", "muted"), plain(line)) for number, line in numbered]
 
 
 def _titled(title: str, text: str, style: str = "") -> list[Line]:

@@ -6,7 +6,7 @@ from auditui.model.answers import Answers
 from auditui.model.fixes import Choice, Fix
 from auditui.report import phrases
 from auditui.tui import decisions
-from auditui.tui.lines import Line, fitted, plain
+from auditui.tui.lines import Line, fitted, packed, plain
 from auditui.wording import has_template, say
 
 
@@ -29,14 +29,12 @@ def every_value(fix: Fix, answers: Answers, width: int) -> list[Line]:
     if not has_other_values(fix):
         return []
     chosen = _chosen(fix, answers)
-    lines = [Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"))]
-    for choice in decisions.choices_in_order(fix):
-        chip = _chip(choice, is_chosen=choice is chosen)
-        if lines[-1].cell_len + chip.cell_len >= width:
-            lines.append(Text())
-        lines[-1].append(chip)
-    lines[-1].append("▸", "key")
-    return list(lines)
+    return packed(_pieces(fix, decisions.choices_in_order(fix), chosen), width)
+
+
+def _pieces(fix: Fix, shown: list[Choice], chosen: Choice | None) -> list[Text]:
+    chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
+    return [Text(f"{_name(fix)} ", "muted"), Text("◂", "key"), *chips, Text("▸", "key")]
 
 
 def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
@@ -46,8 +44,7 @@ def strip(fix: Fix, answers: Answers, width: int) -> list[Line]:
     chosen = _chosen(fix, answers)
     shown = decisions.choices_in_order(fix)
     while True:
-        chips = [_chip(choice, is_chosen=choice is chosen) for choice in shown]
-        line = Text.assemble((f"{_name(fix)} ", "muted"), ("◂", "key"), *chips, ("▸", "key"))
+        line = Text.assemble(*_pieces(fix, shown, chosen))
         if line.cell_len <= width or len(shown) == 1:
             return [fitted(line, width)]
         is_in_first_half = chosen in shown[: (len(shown) + 1) // 2]

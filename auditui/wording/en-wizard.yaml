@@ -174,6 +174,7 @@ reading-page:
   demo: See the demo, a generated week of four agents
   folder: Read another folder, such as a home that was copied from a server
   again: Read again
+  back: Go back to the audit that was open
 
 period:
   title: Which days do you want to audit?
@@ -347,6 +348,7 @@ closing:
   not-saved: "This audit is not saved yet. On that day, run:"
   demo: "The demo saves nothing. Press `c` to skip ahead a week."
   no-usage: With no usage, there is nothing to compare with later, so no baseline is saved.
+  long-block: "({lines} lines: go back to the plan, and press c to copy them)"
   failed: Failed
   done: Done
   waiting: Not applied yet
@@ -487,6 +489,7 @@ notice:
   copied-steps: Copied the text of the steps that are left.
   wrote: "Wrote {path:ours}"
   demo-period: The demo has one week.
+  writing-demo: Writing the demo…
   looking: Looking for the latest logs…
   last-agent: An audit needs at least one agent.
   database: "{path:ours} is a database, which an editor cannot show."

@@ -201,3 +201,14 @@ async def test_a_tiny_terminal_breaks_no_page(demo):
     async with wizard(demo, (24, 8)) as user:
         await user.press("1 n 3 v escape 5 v escape 6 d escape 7 a escape tab escape n")
         assert user.page == "ClosingPage"
+
+
+@asynchronous
+async def test_a_folder_that_cannot_be_read_does_not_cost_the_open_audit(tmp_path):
+    async with wizard(small_home(tmp_path)) as user:
+        state = user.state
+        await user.press("f")
+        await user.enter(str(tmp_path / "typo"))
+        await user.press("b")
+        assert user.page == "OverviewPage"
+        assert user.state is state

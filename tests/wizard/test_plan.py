@@ -8,11 +8,13 @@ from pathlib import Path
 from auditui.agents.discovery import Source
 from auditui.apply import journal
 from auditui.apply.applier import Applier
+from auditui.demo.stories import codex as codex_story
+from auditui.demo.stories.shop import Shop
 from auditui.history import store
 from auditui.model.fixes import Safety
 from auditui.report import phrases
 from auditui.tui.checklist import Status
-from tests.support.audits import contents, run
+from tests.support.audits import MONDAY, contents, run
 from tests.wizard.conftest import CONFIG, WEEK
 from tests.wizard.driving import asynchronous, wizard
 
@@ -232,3 +234,17 @@ async def test_the_demo_shows_a_change_and_stores_nothing(demo):
     assert contents(demo.homes[0]) == before
     assert store.saved() == ([], [])
     assert store.load_progress(demo) == store.Progress()
+
+
+@asynchronous
+async def test_a_crontab_line_is_left_to_the_user_and_copied_exactly(home):
+    codex_story.write(Shop(home, MONDAY, fixed=False))
+    async with wizard(Source(period=WEEK, crontab=home / "crontab.txt"), (160, 50)) as user:
+        await apply(user, "Run Check the paper stock on")
+        assert "your turn" in user.line_with("▸ »")
+        assert "0 of" in user.line_with(" applied")
+        await user.press("c")
+        assert user.app.clipboard.startswith("0 8-19 * * * cd ")
+        assert len(user.app.clipboard.splitlines()) == 1
+        await user.press("n")
+        assert user.app.clipboard in user.text

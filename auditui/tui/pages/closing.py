@@ -17,6 +17,9 @@ from auditui.tui.page import StopPage
 from auditui.tui.pictures import Headline
 from auditui.tui.state import State
 from auditui.wording import say
+from auditui.wording.steps import Instruction
+
+_LONGEST_BLOCK = 3
 
 
 class ClosingPage(StopPage):
@@ -69,10 +72,11 @@ class ClosingPage(StopPage):
         for fix in self._with_status(Status.FAILED):
             failed += [*_listed([fix], Text("✗", "bad")), sentence(checklist.entry(fix.id).problem, "bad")]
         left: list[Line] = []
-        for fix in self._with_status(Status.APPLIED, Status.BY_HAND):
-            steps = checklist.entry(fix.id).left
-            if steps:
-                left += [*_listed([fix], Text("»", "accent")), *instruction_lines(steps)]
+        for fix in self._with_status(Status.BY_HAND):
+            left += [
+                *_listed([fix], Text("»", "accent")),
+                *instruction_lines(map(_brief, checklist.entry(fix.id).left)),
+            ]
         applied = self._with_status(Status.APPLIED)
         done = _listed(applied, Text("✓", "good"))
         done += [sentence(then, "muted") for then in dict.fromkeys(fix.then for fix in applied) if then]
@@ -85,6 +89,12 @@ class ClosingPage(StopPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "receipt" or self.state.source.demo
+
+
+def _brief(step: Instruction) -> Instruction:
+    """A whole script would push everything else off the page."""
+    lines = len(step.block.splitlines())
+    return step._replace(block=say("closing.long-block", lines=lines)) if lines > _LONGEST_BLOCK else step
 
 
 def _listed(fixes: list[Fix], mark: Text) -> list[Line]:

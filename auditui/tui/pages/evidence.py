@@ -12,7 +12,7 @@ from auditui.report import phrases
 from auditui.text.words import tokens
 from auditui.tui import about, bars, files, illustrations, pictures, quotes
 from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import BLANK, Line, moment, plain, sentence
+from auditui.tui.lines import BLANK, Line, moment, packed, plain, sentence
 from auditui.tui.messages import Open, OpenText
 from auditui.tui.page import BACK_KEY, AuditPage
 from auditui.tui.rows import Column, Rows
@@ -167,8 +167,10 @@ class RunPage(AuditPage):
 
     def _draw_legend(self, room: Size) -> list[Line]:
         present = [part for part in _PART_STYLES if any(request.parts.get(part) for request in self._requests)]
-        keys = (Text.assemble(("■\u00a0", _PART_STYLES[part]), phrases.part_name(part)) for part in present)
-        return [Text("  ", "muted").join(keys)]
+        keys = (
+            Text.assemble(("■ ", _PART_STYLES[part]), (f"{phrases.part_name(part)}  ", "muted")) for part in present
+        )
+        return packed(keys, room.width)
 
     def _draw_quote(self, room: Size) -> list[Line]:
         quote = self._quotes.get(self._shown_place, say("quote-page.reading"))

@@ -24,6 +24,7 @@ from auditui.tui.plan_items import Item, Protected
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.wording import say
+from auditui.wording.steps import Instruction
 
 _BEAT_SECONDS = 0.15
 _CRAMPED_LINES = 8
@@ -192,9 +193,9 @@ class PlanPage(StopPage):
     def action_copy(self) -> None:
         if self._fix is None:
             return
-        blocks = [step.block for step in self.state.checklist.entry(self._fix.id).left if step.block]
-        if blocks:
-            self.app.copy_to_clipboard("\n".join(blocks))
+        steps = self.state.checklist.entry(self._fix.id).left
+        if any(step.block for step in steps):
+            self.app.copy_to_clipboard(_to_paste(steps))
             tell(self.app, say("notice.copied-steps"))
         else:
             self.app.copy_to_clipboard(for_agent.markdown(self.state.document, [self._fix]))
@@ -245,3 +246,11 @@ class PlanPage(StopPage):
             case "copy":
                 return fix is not None
         return True
+
+
+def _to_paste(steps: list[Instruction]) -> str:
+    """One block as it is. Several keep the sentences that say where each goes."""
+    blocks = [step.block for step in steps if step.block]
+    if len(blocks) == 1:
+        return blocks[0]
+    return "\n\n".join(f"{step.sentence}\n{step.block}".strip() for step in steps)

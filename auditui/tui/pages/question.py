@@ -103,7 +103,8 @@ class QuestionPage(StopPage):
         given = options.given(self._options, self.state.answers)
         if option is given:
             return Text(say("option.given"), "strong-good")
-        if given is None and option is options.recommended(self._options):
+        is_edited = option.fix is not None and option.fix.id in self.state.answers.values
+        if given is None and not is_edited and option is options.recommended(self._options):
             return Text(say("option.recommended"), "accent")
         if option.fix and about.is_priced_by_itself(option.fix):
             return Text(say("option.by-itself"), "muted")

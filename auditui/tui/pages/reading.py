@@ -9,7 +9,7 @@ from textual.geometry import Size
 
 from auditui.agents.discovery import Source
 from auditui.tui import choosing, pictures
-from auditui.tui.background import in_background
+from auditui.tui.background import in_background, tell
 from auditui.tui.drawing import Pane
 from auditui.tui.lines import BLANK, Line, hanging, sentence
 from auditui.tui.messages import Read
@@ -28,10 +28,12 @@ class ReadingPage(Page):
         Binding("f", "folder", say("key.folder")),
         Binding("p", "period", say("key.period")),
         Binding("r", "again", say("key.read-again")),
+        Binding("b", "app.reopen", say("key.back")),
     ]
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, *, can_go_back: bool) -> None:
         super().__init__()
+        self._can_go_back = can_go_back
         self.source = source
         self.problem = ""
         self._bytes_read = 0
@@ -52,6 +54,8 @@ class ReadingPage(Page):
     def _draw(self, room: Size) -> list[Line]:
         if self.problem:
             ways = {"d": say("reading-page.demo"), "f": say("reading-page.folder"), "r": say("reading-page.again")}
+            if self._can_go_back:
+                ways["b"] = say("reading-page.back")
             keys = hanging(((Text(key, "key"), Text(words)) for key, words in ways.items()), gap=2)
             return [sentence(self.problem, "bold"), BLANK, keys]
         lines: list[Line] = [Text(say("reading-page.title"), "bold"), BLANK]
@@ -64,7 +68,11 @@ class ReadingPage(Page):
     def action_demo(self) -> None:
         from auditui.demo import demo_source
 
-        in_background(self.app, partial(demo_source, Source()), lambda demo: self.app.post_message(Read(demo)))
+        tell(self.app, say("notice.writing-demo"))
+        in_background(self.app, partial(demo_source, Source()), self._read_the_demo)
+
+    def _read_the_demo(self, demo: Source) -> None:
+        self.app.post_message(Read(demo))
 
     def action_folder(self) -> None:
         choosing.choose_folder(self.app, self.source)

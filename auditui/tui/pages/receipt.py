@@ -132,7 +132,7 @@ class ReceiptPage(AuditPage):
         if fix and still_offered and fix.verdict is Verdict.NOT_APPLIED:
             self.post_message(Go(PLAN._replace(key=still_offered[0])))
         else:
-            self.app.push_screen(Notice(fix.title if fix else say("receipt.title"), self._draw_side(Size())))
+            self.app.push_screen(Notice(say("receipt.title"), self._draw_side(Size())))
 
     def on_double_clicked(self) -> None:
         self.action_open()
