@@ -11,7 +11,7 @@ from auditui.model.document import Document, Outcome
 from auditui.report import phrases
 from auditui.tui.lines import GAP, day_span, fitted, plain, spread, step_name
 from auditui.tui.state import State
-from auditui.tui.walk import STEPS, STEPS_WITH_CHECKS
+from auditui.tui.walk import PLAN_STEP, STEPS, STEPS_WITH_CHECKS
 from auditui.wording import say
 
 BADGE = Text(" auditui ", "badge")
@@ -93,12 +93,9 @@ def _step(state: State, step: int, *, gap: str = " ", is_short: bool = False) ->
 
 def _mark(state: State, step: int) -> Text:
     questions = state.walk.questions(step)
-    if step not in STEPS_WITH_CHECKS:
-        is_done = step < state.stop.step
-    elif not questions and unchecked_reason(state.document, step):
+    if step != PLAN_STEP and not questions and unchecked_reason(state.document, step):
         return Text("-", "muted")
-    else:
-        is_done = all(map(state.is_answered, questions))
+    is_done = all(map(state.is_answered, questions)) if step in STEPS_WITH_CHECKS else step < state.stop.step
     return Text("✓", "good") if is_done else Text("○", "muted")
 
 

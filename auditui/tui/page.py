@@ -24,9 +24,8 @@ HELP_KEY = Binding("question_mark", "explain", say("key.help"), show=False)
 BACK_KEY = Binding("escape,b", "app.pop_screen", say("key.back"), key_display="esc")
 _NOTICE_MARKS = {"good": "✓", "bad": "✗", "muted": "-"}
 _MOST_NOTICES = 5
-_WIDTHS = ((140, "wide"), (120, "medium"), (0, "narrow"))
 _HEIGHTS = ((46, "very-tall"), (32, "tall"), (27, "middling"), (0, "short"))
-"""The style sheet's names for a terminal of at least this size."""
+"""The style sheet's names for a terminal of at least so many lines."""
 
 
 class Page(Screen[None], inherit_bindings=False):
@@ -46,11 +45,9 @@ class Page(Screen[None], inherit_bindings=False):
 
     def _fit(self) -> None:
         """Textual's own breakpoints come after the first layout, which makes a new page draw twice and flicker."""
-        size = self.app.size
-        width = next(name for cells, name in _WIDTHS if size.width >= cells)
-        height = next(name for lines, name in _HEIGHTS if size.height >= lines)
-        if not self.has_class(width, height):
-            self.set_classes([width, height])
+        height = next(name for lines, name in _HEIGHTS if self.app.size.height >= lines)
+        if not self.has_class(height):
+            self.set_classes(height)
 
     def on_resize(self) -> None:
         self._fit()

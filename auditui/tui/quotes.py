@@ -67,7 +67,10 @@ def glimpse(quote: Quote, room: Size) -> list[Line]:
     start = kept[:-_LINES_AROUND_A_CUT][: max(0, room.height - single_lines - len(before_cut) - len(after_cut))]
 
     def short(lines: list[str], style: str = "") -> list[Line]:
-        return [fitted(plain(line, style), room.width) for line in lines]
+        texts = [plain(line, style) for line in lines]
+        for text in texts:
+            text.truncate(room.width, overflow="ellipsis")
+        return list(texts)
 
     opening = short(quote.call.splitlines()[:1], "code") + short(start) + short(["…"], "muted")
     return [*opening, *short(before_cut), _cut_line(quote, room.width), *short(after_cut, "muted")]

@@ -76,6 +76,11 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         return None if isinstance(item, Heading) else item
 
     @property
+    def natural_width(self) -> int:
+        """At which nothing is cut."""
+        return len(_CURSOR) + sum(cells + GAP for cells in self._natural if cells) - GAP
+
+    @property
     def _title_lines(self) -> int:
         return 1 if any(column.title for column in self.columns) else 0
 

@@ -203,7 +203,7 @@ overview:
   projection: "A week would cost about {weekly}, projected from {seconds:duration} of logs."
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
-  jobs: "{share:percent} went to scheduled jobs, while nobody was there."
+  jobs: "{share:percent} went to jobs, while nobody was there."
   do-first: Do these first, to save each week
   paid-for: What you paid for
 
@@ -255,6 +255,8 @@ question-page:
   prompt: Prompt
   runs: Runs
   schedule: "{schedule}, {cost} in all"
+  sets-off: Sets off
+  other: "{name:code}, {cost} in all"
   delivers: Sends to
 
 option:

@@ -32,7 +32,7 @@ async def test_it_opens_on_the_answer_at_80_by_24(demo):
             f"{phrases.short(user.plan.weekly_saving)} to save a week ({percent(user.plan.weekly_share)})" in user.text
         )
         assert "You hit the limit of Codex 2 times." in user.text
-        assert f"{percent(document.job_share)} went to scheduled jobs" in user.text
+        assert f"{percent(document.job_share)} went to jobs" in user.text
         for fix in user.plan.fixes[:3]:
             assert phrases.short(fix.weekly_saving) in user.line_with(fix.title.replace("`", ""))
         for driver in document.drivers[:3]:

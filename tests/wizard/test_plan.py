@@ -248,3 +248,17 @@ async def test_a_crontab_line_is_left_to_the_user_and_copied_exactly(home):
         assert len(user.app.clipboard.splitlines()) == 1
         await user.press("n")
         assert user.app.clipboard in user.text
+
+
+@asynchronous
+async def test_details_never_take_room_that_a_row_needs(demo):
+    async with wizard(demo, (100, 50)) as user:
+        await user.press("7")
+        titles = [fix.title.replace("`", "") for fix in [*user.plan.fixes, *user.plan.open_choices]]
+        layouts = set()
+        for width in (110, 120, 140, 150, 200):
+            await user.pilot.resize_terminal(width, 50)
+            await user.settle()
+            layouts.add(user.app.screen.query_one("ListAndDetails").has_class("beside"))
+            assert [title for title in titles if f"  {title}  " not in "\n".join(user.lines)] == []
+        assert layouts == {True, False}

@@ -16,6 +16,7 @@ from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, check_name, moment, plain, sentence, side_by_side, step_name
 from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
+from auditui.tui.panes import ListAndDetails
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.tui.walk import checks_of
@@ -123,9 +124,7 @@ class CostsPage(_Listing):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_headline)
-        with Container(classes="panes"):
-            yield self.rows
-            yield Pane(self._draw_side, id="side")
+        yield ListAndDetails(self.rows, self._draw_side)
 
     def fill(self) -> None:
         self.rows.show(self.state.document.drivers)
@@ -169,9 +168,7 @@ class CheckedPage(_Listing):
 
     def body(self) -> ComposeResult:
         yield Caption(lambda _: [Text(say("checked.title", step=step_name(self._step)), "bold"), BLANK])
-        with Container(classes="panes"):
-            yield self.rows
-            yield Pane(self._draw_side, id="side")
+        yield ListAndDetails(self.rows, self._draw_side)
 
     def fill(self) -> None:
         document = self.state.document

@@ -23,6 +23,7 @@ from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence, s
 from auditui.tui.messages import Go, GoOn, Open, OpenReceipt, Read, TableName
 from auditui.tui.page import StopPage
 from auditui.tui.pictures import Headline
+from auditui.tui.panes import ListAndDetails
 from auditui.tui.rows import Column, Heading, Rows
 from auditui.tui.state import State
 from auditui.tui.themes import HUES
@@ -36,6 +37,7 @@ _LINES_BESIDES_CAUSES = 24
 _MOST_CAUSES = 10
 _BAR_CELLS = 10
 _NAME_CELLS = 28
+_SIDE_CELLS = 40
 _GAP = Heading(BLANK)
 
 
@@ -73,9 +75,7 @@ class OverviewPage(StopPage):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_answer)
-        with Container(classes="panes"):
-            yield self.rows
-            yield Pane(self._draw_side, id="side")
+        yield ListAndDetails(self.rows, self._draw_side, _SIDE_CELLS)
 
     def on_resize(self) -> None:
         self.fill()  # a taller terminal lists more causes

@@ -21,6 +21,7 @@ from auditui.tui.lines import BLANK, Line, instruction_lines, plain, section, se
 from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
 from auditui.tui.plan_items import Item, Protected
+from auditui.tui.panes import ListAndDetails
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.wording import say
@@ -74,9 +75,7 @@ class PlanPage(StopPage):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_bill)
-        with Container(classes="panes"):
-            yield self.rows
-            yield Pane(self._draw_side, id="side")
+        yield ListAndDetails(self.rows, self._draw_side)
 
     def on_mount(self) -> None:
         self.set_interval(_BEAT_SECONDS, self._spin)

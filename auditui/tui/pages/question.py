@@ -145,8 +145,12 @@ class QuestionPage(StopPage):
             asked = plain(" ".join(prompt.split()), "accent")
             asked.truncate((room.width - len(label)) * max(1, int(room.height * _PROMPT_SHARE)), overflow="ellipsis")
             facts.append((label, asked))
-        runs = say("question-page.schedule", schedule=row.job.schedule, cost=phrases.short(row.totals))
-        facts.append((say("question-page.runs"), Text(runs)))
+        cost = phrases.short(row.totals)
+        if row.job.id == self._asked.job:
+            runs = say("question-page.schedule", schedule=row.job.schedule, cost=cost)
+            facts.append((say("question-page.runs"), Text(runs)))
+        else:
+            facts.append((say("question-page.sets-off"), sentence(say("question-page.other", name=row.name, cost=cost))))
         if row.job.delivery:
             facts.append((say("question-page.delivers"), plain(row.job.delivery)))
         others = [fact for fact in self._asked.facts if fact.key not in _OUTLINES]

@@ -22,6 +22,7 @@ from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, bullets, plain, section, sentence
 from auditui.tui.messages import Go
 from auditui.tui.page import BACK_KEY, AuditPage
+from auditui.tui.panes import ListAndDetails
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.tui.walk import OVERVIEW, PLAN
@@ -73,15 +74,15 @@ class ReceiptPage(AuditPage):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_opening)
-        with Container(classes="panes"):
-            yield self.rows
-            yield Pane(self._draw_side, id="side")
+        yield ListAndDetails(self.rows, self._draw_side)
 
     def on_mount(self) -> None:
         self.load(lambda: _comparison(self.state.source), self._compared, self._failed)
 
     def _compared(self, comparison: Comparison) -> None:
         self.comparison = comparison
+        self.fill()
+        self.query_one(ListAndDetails).place_details()
 
     def _failed(self, reason: str) -> None:
         self._problem = reason
