@@ -9,11 +9,13 @@ from auditui.analysis.baseline import Figures, is_mostly_projected, whole_parts
 from auditui.analysis.closeups import top_results, top_sessions
 from auditui.analysis.coverage import coverage
 from auditui.analysis.heaviest import heaviest
+from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import outlook
 from auditui.analysis.replay import Replay
 from auditui.checks.checklist import pattern
 from auditui.checks.context import file_sizes
 from auditui.checks.scope import Scope
+from auditui.model.amounts import Amount
 from auditui.model.document import FORMAT, Document
 from auditui.model.fixes import Plan
 from auditui.model.usage import Talk
@@ -30,7 +32,6 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
     totals = ledger.totals(rows)
     routes = ledger.by_route(rows)
     tokens_by_part, _ = ledger.parts
-    talk_tokens, talk_value = ledger.talk
     setup = snapshots(sites, ledger)
     applied = applied_in(source)
     fingerprint, changed = flat_fields(setup, ledger)
@@ -53,9 +54,7 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         weekly=base.weekly_spend(rows),
         parts=whole_parts(tokens_by_part.sum(axis=1), totals.tokens),
         part_spend={part.key: amount for part, amount in ledger.part_amounts(rows).items()},
-        conversation={
-            talk.name.lower(): ledger.amount(talk_tokens[talk, rows], talk_value[talk, rows], rows) for talk in Talk
-        },
+        conversation=_conversation(ledger),
         baseline=figures.overall(),
         by_day={day.isoformat(): ledger.spend(own) for day, own in ledger.by_day(rows).items()},
         by_model={route: ledger.totals(own) for route, own in routes.items()},
@@ -72,9 +71,7 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         checks=[],
         rules=[],
         coverage=[coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in sites],
-        context_files={
-            path: size for scope in scopes if not scope.scenarios for path, size in file_sizes(scope).items()
-        },
+        context_files=_files_with_no_use(scopes),
         fingerprint=fingerprint,
         changed=changed,
         windows={agent: window.period for agent, window in outlook(ledger).windows.items()},
@@ -82,3 +79,17 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         setup=setup,
         applied=applied,
     )
+
+
+def _conversation(ledger: Ledger) -> dict[str, Amount]:
+    tokens, value = ledger.talk
+    rows = ledger.live
+    return {talk.name.lower(): ledger.amount(tokens[talk, rows], value[talk, rows], rows) for talk in Talk}
+
+
+def _files_with_no_use(scopes: list[Scope]) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for scope in scopes:
+        if not scope.scenarios:
+            sizes |= file_sizes(scope)
+    return sizes

@@ -8,37 +8,52 @@ from datetime import datetime
 from typing import Any
 
 from auditui.model.amounts import Amount
-from auditui.model.period import DAY
+from auditui.model.period import DAY, HOUR
 from auditui.text.mask import one_line
 
 _LISTED = 6
+_CODE_CHARS = 100
+_TOKEN_UNITS = ((1e9, "B"), (1e6, "M"), (1e3, "k"))
+_TIME_UNITS = ((DAY, "day"), (HOUR, "hour"), (60, "minute"))
+_WHOLE_FROM = 100
+"""From this size, a number is shown without decimals."""
+_CENT = 0.01
+_SMALLEST_DOLLARS = 0.0001
 
 
 def tokens(count: float) -> str:
-    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if abs(count) >= size * 0.9995:
-            scaled = count / size
-            return f"{scaled:.{0 if abs(scaled) >= 99.95 else 1}f}{suffix}"
+    for size, suffix in _TOKEN_UNITS:
+        scaled = count / size
+        if abs(round(scaled, 1)) >= _WHOLE_FROM:
+            return f"{scaled:.0f}{suffix}"
+        if abs(round(scaled, 3)) >= 1:
+            return f"{scaled:.1f}{suffix}"
     return f"{count:.0f}"
 
 
 def money(dollars: float | None) -> str:
     if dollars is None:
         return "unpriced"
-    size = abs(dollars)
-    if 0 < size < 0.00005:
-        return "<$0.0001"
-    places = 0 if size >= 100 else 4 if 0 < size < 0.01 else 2
-    return f"{'-' * (dollars < 0)}${size:,.{places}f}"
+    if dollars < 0:
+        return f"-{money(-dollars)}"
+    if dollars >= _WHOLE_FROM:
+        return f"${dollars:,.0f}"
+    if dollars == 0 or dollars >= _CENT:
+        return f"${abs(dollars):.2f}"
+    if dollars < _SMALLEST_DOLLARS / 2:
+        return f"<${_SMALLEST_DOLLARS}"
+    return f"${dollars:.4f}"
 
 
 def price(amount: Amount) -> str:
     """A plus marks a cost that leaves out unpriced tokens."""
-    return money(amount.cost) + "+" * amount.is_partly_priced
+    cost = money(amount.cost)
+    return f"{cost}+" if amount.is_partly_priced else cost
 
 
 def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    rounded = f"{share:.0%}"
+    return "<1%" if share > 0 and rounded == "0%" else rounded
 
 
 def when(time: float) -> str:
@@ -46,26 +61,28 @@ def when(time: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    for size, unit in ((86_400, "day"), (3600, "hour"), (60, "minute")):
+    for size, unit in _TIME_UNITS:
         if seconds >= size:
             return count(round(seconds / size, 1), unit)
     return count(round(seconds), "second")
 
 
 def count(number: float, noun: str) -> str:
-    if (number, noun) == (1, "time"):
-        return "once"
-    plural = noun + ("es" if noun.endswith(("x", "s")) else "s")
-    return f"{number:,g} {noun if number == 1 else plural}"
+    if number == 1:
+        return "once" if noun == "time" else f"1 {noun}"
+    ending = "es" if noun.endswith(("x", "s")) else "s"
+    return f"{number:,.12g} {noun}{ending}"
 
 
 def code(text: str) -> str:
-    return f"`{one_line(text, 100) or ' '}`"
+    return f"`{one_line(text, _CODE_CHARS) or ' '}`"
 
 
 def shell_path(name: str) -> str:
     """A word quoted for a shell, which must still see a leading tilde."""
-    return "~/" + shlex.quote(name[2:]) if name.startswith("~/") else name if name == "~" else shlex.quote(name)
+    if name.startswith("~/"):
+        return "~/" + shlex.quote(name.removeprefix("~/"))
+    return name if name == "~" else shlex.quote(name)
 
 
 def shell_line(argv: Iterable[str]) -> str:
@@ -83,11 +100,17 @@ def series(parts: Iterable[str]) -> str:
     listed = list(parts)
     if len(listed) > _LISTED + 1:
         listed[_LISTED:] = [f"{len(listed) - _LISTED} more"]
-    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+    if len(listed) <= 1:
+        return "".join(listed)
+    *others, last = listed
+    return f"{', '.join(others)} and {last}"
 
 
 class _Wording(string.Formatter):
-    """`{n:tokens}`, `{a:price}`, `{n:percent}`, `{t:when}`, `{s:duration}`, `{x:code}`, `{xs:codes}`, `{n:#run}`."""
+    """`{n:tokens}`, `{a:price}`, `{n:percent}`, `{t:when}`, `{s:duration}`, `{x:code}`, `{xs:codes}`, `{n:#run}`.
+
+    A string with no format is a name from outside, and is masked. `{x:ours}` is for our own text, which is not.
+    """
 
     _SPECS: dict[str, Any] = {
         "tokens": tokens,

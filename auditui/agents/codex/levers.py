@@ -17,7 +17,9 @@ class CodexLevers(Levers):
     saver_commands = {
         "caveman": "npx skills add JuliusBrussee/caveman -a codex -g",
         "rtk": "brew install rtk && rtk init -g --codex",
-        "context-mode": "codex plugin marketplace add mksglu/context-mode && codex plugin add context-mode@context-mode",
+        "context-mode": (
+            "codex plugin marketplace add mksglu/context-mode && codex plugin add context-mode@context-mode"
+        ),
     }
     # Its summary request is sent without tools, so it misses the cache.
     best_compaction = Compaction(summary=6000, restart=25_000, reread=15_000, steps=4)
