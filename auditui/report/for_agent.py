@@ -24,8 +24,7 @@ def _task(document: Document, fix: Fix) -> list[str]:
     lines += [item("change", ""), *step_lines(fix.steps)]
     if fix.safety is not Safety.HABIT:
         key = "for-agent.shows-it" if fix.by_hand else "for-agent.makes-it"
-        value = [] if fix.value is None else ["--value", str(fix.value)]
-        lines.append(item("how", say(key, command=phrases.apply_command(document, fix.id, *value, "--yes"))))
+        lines.append(item("how", say(key, command=phrases.fix_command(document, fix, "--yes"))))
     if fix.then:
         lines.append(item("then", fix.then))
     return [*lines, item("check", fix.validate), item("undo", fix.undo)]

@@ -79,6 +79,12 @@ def apply_command(document: Document, *words: str) -> str:
     return command(document, "apply", *words, *(["--dry-run"] if document.demo else []))
 
 
+def fix_command(document: Document, fix: Fix, *words: str) -> str:
+    """It names the fix's value where there is a choice, as that may be the user's own."""
+    value = ["--value", str(fix.value)] if len(fix.choices) > 1 else []
+    return apply_command(document, fix.id, *value, *words)
+
+
 def recheck_day(document: Document) -> date:
     return date.fromisoformat(document.created[:10]) + timedelta(days=DAYS_A_WEEK)
 

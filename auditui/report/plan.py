@@ -62,7 +62,7 @@ def fix_lines(document: Document, fix: Fix) -> list[str]:
     if fix.safety is Safety.HABIT:
         lines += [item("do", ""), *do]
     else:
-        lines += [item("do", say("report.run-or-by-hand", command=phrases.apply_command(document, fix.id))), *do]
+        lines += [item("do", say("report.run-or-by-hand", command=phrases.fix_command(document, fix))), *do]
     return [*lines, item("undo", fix.undo), ""]
 
 
