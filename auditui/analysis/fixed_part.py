@@ -188,6 +188,7 @@ class FixedPart:
             memory.settled = row
         if has_other_frame:
             fixed, kept = self._in_other_frame(row, memory, fixed, kept)
+        fixed = min(max(0.0, fixed), prompt)
         if cut == Cut.THINNED and kept > _DUST:
             room = max(0.0, (prompt - fixed) / self._arrivals.scale.item(row) - expected)
             self.changes.thinned[row] = min(1.0, room / kept)
@@ -195,7 +196,7 @@ class FixedPart:
             memory.settled = row
         if cut == Cut.RESET and not expected and not self._frames.all[frame].logged:
             return prompt, kept  # nothing is known of what it holds
-        return min(max(0.0, fixed), prompt), kept
+        return fixed, kept
 
     def _in_other_frame(self, row: int, memory: _Memory, fixed: float, kept: float) -> tuple[float, float]:
         number = self._frames.of_row.item(row)

@@ -9,6 +9,7 @@ import shutil
 import sqlite3
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import BinaryIO
 from auditui.wording import say
 
 _LOCK_WAIT_SECONDS = 2
+_RETRY_SECONDS = 0.01
 # From SQLite's description of its file format.
 _MODE_OFFSET = 18
 _WRITE_AHEAD_MODE = b"\x02"
@@ -30,7 +32,7 @@ def open_database(path: str | Path) -> Iterator[sqlite3.Connection]:
     with path.open("rb") as file:
         file.seek(_MODE_OFFSET)
         writes_ahead = file.read(1) == _WRITE_AHEAD_MODE
-        is_held = _hold(file)
+        is_held = writes_ahead and _hold(file)
         has_log = os.path.isfile(f"{path}-wal")
         if not writes_ahead and not has_log:
             connection = _connected(path, "mode=ro")
@@ -50,11 +52,17 @@ def _hold(file: BinaryIO) -> bool:
         return True
     import fcntl
 
-    try:
-        fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, _SHARED_LOCK_BYTES, _SHARED_LOCK_START)
-    except OSError:
-        return False
-    return True
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, _SHARED_LOCK_BYTES, _SHARED_LOCK_START)
+        except (BlockingIOError, PermissionError):  # the agent is closing it, or has it all to itself
+            time.sleep(_RETRY_SECONDS)
+        except OSError:  # this file system has no locks
+            return False
+        else:
+            return True
+    return False
 
 
 @contextmanager

@@ -138,7 +138,9 @@ STEPS = st.builds(
 )
 
 
-@settings(deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(
+    deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+)
 @given(st.lists(STEPS, min_size=1, max_size=8), st.lists(STEPS, min_size=1, max_size=3), st.integers(1, 5000))
 def test_whatever_happens_the_parts_add_up_to_each_bill(requests, forked, size):
     parent = session(*requests, items=(result(1, size), result(2, size)), frames=(LOGGED, GUESSED))

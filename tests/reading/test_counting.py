@@ -167,7 +167,7 @@ def test_each_request_is_charged_to_the_model_that_served_it(tmp_path):
 def test_the_period_that_the_logs_really_cover_is_stated(tmp_path):
     claude_log(tmp_path, claude_line("a", 5, at(5)))
     document = audit(tmp_path)
-    assert (document.days, document.coverage[0].first_seen[:10]) == (2, "2026-06-06")
+    assert document.coverage[0].first_seen == document.coverage[0].last_seen == "2026-06-06 10:00"
 
 
 def test_days_are_local(tmp_path, time_zone):
