@@ -1,6 +1,7 @@
 """Changes to context files. None loses a line, and moved text is as private as it was."""
 
 import posixpath
+import re
 
 from auditui.model.errors import Refused
 from auditui.model.setup import ContextFile, Install
@@ -13,6 +14,8 @@ from auditui.text.words import series
 from auditui.wording import say
 
 _POINTER_TOPIC_CHARS = 50
+_SIGNS_OF_A_PATTERN = re.compile(r"[\\*?\[\]]")
+"""In an ignore rule, each needs a backslash to stand for itself."""
 
 
 class TextLevers:
@@ -44,7 +47,8 @@ class TextLevers:
         if not (status.repository / ".git").is_dir():
             raise Refused(say("refused.worktree", file=file))
         own_list = self.disk.name((status.repository / ".git/info/exclude").as_posix())
-        return [AddLine(own_list, f"/{status.name_inside}")]
+        rule = _SIGNS_OF_A_PATTERN.sub(r"\\\g<0>", status.name_inside)
+        return [AddLine(own_list, f"/{rule}", hides=file)]
 
     def loads_any_markdown_in(self, folder: str) -> bool:
         """Whether a new Markdown file there would itself be loaded into every request."""

@@ -54,7 +54,10 @@ class Applier:
         self._refuse_a_second_route(offer)
         steps = offer.recipe.steps
         job = offer.proposal.job
-        preview = Preview(prompt=_shown(job.prompt or job.checklist or ""), delivery=job.delivery) if job else Preview()
+        preview = Preview()
+        if job:
+            preview.prompt = _shown(job.prompt or job.checklist or "")
+            preview.delivery = job.delivery
         own: list[Step] = [step for step in steps if not isinstance(step, Manual | EditJob)]
         if offer.fix.by_hand:
             preview.by_hand = instructions(own)
@@ -101,9 +104,12 @@ class Applier:
             for name, audited in offer.fix.files.items():
                 if offer.scope.levers.file_digest(name) not in (audited, self._written.get((offer.fix.agent, name))):
                     raise AuditError(say("apply.changed", file=name))
-            return Drafts(offer.scope.levers.disk, [step for step in offer.recipe.steps if isinstance(step, FileStep)])
+            steps = [step for step in offer.recipe.steps if isinstance(step, FileStep)]
+            drafts = Drafts(offer.scope.levers.disk, steps)
         except OSError as error:
             raise AuditError(say("apply.cannot-read", file=str(error.filename), cause=error.strerror)) from None
+        drafts.refuse_to_delete_a_last_copy(offer.scope.install.files)
+        return drafts
 
     def apply(self, offer: Offer) -> None:
         """Of a fix that is to be made by hand, only the edit of a system job is noted, for later ones to build on."""
@@ -133,25 +139,12 @@ class Applier:
 
     def _make(self, offer: Offer) -> None:
         record = self._record(offer)
-        run = [step for step in offer.recipe.steps if isinstance(step, RunCommand)]
         try:
-            record.save()
-            for change in record.files:
-                files.write(Path(change.path), change.written or b"", change.mode)
-            for step in run:
-                before = _job_field(offer, step)
-                record.jobs.append(JobChange(step.job, step.key, _with_paths(offer, step.undo), before))
-                record.save()
-                commands.run(_with_paths(offer, step.argv))
-                record.jobs[-1].after = _job_field(offer, step)
-            if not record.is_copy and commands.is_installed(offer.recipe.validator):
-                commands.run(offer.recipe.validator)
-            record.state = journal.APPLIED
-            record.save()
+            _carry_out(offer, record)
+        except (AuditError, OSError) as error:
+            raise AuditError(_roll_back_after(error, record)) from None
         except BaseException as error:
-            roll_back(record)
-            if isinstance(error, AuditError | OSError):
-                raise AuditError(say("apply.nothing-changed", cause=str(error))) from None
+            _roll_back_after(error, record)
             raise
 
     def _record(self, offer: Offer) -> Record:
@@ -172,6 +165,41 @@ class Applier:
             is_copy=disk.confined,
             crontab=str(self._crontab.absolute()) if self._crontab else "",
         )
+
+
+def _carry_out(offer: Offer, record: Record) -> None:
+    """The record is saved ahead of each change, so that a crash at any point can be rolled back."""
+    record.save()
+    for change in record.files:
+        files.write(Path(change.path), change.written or b"", change.mode)
+    for step in offer.recipe.steps:
+        if isinstance(step, RunCommand):
+            _run(offer, step, record)
+    if not record.is_copy and commands.is_installed(offer.recipe.validator):
+        commands.run(offer.recipe.validator)
+    replace(record, state=journal.APPLIED).save()
+
+
+def _run(offer: Offer, step: RunCommand, record: Record) -> None:
+    change = JobChange(step.job, step.key, _with_paths(offer, step.undo), before=_job_field(offer, step))
+    record.jobs.append(change)
+    record.save()
+    try:
+        commands.run(_with_paths(offer, step.argv))
+    finally:  # a command that fails can have made its change all the same
+        change.after = _job_field(offer, step)
+        record.save()
+
+
+def _roll_back_after(error: BaseException, record: Record) -> str:
+    """Says what went wrong, and what is left of the fix."""
+    try:
+        left = roll_back(record).kept
+    except (AuditError, OSError) as second:
+        return say("apply.not-rolled-back", cause=str(error), second=str(second))
+    if left:
+        return say("apply.left-over", cause=str(error), left=" ".join(left))
+    return say("apply.nothing-changed", cause=str(error))
 
 
 def _shown(text: str) -> str:

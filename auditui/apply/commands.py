@@ -9,6 +9,7 @@ from auditui.text.words import shell_line
 from auditui.wording import say
 
 _WAIT_SECONDS = 120
+_CAUSE_CHARS = 300
 _WORDS_SHOWN = 4
 """Later words can be a job's prompt."""
 
@@ -28,5 +29,8 @@ def run(argv: list[str]) -> None:
         )
     except subprocess.TimeoutExpired:
         raise AuditError(say("apply.too-slow", command=shown, seconds=_WAIT_SECONDS)) from None
+    except OSError as error:
+        raise AuditError(say("apply.command-failed", command=shown, cause=error.strerror)) from None
     if done.returncode:
-        raise AuditError(say("apply.command-failed", command=shown, cause=one_line(done.stderr or done.stdout, 300)))
+        cause = one_line(done.stderr or done.stdout, _CAUSE_CHARS)
+        raise AuditError(say("apply.command-failed", command=shown, cause=cause))

@@ -29,7 +29,7 @@ def missing_folders(path: Path) -> list[Path]:
 
 
 def write(path: Path, content: bytes, mode_if_new: int) -> None:
-    """A file keeps the permissions that it has now. A new one belongs to its folder's owner, also when root makes it."""
+    """A file keeps the permissions that it has now. A new one belongs to its folder's owner, even for root."""
     if path.exists():
         write_atomically(path, content, mode_of(path))
         return

@@ -38,6 +38,8 @@ class FileChange(Struct):
     is_script: bool = False
     memory: str = ""
     """The folder in which a script keeps what it has seen."""
+    hides: list[str] = []
+    """For a list of git's ignore rules, the private files that the fix added to it."""
 
 
 class JobChange(Struct):

@@ -2,86 +2,133 @@
 
 import json
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyjson5
 
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}\[\]:,]|[^\s{}\[\]:,/]+)""", re.DOTALL
+    r"""
+      //[^\n]* | /\*.*?\*/                           # comments, which are passed over
+    | (?P<token>
+        "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'        # strings
+      | [{}\[\]:,]                                   # signs
+      | [^\s{}\[\]:,/]+                              # numbers and bare words
+    )""",
+    re.DOTALL | re.VERBOSE,
 )
+_REMARK = re.compile(r"[ \t]*//[^\n]*")
 
 
 @dataclass
 class _Node:
+    """Where a value stands in the text."""
+
     start: int
     end: int
     member_start: int = 0
     """Where its key starts."""
-    comma: int = 0
-    """Just past the comma that follows it; 0 for none."""
+    comma_end: int | None = None
+    """Just past the comma that follows it."""
     children: dict[str | int, "_Node"] = field(default_factory=dict)
 
 
-def _parse(tokens: list[re.Match[str]]) -> _Node:
-    """Takes one value off the end of the reversed tokens of a valid text."""
-    opening = tokens.pop()
+def _parse(tokens: deque[re.Match[str]]) -> _Node:
+    """Takes one value off the tokens of a valid text."""
+    opening = tokens.popleft()
     node = _Node(opening.start(), opening.end())
-    while opening[0] in "{[" and tokens[-1][0] not in "}]":
-        start = tokens[-1].start()
-        key: str | int = len(node.children)
-        if opening[0] == "{":
-            name, _ = tokens.pop()[0], tokens.pop()
-            key = pyjson5.decode(name) if name[0] in "\"'" else name
-        node.children[key] = child = _parse(tokens)
-        child.member_start, child.comma = start, tokens.pop().end() if tokens[-1][0] == "," else 0
-    if opening[0] in "{[":
-        node.end = tokens.pop().end()
+    if opening.group() not in ("{", "["):
+        return node
+    while tokens[0].group() not in ("}", "]"):
+        member_start = tokens[0].start()
+        key = _take_key(tokens) if opening.group() == "{" else len(node.children)
+        child = _parse(tokens)
+        child.member_start = member_start
+        if tokens[0].group() == ",":
+            child.comma_end = tokens.popleft().end()
+        node.children[key] = child
+    node.end = tokens.popleft().end()
     return node
+
+
+def _take_key(tokens: deque[re.Match[str]]) -> str:
+    name = tokens.popleft().group()
+    tokens.popleft()  # the colon
+    return str(pyjson5.decode(name)) if name.startswith(('"', "'")) else name
 
 
 def _indent_at(text: str, position: int) -> str | None:
     """None when something else stands before it on its line."""
-    before = text[text.rfind("\n", 0, position) + 1 : position]
+    line_start = text.rfind("\n", 0, position) + 1
+    before = text[line_start:position]
     return None if before.strip() else before
+
+
+def _written(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _replace(text: str, node: _Node, value: Any) -> str:
+    return text[: node.start] + _written(value) + text[node.end :]
 
 
 def edit_json(text: str, path: list[str | int], value: Any) -> str:
     """None removes the key."""
-    text = text if text.strip() else "{}\n"
-    parent = node = _parse([token for token in _TOKEN.finditer(text) if token[1]][::-1])
+    if not text.strip():
+        text = "{}\n"
+    node = _parse(deque(match for match in _TOKEN.finditer(text) if match["token"]))
+    parent = node
     for depth, key in enumerate(path):
         if key not in node.children:
-            if value is None:
-                return text
-            for inner in reversed(path[depth + 1 :]):
-                value = {inner: value}
-            if text[node.start] != "{":
-                return text[: node.start] + json.dumps({key: value}, ensure_ascii=False) + text[node.end :]
-            return _insert(text, node, f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}")
-        parent, node = node, node.children[key]
+            return text if value is None else _add(text, node, path[depth:], value)
+        parent = node
+        node = node.children[key]
     if value is None:
         return _remove(text, parent, node)
-    return text[: node.start] + json.dumps(value, ensure_ascii=False) + text[node.end :]
+    return _replace(text, node, value)
 
 
-def _insert(text: str, table: _Node, member: str) -> str:
+def _add(text: str, table: _Node, path: list[str | int], value: Any) -> str:
+    key, *inner_keys = path
+    for inner in reversed(inner_keys):
+        value = {inner: value}
+    if text[table.start] != "{":  # a null stands where the table belongs
+        return _replace(text, table, {key: value})
+    member = f"{_written(key)}: {_written(value)}"
     if not table.children:
         return text[: table.start + 1] + member + text[table.start + 1 :]
     last = max(table.children.values(), key=lambda child: child.end)
-    indent, after = _indent_at(text, last.member_start), last.comma or last.end
-    remark = re.match(r"[ \t]*//[^\n]*", text[after:]) if indent is not None else None
-    end = after + (remark.end() if remark else 0)
-    added = (" " if indent is None else f"\n{indent}") + member + "," * bool(last.comma)
-    return text[:after] + "," * (not last.comma) + text[after:end] + added + text[end:]
+    return _insert_after(text, last, member)
+
+
+def _insert_after(text: str, last: _Node, member: str) -> str:
+    """In the table's own style: on a line of its own or not, and with a closing comma or not."""
+    position = last.comma_end or last.end
+    head = text[:position]
+    tail = text[position:]
+    if last.comma_end:
+        member += ","
+    else:
+        head += ","
+    indent = _indent_at(text, last.member_start)
+    if indent is None:
+        return f"{head} {member}{tail}"
+    remark = _REMARK.match(tail)
+    if remark:  # it stays beside the member that it is about
+        head += remark.group()
+        tail = tail[remark.end() :]
+    return f"{head}\n{indent}{member}{tail}"
 
 
 def _remove(text: str, table: _Node, member: _Node) -> str:
-    start, end = member.member_start, member.comma or member.end
-    indent = _indent_at(text, start)
-    if indent is not None and text[end:].partition("\n")[0].strip() == "":
-        start -= len(indent) + 1
-    earlier = [child.comma for child in table.children.values() if child.end < member.start]
-    text = text[:start] + text[end:]
-    # The member before a last one loses its comma.
-    return text[: max(earlier) - 1] + text[max(earlier) :] if earlier and not member.comma else text
+    head = text[: member.member_start]
+    tail = text[member.comma_end or member.end :]
+    indent = _indent_at(text, member.member_start)
+    rest_of_line, _, _ = tail.partition("\n")
+    if indent is not None and not rest_of_line.strip():
+        head = head.removesuffix(f"\n{indent}")
+    commas = [child.comma_end for child in table.children.values() if child.comma_end]
+    if commas and not member.comma_end:  # the member before a last one loses its comma
+        head = head[: max(commas) - 1] + head[max(commas) :]
+    return head + tail

@@ -20,13 +20,16 @@ Path = list[str | int]
 
 _YAML_TRUTHS = ("on", "off", "yes", "no")
 _UNFOLDED_WIDTH = 100_000
+_USUAL_INDENT = 2
 
 
 def _unshared(data: Any) -> Any:
     """YAML aliases make one table stand in two places. Here each place has its own."""
     if isinstance(data, dict):
         return {key: _unshared(value) for key, value in data.items()}
-    return [_unshared(value) for value in data] if isinstance(data, list) else data
+    if isinstance(data, list):
+        return [_unshared(value) for value in data]
+    return data
 
 
 def parse(name: str, text: str) -> Any:
@@ -87,8 +90,10 @@ def _edit_yaml(text: str, path: Path, value: Any) -> str:
     editor.allow_duplicate_keys = True
     _, sequence, offset = load_yaml_guess_indent(text, yaml=editor)
     nested_keys = [line for line in text.splitlines() if line.startswith(" ") and line.lstrip(" ")[:1].isalpha()]
-    mapping = min((len(line) - len(line.lstrip(" ")) for line in nested_keys), default=2)
-    editor.indent(mapping=mapping, sequence=max(sequence or 2, (offset or 0) + 2), offset=offset or 0)
+    mapping = min((len(line) - len(line.lstrip(" ")) for line in nested_keys), default=_USUAL_INDENT)
+    offset = offset or 0
+    sequence = max(sequence or 0, offset + len("- "))
+    editor.indent(mapping=mapping, sequence=sequence, offset=offset)
 
     def dumped(data: Any) -> str:
         out = io.StringIO()
@@ -136,11 +141,6 @@ def _without_empty_tables(data: Any) -> Any:
     return {key: value for key, value in pruned.items() if value != {}}
 
 
-def same_settings(name: str, one: str, other: str) -> bool:
-    """An empty table counts as none, as it does for the agents."""
-    return bool(_without_empty_tables(parse(name, one)) == _without_empty_tables(parse(name, other)))
-
-
 def apply_step(text: str, step: SetKey) -> str:
     value = step.value
     if step.extend or step.remove:
@@ -154,25 +154,39 @@ def apply_step(text: str, step: SetKey) -> str:
     return set_value(step.file, text, step.key, value)
 
 
-def take_back(name: str, key: Key, former: Any, ours: Any, text: str) -> tuple[str, bool]:
-    """Puts one key back unless it was edited since. Also returns whether nothing of the fix is left."""
-    path, present = _locate(parse(name, text), key)
-    if path is None or present == former:
+def take_back(name: str, step: SetKey, before: str, text: str) -> tuple[str, bool]:
+    """Puts one key back unless it was edited since. Also returns whether nothing of the fix is left.
+
+    The step has the whole value that the fix left, and `before` is the text that the fix found.
+    """
+    former = value_at(name, before, step.key)
+    path, present = _locate(parse(name, text), step.key)
+    if path is None:
         return text, True
-    if present == ours:
-        return _set_and_tidy(name, text, key, former), True
-    if isinstance(ours, list) and isinstance(present, list):
-        before = former or []
-        kept = [entry for entry in present if entry in before or entry not in ours]
-        lost = [entry for entry in before if entry not in ours and entry not in kept]
-        return set_value(name, text, key, kept + lost), True
-    return text, False
+    if present in (former, step.value):
+        wanted = former
+    elif (step.extend or step.remove) and isinstance(present, list):
+        # A list that was set whole is not taken apart: what is left of an allow-list would allow too little.
+        wanted = _list_without_fix(former, step.value or [], present)
+    else:
+        return text, False
+    text = set_value(name, text, step.key, wanted)
+    return _without_new_tables(name, before, text, step.key), True
 
 
-def _set_and_tidy(name: str, text: str, key: Key, value: Any) -> str:
-    """A table that only held this key goes with it."""
-    text = set_value(name, text, key, value)
-    while value is None and len(key) > 1 and isinstance(key[-2], str) and value_at(name, text, key[:-1]) == {}:
-        key = key[:-1]
-        text = set_value(name, text, key, None)
+def _list_without_fix(former: list[Any] | None, ours: list[Any], present: list[Any]) -> list[Any] | None:
+    old = former or []
+    kept = [entry for entry in present if entry in old or entry not in ours]
+    taken_out = [entry for entry in old if entry not in ours and entry not in kept]
+    if former is None and not kept:
+        return None
+    return kept + taken_out
+
+
+def _without_new_tables(name: str, before: str, text: str, key: Key) -> str:
+    """A table that was made only to hold this key goes with it."""
+    for length in reversed(range(1, len(key))):
+        table = key[:length]
+        if value_at(name, text, table) == {} and value_at(name, before, table) is None:
+            text = set_value(name, text, table, None)
     return text

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
@@ -35,7 +36,10 @@ def keep_untouched(original: str, normal: str, edited: str, newline: str = "\n")
     new = blocks.lines_of(edited)
     lines = []
     for kind, first, end, start, stop in SequenceMatcher(None, plain, new, autojunk=False).get_opcodes():
-        lines += old[first:end] if kind == "equal" else [line.replace("\n", newline) for line in new[start:stop]]
+        if kind == "equal":
+            lines += old[first:end]
+        else:
+            lines += [line.replace("\n", newline) for line in new[start:stop]]
     return _ended(lines, newline)
 
 
@@ -44,7 +48,8 @@ def rewrite(name: str, content: bytes | None, edit: Callable[[str], str]) -> byt
     content = content or b""
     normal = decode(name, content)
     original = content.decode("utf-8-sig")
-    edited = keep_untouched(original, normal, edit(normal), "\r\n" if "\r\n" in original else "\n").encode()
+    newline = "\r\n" if "\r\n" in original else "\n"
+    edited = keep_untouched(original, normal, edit(normal), newline).encode()
     return codecs.BOM_UTF8 + edited if content.startswith(codecs.BOM_UTF8) else edited
 
 
@@ -68,9 +73,11 @@ def cut_passages(name: str, text: str, passages: list[Passage]) -> tuple[str, st
 
 def with_pointer(text: str, pointer: str) -> str:
     """At the end and under a heading of its own, so that no other block changes."""
-    body = text.rstrip(blocks.ENTRY_SEPARATOR + "\n")
+    lines = text.split("\n")
+    while lines and lines[-1] in ("", blocks.ENTRY_SEPARATOR):
+        lines.pop()
     gap = _ENTRY_BREAK if _ENTRY_BREAK in text else "\n\n"
-    return f"{body}{gap if body else ''}## {say('pointer.heading')}\n{pointer}\n"
+    return appended("\n".join(lines), f"## {say('pointer.heading')}\n{pointer}", gap)
 
 
 def appended(text: str, addition: str, gap: str = "\n\n") -> str:
@@ -86,23 +93,47 @@ def replace_whole(name: str, text: str, old: str, new: str) -> str:
     return edited
 
 
+def worded_lines(text: str) -> set[str]:
+    """The lines that say something, without the blanks at their ends."""
+    return {line.rstrip() for line in blocks.lines_of(text)} - {"", blocks.ENTRY_SEPARATOR}
+
+
+def _whole_lines(text: str) -> list[str]:
+    return [line.removesuffix("\n") + "\n" for line in blocks.lines_of(text)]
+
+
+def _positions(earlier: list[str], later: list[str]) -> dict[int, int]:
+    """Where each line of the earlier text that is still there stands in the later."""
+    matches = SequenceMatcher(None, earlier, later, autojunk=False).get_matching_blocks()
+    return {match.a + offset: match.b + offset for match in matches for offset in range(match.size)}
+
+
+def _lacks_the_edit(old: Counter[str], ours: Counter[str], now: Counter[str]) -> bool:
+    """Whether all that it cut is there and nothing that it added, as after a crash or an undo by hand."""
+    added = ours - old
+    return old <= now and not worded_lines("".join(added & (now - old)))
+
+
 def take_back(before: str, written: str, current: str) -> str:
     """Undoes the edit from `before` to `written` in a text that has changed since, and keeps those changes."""
-    old, ours, now = (blocks.lines_of(_ended([text, ""])) if text else [] for text in (before, written, current))
-    position_now: dict[int, int] = {}
-    for start, start_now, length in SequenceMatcher(None, ours, now, autojunk=False).get_matching_blocks():
-        position_now |= {start + offset: start_now + offset for offset in range(length)}
+    old = _whole_lines(before)
+    ours = _whole_lines(written)
+    now = _whole_lines(current)
+    if _lacks_the_edit(Counter(old), Counter(ours), Counter(now)):
+        return current
+    position_now = _positions(ours, now)
     put_back: dict[int, list[str]] = {}
     added = set()
     for kind, first, end, start, stop in SequenceMatcher(None, old, ours, autojunk=False).get_opcodes():
-        if kind != "equal":
-            added |= {position_now[line] for line in range(start, stop) if line in position_now}
-            previous = next((position_now[line] for line in reversed(range(start)) if line in position_now), -1)
-            following = position_now.get(start, previous + 1)
-            put_back.setdefault(following, []).extend(old[first:end])
+        if kind == "equal":
+            continue
+        added |= {position_now[line] for line in range(start, stop) if line in position_now}
+        previous = next((position_now[line] for line in reversed(range(start)) if line in position_now), -1)
+        following = position_now.get(start, previous + 1)
+        put_back.setdefault(following, []).extend(old[first:end])
     lines = []
-    for position in range(len(now) + 1):
+    for position, line in enumerate([*now, ""]):
         lines += put_back.get(position, [])
-        if position < len(now) and position not in added:
-            lines.append(now[position])
+        if position not in added:
+            lines.append(line)
     return "".join(lines)

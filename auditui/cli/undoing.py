@@ -52,6 +52,15 @@ def _is_called(record: Record, name: str) -> bool:
     return record.check == name or (record.check == check and same_fix(record.fix, name))
 
 
+def _require_one_meaning(name: str, records: list[Record]) -> None:
+    called = [record for record in records if _is_called(record, name)]
+    if not called:
+        raise AuditError(say("undo.unknown", name=name))
+    ids = sorted({record.fix for record in called if record.check != name})
+    if not all(same_fix(fix, max(ids, key=len)) for fix in ids):
+        raise AuditError(say("apply.ambiguous", name=name, others=", ".join(ids)))
+
+
 def _of_one_home(records: list[Record]) -> list[Record]:
     """With no home named, that is this machine's, or else the only one."""
     own = [record for record in records if record.is_of(Path.home())]
@@ -65,8 +74,7 @@ def undo_fixes(names: tuple[str, ...], home: Path | None, *, forget: bool, ask: 
     """No names stand for all fixes. Returns whether none failed."""
     records = _records(home)
     for name in names:
-        if not any(_is_called(record, name) for record in records):
-            raise AuditError(say("undo.unknown", name=name))
+        _require_one_meaning(name, records)
     if names:
         records = [record for record in records if any(_is_called(record, name) for name in names)]
     if not records:

@@ -59,6 +59,8 @@ class ReplaceText(_Step, tag="replace"):
 class AddLine(_Step, tag="add-line"):
     file: str
     line: str
+    hides: str = ""
+    """For an ignore rule of git's, the file that it is for."""
 
 
 class WriteScript(_Step, tag="script"):
