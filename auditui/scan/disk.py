@@ -139,14 +139,14 @@ class Disk:
         if not name or "\0" in name:
             return None
         if not names.is_within(name, self.mount):
-            return None if self.confined else Path(name)
+            return Path(name) if os.path.isabs(name) and not self.confined else None
         path = self.folder / name.removeprefix(self.mount).lstrip("/")
         if not self.confined or self._holds(path):
             return path
         return self._follow_into_copy(name, path)
 
     def _holds(self, path: str | Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self.folder)
+        return os.path.join(os.path.realpath(path), "").startswith(os.path.join(self.folder, ""))
 
     def _follow_into_copy(self, name: str, path: Path) -> Path | None:
         """An absolute link still points into the original home. The copy can hold the same file."""
@@ -246,7 +246,7 @@ class Disk:
             for entry in self._entries(folder):
                 path = entry.path
                 is_folder = entry.is_dir(follow_symlinks=False)
-                if entry.is_symlink():
+                if entry.is_symlink() and (matches(entry.name) or not os.path.isfile(path)):
                     path = self._new_target(f"{folder}/{entry.name}", visited)
                     is_folder = os.path.isdir(path)
                 if is_folder:
