@@ -22,6 +22,7 @@ rule_word: >-
   |approval|permission|remember|please|you|your
   |никогда|всегда|нельзя|обязат\w*|запре\w*|долж\w*|нужно|надо|необходимо|следует|требуется|только\s(если|после|с)|впредь|отныне
   |предпочита\w*|любит|хочет|просит|аллерги\w*|важно|разрешени\w*|ты|тебе|вы
+  |\w+[йь]те|сними|спроси|проверь|скажи|пиши|говори|сверь|позвони|сделай|дождись|предупреди|убедись
   |niemals|immer|muss|müssen|darf|verboten|nunca|siempre|sempre|debes?|deve|prohibido|jamais|toujours|doit|interdit|zawsze|nigdy
   |ніколи|завжди|заборон\w*)\b
   |必须|不要|不得|不能|不可|不准|禁止|务必|一定|请|应该|应当|始终|总是|永远|切勿|喜欢|必ず|ください|こと。|いけない|ならない|べき|しない|반드시|금지|세요|말 ?것
@@ -32,7 +33,7 @@ order: >-
   (add|answer|apply|ask|back\sup|be|call|check|commit|confirm|copy|create|delete|deploy|dismiss|do|drain|edit|escalate|follow|give|go
   |include|install|keep|leave|let|lower|make|notify|open|page|prefix|push|put|read|refuse|remove|reply|report|respond|restart|run|save
   |say|send|set|sign|skip|speak|start|stay|stop|store|take|tell|treat|try|turn|update|use|verify|wait|warn|write
-  |не\s\w+(й|и|ь|те)|сначала|\w{2,}(ай|яй|ей|уй|юй|йте|ите|ьте|ать|ять|ить|еть)|сними|спроси|проверь|скажи|пиши|говори|сверь|позвони)\s
+  |не\s\w+(й|и|ь|те)|сначала|\w{2,}(ай|яй|ей|уй|юй|йте|ите|ьте|ать|ять|ить|еть))\s
 
 # Small words of the languages whose orders are listed above.
 known_language: >-

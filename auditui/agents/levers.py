@@ -62,10 +62,19 @@ class Levers(TextLevers):
             return []
         return [self.set_in(self.file_to_edit(self.winner(key, project)), key, value)]
 
+    def _refuse_if_managed(self, step: SetKey) -> None:
+        """An administrator's file is never edited, and its value beats any other. Lists that are added to add up."""
+        key = [part for part in step.key if isinstance(part, str)]
+        for layer in (layer for layer in self.install.layers if layer.managed):
+            is_overruled = not (step.extend or step.remove) and dig(layer.data, *key) is not None
+            if step.file == layer.file or is_overruled:
+                raise Refused(say("refused.managed", file=layer.file))
+
     def recipe(self, steps: list[SetKey]) -> Recipe:
         """No steps mean that the set-up already says so."""
         unique: list[Step] = []
         for step in steps:
+            self._refuse_if_managed(step)
             if step not in unique:
                 is_new = step.file != self.install.config_file and not self.disk.exists(step.file)
                 guards = self.keep_out_of_git(step.file) if is_new else []

@@ -77,10 +77,11 @@ class TextLevers:
         source = self.real_name(file.path)
         target = self._reference_file(source, "journal" if is_journal else "reference")
         status = git.status(self.disk, source)
-        if status.is_ignored and git.status(self.disk, target).is_tracked:
+        if not status.is_tracked and git.status(self.disk, target).is_tracked:
             raise Refused(say("refused.tracked-target", file=target))
-        shown = status.name_inside.rpartition("/")[0] if status.is_tracked else posixpath.dirname(target)
-        shown = posixpath.join(shown, posixpath.basename(target))
+        shown = target
+        if status.is_tracked:  # the pointer has to work in every clone
+            shown = posixpath.join(posixpath.dirname(status.name_inside), posixpath.basename(target))
         if is_journal:
             pointer = say("pointer.journal", file=shown)
         else:

@@ -24,6 +24,7 @@ from auditui.wording import fact, say
 
 _POINTER_CHARS = 140
 _LISTED_BLOCKS = 8
+_PATH_CHARS = 200
 _LEFT_UNREAD = Assumption(worst=0.6, expected=0.9, best=1.0)
 """The share of sessions that never open the moved text."""
 
@@ -255,7 +256,9 @@ def block_rows(scope: Scope) -> list[BlockRow]:
     rows = []
     for section in _sections(scope).all:
         fate, remark = _fate(scope, section, deleted)
-        spend = scope.ledger.sent(section.entries)[1] if len(section.entries) else None
+        spend = None
+        if len(section.entries):
+            _, spend = scope.ledger.sent(section.entries)
         place = section.place(scope.install.id)
         rows.append(
             BlockRow(section.id, one_line(section.block.title), round(section.tokens), spend, fate, remark, place)
@@ -274,4 +277,4 @@ def _fate(scope: Scope, section: Section, deleted: set[Section]) -> tuple[Fate, 
 def file_sizes(scope: Scope) -> dict[str, int]:
     """Tokens that each always-loaded file adds to a request."""
     files = _sections(scope).files
-    return {one_line(path, 200): round(sum(section.tokens for section in own)) for path, own in files.items()}
+    return {one_line(path, _PATH_CHARS): round(sum(section.tokens for section in own)) for path, own in files.items()}

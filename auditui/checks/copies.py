@@ -9,7 +9,8 @@ from auditui.analysis.arrays import joined
 from auditui.checks.checklist import Entry
 from auditui.checks.scope import Scope
 from auditui.checks.sections import Section, Sections
-from auditui.model.setup import ContextFile
+from auditui.model.setup import ContextFile, Install
+from auditui.text import blocks
 from auditui.text.terms import shingles
 
 _MOST_HOLDERS = 20
@@ -33,6 +34,7 @@ class _Readers:
     def __init__(self, scope: Scope, sections: Sections) -> None:
         self._scope = scope
         self.is_shared = cache(scope.levers.is_shared)
+        self._real_name = cache(scope.levers.disk.real_name)
         self.layouts = {
             path: set(scope.ledger.entry_layout[joined(section.entries for section in own)].tolist())
             for path, own in sections.files.items()
@@ -55,25 +57,45 @@ class _Readers:
             return True
         if not self._is_loaded_wherever(copy, original) or original.memory or copy.imported_by:
             return False
-        if any(copy.path in other.files and original.path not in other.files for other in self._scope.neighbours):
+        if any(self._loads(other, copy) and not self._loads(other, original) for other in self._scope.neighbours):
             return False
         is_same_kind = posixpath.basename(copy.path) == posixpath.basename(original.path)
         if self.is_shared(copy.path):
             return is_same_kind and bool(original.project) and self.is_shared(original.path)
-        # Most agents read a project's AGENTS.md, also those that are not audited here.
-        is_for_any_agent = posixpath.basename(copy.path) == "AGENTS.md" and not copy.path.startswith(self._root)
-        return not is_for_any_agent or (is_same_kind and bool(original.project))
+        if self._is_for_any_agent(copy):
+            return is_same_kind and bool(original.project) and self._is_for_any_agent(original)
+        return not self._is_a_link(copy)
 
-    @property
-    def _root(self) -> str:
-        return self._scope.install.root + "/"
+    def _loads(self, other: Install, file: ContextFile) -> bool:
+        return self._real_name(file.path) in map(self._real_name, other.files)
+
+    def _is_for_any_agent(self, file: ContextFile) -> bool:
+        """Most agents read a project's AGENTS.md, also those that are not audited here."""
+        if file.path.startswith(self._scope.install.root + "/"):
+            return False
+        beside_it = f"{posixpath.dirname(file.path)}/AGENTS.md"
+        return self._real_name(beside_it) == self._real_name(file.path)
+
+    def _is_a_link(self, file: ContextFile) -> bool:
+        """Projects that were not worked on in the period can link to the same file."""
+        return self._scope.levers.real_name(file.path) != file.path
 
 
 def _says_the_same(copy: Section, original: Section) -> bool:
-    """The same steps under "Staging" and under "Production" are two different things. A file's title is no such heading."""
-    if copy.file is original.file:
-        return copy.block.under == original.block.under
-    return copy.block.under[1:] == original.block.under[1:]
+    """The same steps under "Staging" and under "Production" are two different things."""
+    if copy.block.under != original.block.under:
+        return False
+    is_in_the_same_folder = posixpath.dirname(copy.file.path) == posixpath.dirname(original.file.path)
+    may_have_links = "](" in copy.block.text or "@" in copy.block.text
+    return is_in_the_same_folder or not may_have_links
+
+
+def _heads_other_blocks(section: Section) -> bool:
+    """Without it, those would stand under the heading before it."""
+    path = (*section.block.under, section.block.title)
+    following = (each for each in blocks.split(section.file.text) if each.first_line > section.block.last_line)
+    next_block = next(following, None)
+    return next_block is not None and next_block.under[: len(path)] == path
 
 
 def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
@@ -90,7 +112,7 @@ def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
         own = shingles(section.block.body)
         shared = Counter(other for shingle in own for other in holders.get(shingle, ()))
         alike = [other for other, count in shared.most_common() if count >= entry["alike"] * len(own)]
-        found = [copy for other in alike if (copy := _as_copy(entry, readers, section, other))]
+        found = [_as_copy(readers, section, other) for other in alike if _is_repeated(entry, readers, section, other)]
         if found:
             copies.append(max(found, key=lambda copy: (copy.can_go, copy.is_exact)))
             continue
@@ -101,14 +123,14 @@ def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
     return sorted(copies, key=lambda copy: -copy.section.tokens)
 
 
-def _as_copy(entry: Entry, readers: _Readers, section: Section, other: Section) -> Copy | None:
+def _is_repeated(entry: Entry, readers: _Readers, section: Section, other: Section) -> bool:
     # Short entries under different headings can look alike and say different things.
     if section.tokens < entry["untitled_tokens"] and section.block.title.lower() != other.block.title.lower():
-        return None
-    if not readers.were_loaded_together(section.file, other.file):
-        return None
+        return False
+    return readers.were_loaded_together(section.file, other.file)
+
+
+def _as_copy(readers: _Readers, section: Section, other: Section) -> Copy:
     is_exact = _exact_text(section) == _exact_text(other)
-    can_go = is_exact and _says_the_same(section, other) and readers.all_get(section.file, other.file)
-    if can_go and section.file is not other.file and ("](" in section.block.text or "@" in section.block.text):
-        can_go = posixpath.dirname(section.file.path) == posixpath.dirname(other.file.path)  # its links lead elsewhere
-    return Copy(section, other, is_exact, can_go)
+    is_redundant = is_exact and _says_the_same(section, other) and not _heads_other_blocks(section)
+    return Copy(section, other, is_exact, can_go=is_redundant and readers.all_get(section.file, other.file))

@@ -14,6 +14,9 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _KNOWN_WORD_SHARE = 0.06
 """Small words such as "the" and "и" make up far more than this of any prose in their language."""
 _FEW_WORDS = 12
+_WORDS_IN_A_SENTENCE = 4
+_OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zА-яЁё\u3040-\u30ff\u4e00-\u9fff]")
+"""A letter that English, Russian, Japanese and Chinese lack."""
 _LEANS_ON_ITS_FILE = re.compile(r"(?<!\S)@[~\w./-]*\w\.\w+|\]\(#|\]\[|^\[[^\]]+\]: ", re.MULTILINE)
 """An import, or a link that only works inside this file."""
 
@@ -24,13 +27,23 @@ def gives_an_order(signals: Signals, text: str) -> bool:
 
 def is_in_a_known_language(signals: Signals, text: str) -> bool:
     """Tables and listings with next to no prose pass."""
-    prose = "\n".join(line for line in _CODE.sub("", text).splitlines() if not line.lstrip().startswith("#"))
+    known_word = pattern(signals.known_language)
+    lines = [line for line in _CODE.sub("", text).splitlines() if not line.lstrip().startswith("#")]
+    if any(_is_foreign(line) and not known_word.search(line) for line in lines):
+        return False
+    prose = "\n".join(lines)
     words = len(_WORD.findall(prose))
-    return words < _FEW_WORDS or len(pattern(signals.known_language).findall(prose)) >= _KNOWN_WORD_SHARE * words
+    return words < _FEW_WORDS or len(known_word.findall(prose)) >= _KNOWN_WORD_SHARE * words
+
+
+def _is_foreign(line: str) -> bool:
+    """One sentence in another language can be the rule of a long text."""
+    return bool(_OTHER_LETTER.search(line)) and len(_WORD.findall(line)) >= _WORDS_IN_A_SENTENCE
 
 
 def may_hold_a_rule(signals: Signals, block: Block) -> bool:
-    if any(pattern(signals.rule_title).search(title) for title in (block.title, *block.under[1:])):
+    titles = "\n".join([*block.under, block.title])
+    if pattern(signals.rule_title).search(titles) or pattern(signals.rule_word).search(titles):
         return True
     return gives_an_order(signals, block.body) or not is_in_a_known_language(signals, block.body)
 

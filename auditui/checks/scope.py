@@ -95,7 +95,7 @@ class Scope:
         return self.settings.never_touch.together_with(self.answers.never_touch)
 
     def is_protected(self, job: Job) -> bool:
-        return bool({job.id, job.name} & self.never_touch.jobs)
+        return bool({job.id, job.name, job.raw.get("name")} & self.never_touch.jobs)
 
     @cached_property
     def live_jobs(self) -> list[Job]:

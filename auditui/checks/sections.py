@@ -1,5 +1,6 @@
 """Every block of the always-loaded files: what it costs, and whether runs need it."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -16,13 +17,20 @@ from auditui.model.steps import Passage
 from auditui.model.usage import Kind, Part
 from auditui.text import blocks
 from auditui.text.mask import flat, mask, one_line
+from auditui.text.size import digest
 from auditui.text.terms import terms
 
 _SAMPLED_RUNS = 150
 _TOUCH_SHARE = 0.3
 _LEAST_SHARED_TERMS = 2
 _CODE_SHARE = 0.6
+_LISTING = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)
 _OPENING_CHARS = 200
+_KEY_CHARS = 200
+_DIGEST_CHARS = 4
+"""Too few to work a phone number out from."""
+_MARKED_LEEWAY = 2
+"""A heading that says "seldom needed" is evidence too, so such a block may come up this many times as often."""
 
 
 class Rarity(StrEnum):
@@ -49,7 +57,11 @@ class Section:
 
     @property
     def id(self) -> str:
-        return f"{self.file.path}#{flat(self.block.key, 200)}"
+        """Exports hold it. Headings that differ only in what is masked are told apart by a digest."""
+        name = one_line(self.block.key, _KEY_CHARS)
+        if name != flat(self.block.key, _KEY_CHARS):
+            name += f" {digest(self.block.key)[:_DIGEST_CHARS]}"
+        return f"{self.file.path}#{name}"
 
     @property
     def passage(self) -> Passage:
@@ -130,7 +142,8 @@ class Sections:
         if section.tokens < entry["plain_block"]:
             return None
         if not self.sample:
-            is_mostly_code = sum(map(len, block.body.split("```")[1::2])) > _CODE_SHARE * len(block.body)
+            listings = _LISTING.findall(block.body)
+            is_mostly_code = sum(map(len, listings)) > _CODE_SHARE * len(block.body)
             return Rarity.LISTING if is_mostly_code else None
         return Rarity.UNTOUCHED if is_in_a_large_file and len(self.sample) >= entry["runs"] else None
 
@@ -143,7 +156,9 @@ class Sections:
                 continue
             if rarity is not Rarity.DATED:
                 section.touched = self.touched(section.block.text)
-                allowed = entry["needed_share"] * len(self.sample) * (2 if rarity is Rarity.MARKED else 1)
+                allowed = entry["needed_share"] * len(self.sample)
+                if rarity is Rarity.MARKED:
+                    allowed *= _MARKED_LEEWAY
                 if section.touched > allowed or is_named_in(self._in_use, section.block.title):
                     continue
             section.rarity = rarity

@@ -60,8 +60,8 @@ def _with_value(audit: Audit, names: tuple[str, ...], wanted: str) -> Audit:
     if len(fixes) != 1:
         raise AuditError(say("apply.value-needs-one-fix"))
     fix = fixes[0]
-    values = {str(fix.value): fix.value} if fix.value is not None else {}
-    values |= {str(choice.value): choice.value for choice in fix.choices}
+    offered = [fix.value, *(choice.value for choice in fix.choices)]
+    values = {str(value): value for value in offered if value is not None}
     if wanted not in values:
         raise AuditError(say("apply.unknown-value", id=fix.id, value=wanted, values=", ".join(values) or "-"))
     return audit.revised(replace(audit.answers, values=audit.answers.values | {fix.id: values[wanted]}))

@@ -7,6 +7,7 @@ from pathlib import Path
 from auditui.jobs.precheck import WakeRules, wake_rules
 from auditui.model.errors import Refused
 from auditui.model.job import Job
+from auditui.text.mask import one_line
 from auditui.text.size import digest
 from auditui.text.words import shell_path
 from auditui.wording import say
@@ -24,7 +25,7 @@ _HASH_CHARS = 8
 
 def script_stem(job: Job) -> str:
     """The start of the names of this job's own files."""
-    slug = re.sub(r"[^a-z0-9]+", "-", job.name.lower())[:_SLUG_CHARS].strip("-")
+    slug = re.sub(r"[^a-z0-9]+", "-", one_line(job.name).lower())[:_SLUG_CHARS].strip("-")
     return f"{slug or 'job'}-{digest(job.id)[:_HASH_CHARS]}"
 
 

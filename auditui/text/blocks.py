@@ -44,7 +44,7 @@ class Block(Struct, frozen=True):
     dated: bool = False
     """Its entries are a journal."""
     under: tuple[str, ...] = ()
-    """The headings above its own, outermost first."""
+    """The headings above its own, outermost first. The file's first heading is its title, and is left out."""
 
     @property
     def digest(self) -> str:
@@ -92,7 +92,9 @@ def _headings(text: str) -> dict[int, _Heading]:
             above = [heading for heading in above if heading.level < level]
             heading = _Heading(level, inline.content, tuple(outer.title for outer in above))
             found[token.map[0]] = heading
-            above.append(heading)
+            is_the_files_title = len(found) == 1
+            if not is_the_files_title:
+                above.append(heading)
     return found
 
 
@@ -134,6 +136,14 @@ def _split_journals(lines: list[str], first: int, end: int) -> list[_Lines]:
     return [part for part in parts if part.first < part.end]
 
 
+def _title(heading: _Heading, part: _Lines, *, starts_the_chapter: bool) -> str:
+    if not heading.title:
+        return "dated entries" if part.dated else TOP
+    if part.dated and not starts_the_chapter:
+        return f"{heading.title}: dated entries"
+    return heading.title
+
+
 @lru_cache(maxsize=512)
 def split(text: str) -> tuple[Block, ...]:
     lines = lines_of(text)
@@ -143,11 +153,7 @@ def split(text: str) -> tuple[Block, ...]:
     for chapter, chapter_end in pairwise([*_chapter_starts(lines, headings), len(lines)]):
         heading = headings.get(chapter, _Heading(0, "", ()))
         for part in _split_journals(lines, chapter, chapter_end):
-            title = heading.title or TOP
-            if part.dated and not heading.title:
-                title = "dated entries"
-            elif part.dated and part.first != chapter:
-                title = f"{heading.title}: dated entries"
+            title = _title(heading, part, starts_the_chapter=part.first == chapter)
             seen[title] += 1
             block = Block(
                 key=title if seen[title] == 1 else f"{title} #{seen[title]}",

@@ -12,7 +12,7 @@ from tests.support.audits import DATES, SONNET, at, audit, chat, findings, fixes
 from tests.support.formats import WRITERS
 
 PROMPT = "Watch the queue and tell me what is new"
-COPY = "## Layout\n" + "".join(f"The part {number} of the shop is in its folder.\n" for number in range(40))
+COPY = "## Layout\nNever move a part.\n" + "".join(f"The part {number} of the shop is in its folder.\n" for number in range(200))
 SERVERS = {
     "opencode": (".config/opencode/opencode.jsonc", '{\n  // mine\n  "mcp": {"things": {"command": ["x"]}},\n}\n'),
     "gemini-cli": (".gemini/settings.json", '{\n  // mine\n  "mcpServers": {"things": {"command": "x"}}\n}\n'),
@@ -29,7 +29,7 @@ def week_of_chats(model, **fields):
 
 def with_copy(home):
     """Its one fix is safe."""
-    for talk in week_of_chats(SONNET):
+    for talk in week_of_chats("claude-opus-4-6", fixed=30_000):
         claude_code.write(home, talk)
     return put(home, "project/CLAUDE.md", f"# Shop\nHello.\n{COPY}{COPY}")
 

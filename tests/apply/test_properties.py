@@ -23,7 +23,6 @@ from tests.apply.support import append, make, passages, read, snapshot
 examples = settings(
     max_examples=40,
     derandomize=True,
-   
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),

@@ -37,6 +37,7 @@ def last_block(text):
         "Перед перезапуском сними дамп.",
         "重启前必须备份。",
         "Die Datenbank darf nicht neu starten.",
+        "Veritabanını yedek almadan yeniden başlatma.",
     ],
 )
 def test_one_rule_among_many_facts_holds_a_block_whatever_its_heading(signals, heading, rule):
@@ -129,7 +130,7 @@ STAYING = {
     "the indentation differs": {USER: f"# Me\n{LAYOUT}a\nb\n", SHOP: f"# Shop\n{LAYOUT}a\n  b\n"},
     "under two headings of one file": {SHOP: f"# Staging\n{LAYOUT}# Production\n{LAYOUT}"},
     "under two headings of two files": {USER: f"# Me\n{LAYOUT}", SHOP: f"# Shop\nHi.\n# Production\n{LAYOUT}"},
-    "it heads other blocks": {SHOP: f"{LAYOUT[1:]}# Blog\nHi.\n{LAYOUT[1:]}## Ports\nIt is on 81.\n"},
+    "it heads other blocks": {SHOP: f"# Shop\n{LAYOUT[1:]}# Blog\nHi.\n{LAYOUT[1:]}## Ports\nIt is on 81.\n"},
     "its link leads elsewhere": {USER: f"# Me\n{LINKED}", SHOP: f"# Shop\n{LINKED}"},
     "anything can import it": {USER: f"# Me\n{LAYOUT}", SHOP: "@a.md\n", "project/a.md": f"# A\n{LAYOUT}"},
 }
@@ -154,8 +155,8 @@ def test_the_same_text_in_two_projects_is_no_copy(tmp_path):
 
 
 def test_a_file_that_any_agent_reads_keeps_its_text(tmp_path):
-    files = {".codex/AGENTS.md": f"# Me\n{LAYOUT}", "project/AGENTS.md": f"# Shop\n{LAYOUT}"}
-    document = audited(tmp_path, files, agents=("codex",))
+    files = {".config/opencode/AGENTS.md": f"# Me\n{LAYOUT}", "project/AGENTS.md": f"# Shop\n{LAYOUT}"}
+    document = audited(tmp_path, files, agents=("opencode",))
     assert (len(findings(document, "duplicate-context")), cut(document, DeleteText)) == (1, [])
 
 
@@ -172,9 +173,10 @@ def test_one_file_under_two_names_is_no_copy(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize(("real", "link"), [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
-@pytest.mark.parametrize("agents", [("claude-code",), ("claude-code", "codex")])
-def test_a_file_that_other_agents_load_through_a_link_keeps_its_text(tmp_path, real, link, agents):
+@pytest.mark.parametrize(
+    ("real", "link"), [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md"), ("../all.md", "CLAUDE.md")]
+)
+def test_a_file_that_other_agents_load_through_a_link_keeps_its_text(tmp_path, real, link):
     put(tmp_path, f"project/{real}", f"# Shop\n{LAYOUT}")
     (tmp_path / "project" / link).symlink_to(real)
-    assert cut(audited(tmp_path, {USER: f"# Me\n{LAYOUT}"}, agents), DeleteText) == []
+    assert cut(audited(tmp_path, {USER: f"# Me\n{LAYOUT}"}), DeleteText) == []

@@ -345,7 +345,12 @@ HIGH = {"defaults": {"thinkingDefault": "high"}}
         ({"$include": "./a.json5"}, {"a.json5": HIGH}, "a.json5", ["defaults", "thinkingDefault"]),
         ({"$include": "./a.json5"}, {"a.json5": {}}, "a.json5", ["defaults", "thinkingDefault"]),
         ({"$include": ["a.json", "b.json"]}, {"a.json": HIGH, "b.json": {}}, "a.json", ["defaults", "thinkingDefault"]),
-        ({"$include": ["a.json", "b.json"]}, {"a.json": HIGH, "b.json": HIGH}, "b.json", ["defaults", "thinkingDefault"]),
+        (
+            {"$include": ["a.json", "b.json"]},
+            {"a.json": HIGH, "b.json": HIGH},
+            "b.json",
+            ["defaults", "thinkingDefault"],
+        ),
         ({"$include": "a.json"} | HIGH, {"a.json": HIGH}, "openclaw.json", ["agents", "defaults", "thinkingDefault"]),
         (
             {"$include": "parts/a.json"},

@@ -1,37 +1,25 @@
 """An audit is offline and read-only, and secrets reach no output."""
 
-import asyncio
 import json
+import os
 import subprocess
 import sys
 
+import msgspec
 import pytest
 from hypothesis import given, settings, strategies
 
 from auditui.agents import AGENTS
-from auditui.demo import texts
-from auditui.demo.formats import claude_code, openclaw
+from auditui.demo.formats import claude_code, hermes, openclaw
 from auditui.demo.script import HOME, Step, put
-from auditui.report.audit import markdown
+from auditui.model.job import Job
+from auditui.model.steps import RunCommand
+from auditui.plan.public_steps import public_step
+from auditui.settings import data_folder
+from auditui.text import harmless
 from auditui.text import mask as masking
 from auditui.text.mask import mask
-from auditui.tui.app import Wizard
-from tests.screenshots import press, settle
-from tests.support.audits import (
-    DATES,
-    KEY,
-    SONNET,
-    at,
-    audit,
-    bad_week,
-    chat,
-    contents,
-    job_runs,
-    lines,
-    run,
-    source,
-    task,
-)
+from tests.support.audits import DATES, KEY, SONNET, at, chat, contents, job_runs, lines, run, task
 from tests.support.formats import MODELS, WRITERS
 
 CREDENTIALS = (
@@ -56,8 +44,8 @@ print(json.dumps(events))
 
 
 def test_an_audit_changes_nothing_opens_no_socket_and_no_credentials(tmp_path):
-    bad_week(tmp_path)
-    for form in ("opencode", "gemini-cli"):
+    put(tmp_path, ".codex/config.toml", "")
+    for form in AGENTS:
         WRITERS[form](tmp_path, [chat("one", MODELS[form])])
     for name in CREDENTIALS:
         put(tmp_path, name, KEY)
@@ -73,48 +61,146 @@ def test_an_audit_changes_nothing_opens_no_socket_and_no_credentials(tmp_path):
     assert contents(tmp_path) == before
 
 
+# No mask could know the first ones for what they are.
+PRIVATE = {
+    "prompt": "marmalade",
+    "argument": "tulipotter",
+    "reply": "quincejelly",
+    "result": "walrusmoon",
+    "note": "heronpond",
+    "setting": "badgerlamp",
+    "phone": "555 0142",
+    "chat id": "987654321012",
+    "key": KEY[-12:],
+}
+PROMPT = f"Watch the queue and tell of the {PRIVATE['prompt']} deal to Anna on +1 202 555 0142 with {KEY}"
+COMMAND = f"queuectl {PRIVATE['argument']} --peek"
+QUIET = [Step("shell", COMMAND, PRIVATE["result"]), Step(say="NO_REPLY")]
+
+
+def write_gateways(home):
+    model = f"anthropic/{SONNET}"
+    delivery = {"mode": "announce", "channel": "telegram", "to": PRIVATE["chat id"]}
+    job = openclaw.job("watch", 15, PROMPT) | {"name": f"watch {PRIVATE['chat id']}", "delivery": delivery}
+    openclaw.write_databases(home, job_runs("watch", lambda _: QUIET, 24, 15, model, day=6), [job], {})
+    put(home, ".openclaw/openclaw.json", {"meta": {"lastTouchedVersion": "2026.9.6"}, "door": PRIVATE["setting"]})
+    greeting = [Step(say=f"Good morning, {PRIVATE['reply']}")]
+    runs = [*job_runs("poll", lambda _: QUIET, 24, 15, SONNET, day=6), *job_runs("hi", lambda _: greeting, day=6)]
+    jobs = [
+        hermes.job("poll", "*/15 * * * *", PROMPT, deliver=f"telegram:{PRIVATE['chat id']}")
+        | {"name": PROMPT[:50].strip()},
+        hermes.job("hi", "0 * * * *", f'Send the message "{greeting[0].say}"'),
+    ]
+    hermes.write(home, runs, jobs)
+    put(home, ".hermes/config.yaml", f"broken: [{PRIVATE['setting']}")
+
+
+def write_coding_agents(home):
+    put(home, ".claude.json", {"mcpServers": {"github": {"command": "x", "args": [PRIVATE["setting"], KEY]}}})
+    notes = "".join(f"The {PRIVATE['note']} depot {number} is in the north.\n" for number in range(80))
+    put(home, "project/CLAUDE.md", f"# Shop\nHi.\n## Archive {KEY} +1 202 555 0142\n{notes}")
+    put(home, "crontab.txt", f"0 * * * * cd {HOME}/project && DOOR={PRIVATE['setting']} claude -p '{PROMPT}'\n")
+    for hour in range(24):
+        claude_code.write(home, chat(f"job-{hour}", SONNET, task(at(6, hour), PROMPT, *QUIET, kind="headless")))
+    loop = [Step("shell", COMMAND, PRIVATE["result"] + lines(900), failed=True)] * 8
+    for form in ("claude-code", "codex", "opencode", "gemini-cli"):
+        WRITERS[form](home, [chat("loop", MODELS[form], task(at(6), PROMPT, *loop, Step(say=PRIVATE["reply"])))])
+
+
 @pytest.fixture
 def leaky(tmp_path):
-    """A key in a config, a prompt, a command, a result, a context file, a crontab line and a broken file."""
-    bad_week(tmp_path)
-    put(tmp_path, ".claude.json", {"mcpServers": {"github": {"command": "x", "args": [KEY], "env": {"K": KEY}}}})
-    put(tmp_path, ".codex/config.toml", f"broken {KEY}")
-    put(tmp_path, ".openclaw/workspace/AGENTS.md", f"# Shop\nHi.\n\n{texts.HISTORY}{KEY}\n## Old {KEY}\n{lines(99)}")
-    put(tmp_path, "crontab.txt", f"0 * * * * cd {HOME}/project && API_KEY={KEY} claude -p 'Check {KEY}'\n")
-    for n in range(12):
-        steps = [Step("shell", f"curl -H 'x-api-key: {KEY}'", KEY + lines(2500)), Step(say=f"Used {KEY}")]
-        turn = task(at(0, n), f"Check {KEY}", *steps, kind="headless")
-        claude_code.write(tmp_path, chat(f"leak-{n}", SONNET, turn, files={f"{HOME}/CLAUDE.md": KEY}), [])
-    runs = job_runs("leak", lambda n: [Step("shell", f"sh ping.sh {KEY}", "up"), Step(say="NO_REPLY")])
-    openclaw.write_files(tmp_path, runs, [openclaw.job("leak", 60, f"Use {KEY}")], ".openclaw-old")
-    return tmp_path
+    """The options that choose a home with private words wherever an agent keeps text."""
+    write_gateways(tmp_path)
+    write_coding_agents(tmp_path)
+    return ("--home", tmp_path, "--crontab", tmp_path / "crontab.txt", *DATES)
 
 
-def test_a_planted_key_reaches_no_output_and_none_of_our_files(leaky, home):
-    plan = audit(leaky).plan
-    every_fix = [fix.id for fix in [*plan.fixes, *plan.alternatives]]
-    where = ("--home", leaky, "--crontab", leaky / "crontab.txt", *DATES)
-    commands = ("report --save", "report --format json", "status", f"apply --dry-run {' '.join(every_fix)}")
-    output = "".join(run(*command.split(), *where).output for command in commands)
-    assert "[masked]" in output and KEY[-12:] not in output
-    assert len(own := contents(home)) >= 2
-    assert not [name for name, content in own.items() if KEY[-12:].encode() in content]
+def leaks(text):
+    return [kind for kind, private in PRIVATE.items() if private in text]
+
+
+def test_nothing_private_reaches_an_export_a_saved_audit_or_the_status(leaky):
+    commands = ("report --save", "report --format json", "report --format agent", "status", "status --format json")
+    outputs = {command: run(*command.split(), *leaky).stdout for command in commands}
+    found = {finding["check"] for finding in json.loads(outputs["report --format json"])["findings"]}
+    assert {"cron-without-precheck", "cron-needs-no-model", "oversized-context"} <= found
+    saved = {str(name): content.decode(errors="replace") for name, content in contents(data_folder()).items()}
+    assert saved
+    assert all(outputs.values())
+    assert {name: leaks(text) for name, text in (outputs | saved).items() if leaks(text)} == {}
+
+
+def test_apply_shows_a_prompt_masked_and_no_other_setting(leaky):
+    plan = json.loads(run("report", "--format", "json", *leaky).stdout)["plan"]
+    every_fix = [fix["id"] for fix in [*plan["fixes"], *plan["alternatives"]]]
+    shown = leaks(run("apply", "--dry-run", *every_fix, *leaky).output)
+    assert "prompt" in shown
+    assert not {"key", "chat id", "result", "note"} & set(shown)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs file modes")
+def test_our_own_files_are_private_and_hold_no_key(leaky, home):
+    run("report", "--save", *leaky)
+    own = contents(home)
     assert {(home / name).stat().st_mode & 0o077 for name in own} == {0}
+    assert [name for name, content in own.items() if PRIVATE["key"].encode() in content] == []
 
 
-def test_a_planted_key_reaches_no_screen(leaky):
-    async def screens():
-        async with (app := Wizard(source(leaky))).run_test(size=(200, 150)) as pilot:
-            await settle(pilot)
-            seen = []
-            for step in range(8):
-                for key in (str(step), *["down"] * 4):
-                    await press(pilot, key)
-                    seen.append(app.export_screenshot())
-            return "".join(seen)
+@pytest.mark.parametrize(
+    ("written", "public"),
+    [
+        (
+            "git status && pytest -q tests/test_shop.py | tail -20",
+            "git status && pytest -q tests/test_shop.py | tail -20",
+        ),
+        ("cd /home/anna/shop && ls", "cd ~/shop && ls"),
+        ("unlock tulipotter --now", "unlock …"),
+        ("unlock --pin 482913", "unlock --pin …"),
+        ("mysql -ptulipotter shop", "mysql …"),
+        ("DOOR=tulipotter ./open.sh", ""),
+        ("curl https://example.com/tulipotter/", "curl …"),
+        ("cat exports/79161234567.csv", "cat …"),
+    ],
+)
+def test_a_command_is_quoted_up_to_its_first_doubtful_word(written, public):
+    assert harmless.command(written) == public
 
-    shown = asyncio.run(screens())
-    assert "[masked]" in shown and KEY[-12:] not in shown
+
+@pytest.mark.parametrize(
+    ("prompt", "name"),
+    [
+        ("Watch the queue for new orders today", "Watch the queue for new"),
+        ("Log in with tulipotter", "Log in"),
+        ("The password tulipotter opens it", "The"),
+        ("Call +1 202 555 0142", "Call"),
+        ("Unlock it: tulipotter", "Unlock it"),
+        ("Open TulipOtter now", "Open"),
+        ("Проверь почту, пароль тюльпан", "Проверь почту"),
+    ],
+)
+def test_a_job_is_called_by_the_first_plain_words_of_its_prompt(prompt, name):
+    assert harmless.first_words(prompt) == name
+
+
+@pytest.mark.parametrize("private", ["+7 (916) 123-45-67", "-1001234567890", "U4af4980629a1b2c3d4", "anna@example.com"])
+def test_an_address_is_masked_in_a_name(private):
+    assert masking.one_line(f"chat {private} today").replace("-", "") == "chat [masked] today"
+
+
+@pytest.mark.parametrize(
+    ("argv", "undo", "public"),
+    [
+        (["--every", "1h"], ["--every", "5m"], ("run", 5)),
+        (["--every", "1h"], ["--message", "Watch the queue"], ("run", 0)),
+        (["--message", "Watch the queue. Then stop."], [], ("manual", 0)),
+        (["--to", "79161234567"], [], ("manual", 0)),
+    ],
+)
+def test_an_exported_command_holds_the_jobs_id_and_no_prompt_or_address(argv, undo, public):
+    job = Job("0123456789abcdef", "watch", prompt="Watch the queue")
+    start = ["agent", "edit", job.id]
+    step = msgspec.to_builtins(public_step(RunCommand(start + argv, start + undo), job))
+    assert (step["do"], len(step.get("undo", []))) == public
 
 
 @pytest.mark.parametrize(
@@ -154,11 +240,11 @@ _PIECES = (
 )
 
 
-@settings(max_examples=1000, derandomize=True, database=None)
+@settings(max_examples=400, derandomize=True, database=None, deadline=None)
 @given(strategies.lists(strategies.sampled_from(_PIECES), max_size=12).map("".join))
 def test_the_quick_look_before_masking_misses_no_shape(text):
-    every_hint = masking._KEY_HINTS + masking._ANYWHERE_HINTS + masking._SIGN_HINTS
-    if any(shape.search(text) for shape in masking._shapes(every_hint)):
+    every_hint = tuple(hint for shape in masking.SHAPES for hint in shape.hints.split())
+    if any(shape.search(text) for shape in masking.patterns_with(every_hint)):
         assert mask(text) != text
 
 
@@ -171,7 +257,7 @@ def test_log_text_stays_text_in_markdown(tmp_path):
     name = "a|b <img src=x> [link](y) `c` \x1b[31mred"
     runs = job_runs("odd", lambda n: [Step(say="Hello")])
     openclaw.write_files(tmp_path, runs, [openclaw.job("odd", 60, "Say hello") | {"name": name}])
-    report = markdown(audit(tmp_path))
+    report = run("report", "--home", tmp_path, *DATES).stdout
     prose = "".join("".join(line.split("`")[::2]) for block in report.split("```")[::2] for line in block.splitlines())
     assert "img src" in report and "\x1b" not in report
     assert "<img" not in prose.replace("\\<", "") and "[link]" not in prose

@@ -51,8 +51,10 @@ class CodexLevers(Levers):
         return self.configure({("service_tier",): "default"}, projects)
 
     def _server_steps(self, server: Server, projects: Projects, field: str, value: object) -> list[SetKey]:
-        files = (server.files.get(project) or server.files.get("") for project in projects or list(server.files))
-        return [self.set_in(file, ("mcp_servers", server.key, field), value) for file in files if file]
+        """In the strongest file that has an entry for the server, even one that does not say how to start it."""
+        key = ("mcp_servers", server.key)
+        winners = (self.winner(key, project) for project in projects or list(server.files))
+        return [self.set_in(layer.file, (*key, field), value) for layer in winners if layer]
 
     def drop_servers(self, servers: dict[str, Projects]) -> Recipe:
         steps = []

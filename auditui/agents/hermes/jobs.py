@@ -7,11 +7,13 @@ from auditui.agents.base import Reading
 from auditui.agents.nested import array, number, string, strings
 from auditui.model.job import Job, Schedule
 from auditui.scan.disk import Disk
+from auditui.text.harmless import first_words
 from auditui.text.mask import excerpt
 from auditui.text.size import digest
 
 CRON_FIELDS = 5
 """croniter puts the seconds after these."""
+_NAME_FROM_PROMPT_CHARS = 50
 _ERROR_CHARS = 200
 _NO_FOLDER = ("auto", "cwd")
 
@@ -47,7 +49,7 @@ def _job(data: dict[str, Any], config: dict[str, Any]) -> Job:
     provider = string(data, "provider") or string(config, "model", "provider")
     return Job(
         data["id"],
-        string(data, "name") or data["id"],
+        _name(data),
         _schedule(data, string(config, "timezone")),
         enabled=data.get("enabled") is not False and data.get("state") not in ("paused", "completed"),
         prompt=string(data, "prompt"),
@@ -65,6 +67,14 @@ def _job(data: dict[str, Any], config: dict[str, Any]) -> Job:
         is_failing=data.get("last_status") == "error",
         raw=data,
     )
+
+
+def _name(data: dict[str, Any]) -> str:
+    """Hermes calls a job that was given no name by the start of its prompt, which no export may hold."""
+    name = string(data, "name")
+    if name == string(data, "prompt")[:_NAME_FROM_PROMPT_CHARS].strip():
+        name = first_words(name)
+    return name or data["id"]
 
 
 def _schedule(data: dict[str, Any], zone: str) -> Schedule:
