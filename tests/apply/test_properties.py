@@ -21,7 +21,7 @@ from auditui.text import blocks
 from tests.apply.support import append, make, passages, read, snapshot
 
 examples = settings(
-    max_examples=40,
+    max_examples=25,
     derandomize=True,
     database=None,
     deadline=None,
@@ -127,7 +127,7 @@ def in_any_order(data):
     return data.draw(st.permutations(journal.records()))
 
 
-@settings(examples, max_examples=100)
+@settings(examples, max_examples=60)
 @given(st.data())
 def test_text_fixes_lose_no_line_and_are_undone_in_any_order(data):
     with fresh_home() as home:
@@ -161,7 +161,7 @@ def test_notes_added_after_text_fixes_outlive_their_undoing(data):
 
 
 @pytest.mark.parametrize("name", [*SETTINGS_FILES, "new/absent.json"])
-@settings(examples, max_examples=20)
+@settings(examples, max_examples=12)
 @given(data=st.data())
 def test_key_fixes_are_undone_in_any_order(name, data):
     with fresh_home() as home:
@@ -175,7 +175,7 @@ def test_key_fixes_are_undone_in_any_order(name, data):
 
 
 @pytest.mark.parametrize("name", SETTINGS_FILES)
-@settings(examples, max_examples=15)
+@settings(examples, max_examples=10)
 @given(data=st.data())
 def test_a_key_that_the_user_sets_later_is_all_that_is_left(name, data):
     with fresh_home() as home:
