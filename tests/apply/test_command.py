@@ -12,7 +12,9 @@ from tests.support.audits import DATES, SONNET, at, audit, chat, findings, fixes
 from tests.support.formats import WRITERS
 
 PROMPT = "Watch the queue and tell me what is new"
-COPY = "## Layout\nNever move a part.\n" + "".join(f"The part {number} of the shop is in its folder.\n" for number in range(200))
+COPY = "## Layout\nNever move a part.\n" + "".join(
+    f"The part {number} of the shop is in its folder.\n" for number in range(200)
+)
 SERVERS = {
     "opencode": (".config/opencode/opencode.jsonc", '{\n  // mine\n  "mcp": {"things": {"command": ["x"]}},\n}\n'),
     "gemini-cli": (".gemini/settings.json", '{\n  // mine\n  "mcpServers": {"things": {"command": "x"}}\n}\n'),
@@ -43,7 +45,8 @@ def with_idle_server(home, agent="gemini-cli"):
 def with_poller(home, count=40):
     steps = [Step("shell", "cat queue.txt", "empty"), Step(say="[SILENT]")]
     runs = job_runs("queue", lambda _: steps, count, minutes=15, model=SONNET, day=6)
-    hermes.write(home, runs, [hermes.job("queue", "*/15 * * * *", PROMPT, deliver="telegram:123456789")])
+    job = hermes.job("queue", "*/15 * * * *", PROMPT, deliver="telegram:123456789")
+    hermes.write(home, runs, [job | {"name": PROMPT}])
 
 
 def apply_in(home, *arguments, **options):
@@ -157,6 +160,7 @@ def test_a_job_with_few_runs_gets_no_fix_that_could_weaken_it(tmp_path):
     ("build", "protected", "check"),
     [
         (with_poller, {"jobs": ["queue"]}, "cron-without-precheck"),
+        (with_poller, {"jobs": [PROMPT]}, "cron-without-precheck"),
         (with_idle_server, {"servers": ["things"]}, "unused-tools"),
         (with_idle_server, {"files": ["~/.gemini/settings.json"]}, "unused-tools"),
         (with_copy, {"files": ["~/project/CLAUDE.md"]}, "duplicate-context"),

@@ -241,3 +241,14 @@ def test_a_line_with_a_secret_is_neither_shown_nor_given_masked(home):
     crontab.applier.apply(own)
     crontab.paste(journal.records()[0].system_job.texts[0].new)
     assert "API_KEY" not in run("undo", "--all").output
+
+
+@pytest.mark.parametrize(("line", "stays"), [(LINE, False), (LINE.replace("claude", "~/guard.sh && claude"), True)])
+def test_a_script_of_format_1_stays_while_a_line_names_it(home, program, line, stays):
+    program("crontab", f'echo "{line}"')
+    record = make(home, WriteScript("~/guard.sh", "exit 0\n"))
+    record.format = 1
+    record.files[0].is_script = False
+    record.files[0].written = None
+    record.save()
+    assert (undo.undo(record).is_whole, (home / "guard.sh").exists()) == (not stays, stays)

@@ -371,3 +371,23 @@ def test_a_key_is_set_in_the_included_file_that_wins(tmp_path, agents, included,
 def test_the_validator_looks_at_the_profile_that_was_edited(tmp_path, root, profile):
     levers = levers_in(tmp_path, "openclaw", {}, root=root)
     assert effort(levers).validator == ["openclaw", *profile, "config", "validate"]
+
+
+def test_an_include_in_a_list_entry_is_followed(tmp_path):
+    own = {"id": "main", "workspace": PROJECT, "params": {"$include": "main.json"}}
+    files = {
+        OPENCLAW: {"agents": {"list": [{"id": "other"}, own]}},
+        "~/.openclaw/main.json": {"cacheRetention": "short"},
+    }
+    levers = levers_in(tmp_path, "openclaw", files)
+    step = levers.in_its_file(cache(levers).steps[0])
+    assert (step.file, step.key) == ("~/.openclaw/main.json", ["cacheRetention"])
+
+
+@pytest.mark.parametrize(("projects", "files"), [(8, 8), (9, 1), (0, 1)])
+def test_the_users_own_server_is_denied_once_when_it_idles_in_many_projects(tmp_path, projects, files):
+    names = [f"~/shop{number}" for number in range(projects)]
+    readmes = {f"{name}/README.md": "" for name in names}
+    levers = levers_in(tmp_path, "claude-code", readmes | {"~/.claude.json": {"mcpServers": DB}})
+    edited = [file for file, _, _ in edits(levers.drop_servers({"db": names}))]
+    assert (len(edited), CLAUDE in edited) == (files, files == 1)
