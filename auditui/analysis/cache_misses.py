@@ -58,7 +58,7 @@ def find_misses(ledger: Ledger, rows: Ints, least_tokens: float) -> Misses:
     reusable = np.minimum(ledger.prompt[rows - 1], ledger.prompt[rows])
     lost = reusable - ledger.read[rows]
     missed = (lost >= least_tokens) & (lost > reusable / 2)
-    lost = lost * missed
+    lost = np.where(missed, lost, 0)
     paid = ledger.uncached_rate[rows]
     cached = np.where(ledger.priced[rows], ledger.rates[rows, READ], _USUAL_DISCOUNT * paid)
     gap = ledger.time[rows] - ledger.time[rows - 1]

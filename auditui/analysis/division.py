@@ -13,12 +13,13 @@ from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tiers import standard_share
 from auditui.model.amounts import Amount
 from auditui.model.drivers import Cause
-from auditui.model.usage import Action, Item, Kind, Part, Talk
+from auditui.model.usage import Action, Item, Kind, Part, Starter, Talk
 
 LONG_CONTEXT_TOKENS = 150_000
 """History beyond this size of prompt counts as the cost of length, whatever it holds."""
 
-_TOKENS, _VALUE = range(2)
+_TOKENS = 0
+_VALUE = 1
 """The two lines of a spend or a share, which have a column for each request."""
 LEAST_MISS_TOKENS = 4000
 _PAUSE_SECONDS = 300
@@ -79,7 +80,7 @@ def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cau
             yield Cause.JOB, head.name, ledger.rows(*members)
     rows = ledger.rows(*scenarios)
     starters = ints(run.starter for run in ledger.runs)
-    yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] > 0]
+    yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] != Starter.USUAL]
     yield Cause.HOUSEKEEPING, "", ledger.rows(*(each for each in scenarios if each.kind is Kind.HOUSEKEEPING))
     for head, members in families.items():
         if not head.is_job:
@@ -157,8 +158,8 @@ class _Work:
         input_value = ledger.value[rows] - ledger.output[rows] * ledger.output_price[rows]
         positions = np.searchsorted(rows, misses.rows)
         paused = misses.gap > _PAUSE_SECONDS
-        cold = sums(positions, misses.extra * paused, len(rows))
-        missed = sums(positions, misses.extra * ~paused, len(rows))
+        cold = sums(positions, np.where(paused, misses.extra, 0), len(rows))
+        missed = sums(positions, np.where(paused, 0, misses.extra), len(rows))
         self._book_surcharge(Cause.COLD_RESUMES, cold * standard[_VALUE])
         self._book_surcharge(Cause.CACHE_MISSES, missed * standard[_VALUE])
         return standard * np.array([np.ones(len(rows)), 1 - ratio(cold + missed, input_value)])
@@ -179,15 +180,15 @@ class _Work:
         for part, cause in _CAUSE_OF_PART.items():
             self._book(cause, self._of(ledger.parts, part) * input_kept)
         is_served = np.array([bool(slot.server) for slot in ledger.slots], np.bool_)[ledger.entry_slot]
-        served = sums(ledger.entry_layout, ledger.entry_tokens * is_served, len(ledger.layout_size))
+        served = sums(ledger.entry_layout, np.where(is_served, ledger.entry_tokens, 0), len(ledger.layout_size))
         schemas = self._of(ledger.parts, Part.TOOL_SCHEMAS)
         served_tokens = served[ledger.layout[self._rows]] * ledger.stretch[self._rows]
         served_share = np.minimum(ratio(served_tokens, schemas[_TOKENS]), 1)
         self._book(Cause.SERVERS, schemas * served_share * input_kept)
         built_in = (self._of(ledger.parts, Part.SYSTEM) + schemas * (1 - served_share)) * input_kept
         in_subagent = ledger.is_of(each for each in ledger.ranked if each.kind is Kind.SUBAGENT)[self._rows]
-        self._book(Cause.SUBAGENT_STARTS, built_in * in_subagent)
-        self._book(Cause.BUILT_IN, built_in * ~in_subagent)
+        self._book(Cause.SUBAGENT_STARTS, np.where(in_subagent, built_in, 0))
+        self._book(Cause.BUILT_IN, np.where(in_subagent, 0, built_in))
 
     def _book_output(self, standard: Floats) -> None:
         ledger = self._ledger

@@ -12,7 +12,9 @@ from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
 from auditui.analysis.scenarios import Scenario
 from auditui.jobs.schedule import interval_minutes
+from auditui.jobs.ticks import DAY_MINUTES
 from auditui.model.job import Job
+from auditui.model.period import MINUTE
 from auditui.model.usage import Item
 
 _ROUTINE_SHARE = 0.9
@@ -20,7 +22,6 @@ _ROUTINE_SHARE = 0.9
 _RUNS_FOR_A_RATE = 10
 _RECENT_GAPS = 50
 _FAR_MORE_OFTEN = 4
-_DAY_MINUTES = 1440
 
 
 @dataclass
@@ -66,7 +67,7 @@ class JobRuns:
     @property
     def outruns_schedule(self) -> bool:
         """Something other than its schedule keeps setting it off. A burst of runs by hand does not count."""
-        if self.gaps.sum() <= _DAY_MINUTES or len(self.gaps) < _RUNS_FOR_A_RATE:
+        if self.gaps.sum() <= DAY_MINUTES or len(self.gaps) < _RUNS_FOR_A_RATE:
             return False
         return bool(np.median(self.gaps[-_RECENT_GAPS:]) * _FAR_MORE_OFTEN < interval_minutes(self.job.schedule))
 
@@ -105,5 +106,5 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
         unchanged=_unchanged(made, routine),
         routine=routine,
         tools=list({(item.server, item.name): item for items in made.values() for item in items}.values()),
-        gaps=np.diff(ledger.run_time[runs]) / 60,
+        gaps=np.diff(ledger.run_time[runs]) / MINUTE,
     )

@@ -12,14 +12,15 @@ from auditui.analysis.arrays import Floats, Ints, ints, ratio, running
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.places import place_of_row
 from auditui.model.drivers import Limit, Share
+from auditui.model.period import HOUR, MINUTE, WEEK
 from auditui.model.setup import Install
 from auditui.model.usage import Kind, LimitReading
 from auditui.text.mask import one_line
 from auditui.wording import say
 
 _SAME_RESET_SECONDS = 90
-_SHORT_WINDOW_SECONDS = 5 * 3600
-_LONG_WINDOW_SECONDS = 7 * 86_400
+_SHORT_WINDOW_SECONDS = 5 * HOUR
+_LONG_WINDOW_SECONDS = WEEK
 """Where a log gives only the time of the reset, the window is taken to be the shorter of these that reaches back."""
 _SHARES_LISTED = 5
 _FILLING_STEPS = 48
@@ -50,9 +51,9 @@ class _Window:
     @property
     def start(self) -> float:
         if self.resets_at is None:
-            return self.peak.time - (60 * self.minutes if self.minutes else _SHORT_WINDOW_SECONDS)
+            return self.peak.time - (MINUTE * self.minutes if self.minutes else _SHORT_WINDOW_SECONDS)
         if self.minutes:
-            return self.resets_at - 60 * self.minutes
+            return self.resets_at - MINUTE * self.minutes
         is_short = self.resets_at - self.peak.time <= _SHORT_WINDOW_SECONDS
         return self.resets_at - (_SHORT_WINDOW_SECONDS if is_short else _LONG_WINDOW_SECONDS)
 

@@ -14,10 +14,10 @@ from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
 from auditui.model.fixes import Finding, Safety, Standing
+from auditui.model.period import HOUR
 from auditui.model.targets import Measure, Subject, Watch
 from auditui.wording import fact, say
 
-_HOUR = 3600
 _MISSES_QUOTED = 3
 _NEVER_CACHES = 0.9
 """A route on which this share of the follow-up requests misses has no working cache."""
@@ -32,7 +32,7 @@ def cache_loss(scope: Scope, entry: Entry) -> Results:
     is_hopeless = np.zeros(len(misses.rows), np.bool_)
     for model, rows in ledger.by_model(misses.rows).items():
         own = np.isin(misses.rows, rows)
-        if misses.only(own & ~is_idle).share_missed >= _NEVER_CACHES and _is_notable(scope, entry, misses.only(own)):
+        if _never_caches(entry, misses.only(own & ~is_idle)) and _is_notable(scope, entry, misses.only(own)):
             is_hopeless |= own
             yield _no_cache(scope, entry, model, misses.only(own & misses.missed))
     idle = misses.only(misses.missed & is_idle & ~is_hopeless)
@@ -44,6 +44,11 @@ def cache_loss(scope: Scope, entry: Entry) -> Results:
         finding = _finding(scope, entry, "changing prefix", title, prefix)
         finding.note = say(f"cache-pattern.{pattern_of(ledger, prefix)}")
         yield finding
+
+
+def _never_caches(entry: Entry, follow_ups: Misses) -> bool:
+    """Only requests with no pause before them can show it, and it takes several."""
+    return len(follow_ups.rows) >= entry["times"] and follow_ups.share_missed >= _NEVER_CACHES
 
 
 def _is_notable(scope: Scope, entry: Entry, misses: Misses) -> bool:
@@ -94,7 +99,7 @@ def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
     rows = scope.rows
     dearer = ledger.rates[:, WRITE_1H] - ledger.rates[:, WRITE]
     short_writes = ledger.write - ledger.write_1h
-    helped = misses.only((misses.gap < _HOUR) & (short_writes[misses.rows] * dearer[misses.rows] > 0))
+    helped = misses.only((misses.gap < HOUR) & (short_writes[misses.rows] * dearer[misses.rows] > 0))
     if not len(helped.rows):
         finding.note = say("note.no-longer-cache")
         return finding

@@ -15,14 +15,16 @@ from auditui.checks.job_proposals import job_finding, job_proposal, skip_runs
 from auditui.checks.proposal import Assumption, Effects, Proposal, Route
 from auditui.checks.scope import Results, Scope
 from auditui.jobs.schedule import in_words, interval_minutes
+from auditui.jobs.ticks import DAY_MINUTES
 from auditui.model.fixes import Standing
+from auditui.model.job import Job
+from auditui.model.period import MINUTE
 from auditui.model.steps import Manual, Recipe
 from auditui.model.targets import JobField, Measure
 from auditui.model.usage import Action, Kind, Part
 from auditui.wording import fact, say
 
 _LATEST_RUNS = 3
-_DAY_MINUTES = 1440
 _STAYS_SAVED = Assumption(worst=0.0, expected=0.5, best=1.0)
 """A job that is repaired costs again what it cost, and one that is paused costs nothing."""
 _COMMENT = re.compile(r"<!--.*?-->|\A---\n.*?\n---", re.DOTALL)
@@ -65,9 +67,8 @@ def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
 
 
 def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> Proposal:
-    facts = [
-        fact("failing-job.undelivered-at", place_of_run(scope.ledger, runs[-1]), time=scope.ledger.runs[runs[-1]].time)
-    ]
+    place = place_of_run(scope.ledger, runs[-1])
+    facts = [fact("failing-job.undelivered-at", place, time=scope.ledger.runs[runs[-1]].time)]
     title = say("failing-job.undelivered", name=job.name, failed=len(runs), runs=len(job.runs))
     finding = job_finding(scope, entry, job, title, facts)
     lever = partial(scope.job_levers.mend_delivery, job.job)
@@ -78,7 +79,8 @@ def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> P
 
 
 def has_no_task(checklist: str) -> bool:
-    return all(_NOT_A_TASK.fullmatch(line.strip()) for line in _COMMENT.sub("", checklist).splitlines())
+    text = _COMMENT.sub("", "\n".join(checklist.splitlines()))
+    return all(_NOT_A_TASK.fullmatch(line.strip()) for line in text.splitlines())
 
 
 def empty_heartbeat(scope: Scope, entry: Entry) -> Results:
@@ -104,14 +106,15 @@ def duplicate_job(scope: Scope, entry: Entry) -> Results:
     for each in scope.jobs:
         job = each.job
         if job.state == "on" and job.prompt and job.kind is Kind.CRON:
-            same_work = (" ".join(job.prompt.split()).casefold(), job.cwd, job.destination, tuple(job.skills))
+            # Case counts, since it can tell two files apart.
+            same_work = (" ".join(job.prompt.split()), job.cwd, job.destination, tuple(job.skills))
             twins.setdefault(same_work, []).append(each)
     for group in twins.values():
         # The job that stays is the protected one, or else the one that runs most often.
         first, *copies = sorted(group, key=lambda each: (not scope.is_protected(each.job), -len(each.runs), each.name))
         for copy in copies:
             same_times = copy.job.schedule == first.job.schedule
-            if same_times or interval_minutes(first.job.schedule) < _DAY_MINUTES / 2:
+            if same_times or interval_minutes(first.job.schedule) < DAY_MINUTES / 2:
                 yield _duplicate(scope, entry, first, copy, same_times)
 
 
@@ -123,10 +126,21 @@ def _duplicate(scope: Scope, entry: Entry, first: JobRuns, copy: JobRuns, same_t
     proposal = job_proposal(copy, finding, "fix-duplicate-job", lever, effects, Measure.RUN_COUNT, JobField.STATE)
     proposal.route = Route.REPLACES_THE_JOB
     proposal.words["other"] = first.name
-    proposal.delay_minutes = min(_DAY_MINUTES, round(float(first.gaps.max(initial=0))))
-    if not same_times or first.failed:
+    proposal.delay_minutes = min(DAY_MINUTES, round(float(first.gaps.max(initial=0))))
+    if not same_times or not _can_stand_in(scope, first, copy):
         proposal.standing = Standing.QUESTION
     return proposal
+
+
+def _means(job: Job) -> tuple[object, ...]:
+    tools = None if job.tools is None else set(job.tools)
+    return job.model, job.provider, job.effort, tools, job.light, job.gated, job.isolated
+
+
+def _can_stand_in(scope: Scope, first: JobRuns, copy: JobRuns) -> bool:
+    """It has the same means as its copy, and each of its answers has arrived."""
+    has_lost_news = first.job.delivery_fails or any(scope.ledger.runs[run].undelivered for run in first.runs)
+    return _means(first.job) == _means(copy.job) and not first.failed and not has_lost_news
 
 
 def ignored_setting(scope: Scope, entry: Entry) -> Results:
@@ -166,5 +180,5 @@ def _mismatches(scope: Scope, runs: JobRuns) -> Iterator[str]:
         if len(files) > 1:
             yield say("ignored-setting.light", name=runs.name, files=len(files))
     if runs.outruns_schedule and not job.woken_by:
-        gap = 60 * float(np.median(runs.gaps))
+        gap = MINUTE * float(np.median(runs.gaps))
         yield say("ignored-setting.interval", name=runs.name, schedule=in_words(job.schedule), gap=gap)

@@ -58,7 +58,7 @@ def _needed(scope: Scope, job: JobRuns, schemas: list[Slot]) -> tuple[list[str],
     for slot in schemas:
         if slot.server and is_named_in(told, slot.server, slot.name, slot.name.rpartition("__")[2]):
             servers[slot.server] = []
-    return tools, dict.fromkeys(servers, [])
+    return tools, {name: [] for name in servers}  # an empty list keeps the whole server
 
 
 def cron_full_toolset(scope: Scope, entry: Entry) -> Results:

@@ -1,7 +1,6 @@
 """Jobs that wake a model more often than there is something to judge."""
 
 import re
-import shlex
 from functools import partial
 
 import numpy as np
@@ -16,19 +15,22 @@ from auditui.checks.scope import Results, Scope
 from auditui.jobs import precheck
 from auditui.jobs.commands import freezes_a_date
 from auditui.jobs.schedule import added_delay_minutes, in_words, interval_minutes, runs_per_week, slower
+from auditui.jobs.ticks import DAY_MINUTES
 from auditui.model.fixes import Finding, Safety, Standing
 from auditui.model.job import Job
+from auditui.model.period import MINUTE
 from auditui.model.targets import JobField, Measure, Subject, Watch
 from auditui.model.usage import Action, Item, Kind
 from auditui.text.mask import is_verbatim
 from auditui.text.size import checksum
-from auditui.text.words import duration, with_tilde
+from auditui.text.words import duration, shell_path, with_tilde
 from auditui.wording import fact, say
 
 _SLEEP_MINUTES = (1440, 720, 360, 120)
 _INTERVAL_MINUTES = (30, 60, 120, 240)
-_HALF_A_DAY_MINUTES = 720
-_LONGEST_DELAY_MINUTES = 1440
+_LEAST_SLOWDOWN = 1.5
+"""An interval that is not this many times as long is not worth a change."""
+_LONGEST_DELAY_MINUTES = DAY_MINUTES
 _MOST_OTHER_WORDS = 7
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_]+")
 _LOOKS_BACK = re.compile(r"--(?:since|after|last|newer)\b|-(?:[acm]min|[acm]time|newer\w*)\b|\bago\b")
@@ -82,6 +84,12 @@ def _fixed_text(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
     return proposal
 
 
+def _answers_with_its_output(scope: Scope, run: int) -> bool:
+    reply = scope.ledger.runs[run].reply
+    calls = scope.calls.of_run(run)
+    return len(calls) == 1 and calls[0].result in (checksum(reply), checksum(reply + "\n"))
+
+
 def _echoed_output(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
     """Every run passed on the output of one command, which is all that its prompt asks for."""
     if len(job.routine) != 1 or job.routine[0].action is not Action.SHELL or not is_verbatim(job.routine[0].label):
@@ -90,10 +98,8 @@ def _echoed_output(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
     words = _other_words(job.job.prompt, command)
     if words is None or not _only_asks_to_send(scope, words):
         return None
-    for run in job.runs:
-        reply = scope.ledger.runs[run].reply
-        if [call.result in (checksum(reply), checksum(reply + "\n")) for call in scope.calls.of_run(run)] != [True]:
-            return None
+    if not all(_answers_with_its_output(scope, run) for run in job.runs):
+        return None
     latest = place_of_run(scope.ledger, job.runs[-1])
     facts = [fact("cron-needs-no-model.ran", latest, runs=len(job.runs), command=public_name(job.routine[0]))]
     finding = job_finding(scope, entry, job, say("cron-needs-no-model.command", name=job.name), facts)
@@ -107,7 +113,7 @@ def _as_command(call: Item) -> str | None:
     if not is_verbatim(call.label):
         return None
     if call.action is Action.READ:
-        return f"cat {shlex.quote(call.label)}"
+        return f"cat {shell_path(call.label)}"
     return call.label if call.action is Action.SHELL else None
 
 
@@ -138,12 +144,23 @@ def _why_no_precheck(scope: Scope, job: JobRuns, looks: list[Item]) -> str:
     return ""
 
 
+def _mostly_speaks(job: JobRuns) -> bool:
+    return len(job.silent) < len(job.runs) / 2
+
+
+def _wants_every_run(job: JobRuns) -> bool:
+    """A pre-check wakes the model daily in any case, and a briefing is wanted even when nothing changed."""
+    minutes = interval_minutes(job.job.schedule)
+    if _mostly_speaks(job):
+        return minutes >= DAY_MINUTES / 2
+    return minutes >= DAY_MINUTES and not job.outruns_schedule
+
+
 def cron_without_precheck(scope: Scope, entry: Entry) -> Results:
     for job in scope.jobs:
         if len(job.runs) < entry["runs"] or job.job.gated or job.quiet_share < entry["quiet_share"]:
             continue
-        # A job that repeats its news each time, such as a daily briefing, is wanted even when nothing changed.
-        if len(job.silent) * 2 < len(job.runs) and interval_minutes(job.job.schedule) >= _HALF_A_DAY_MINUTES:
+        if _wants_every_run(job):
             continue
         title = say("cron-without-precheck.title", name=job.name, quiet=len(job.quiet), runs=len(job.runs))
         looks = [call for call in job.routine if not call.skill]
@@ -189,9 +206,10 @@ def _precheck(scope: Scope, job: JobRuns, finding: Finding, looks: list[Item], s
     proposal = job_proposal(job, finding, "fix-precheck", lever, effects, Measure.RUN_COUNT, JobField.GATE)
     proposal.route = Route.FEWER_RUNS
     proposal.minutes = 3
-    proposal.delay_minutes = proposal.value = sleep_minutes
-    proposal.label = duration(60 * sleep_minutes)
-    proposal.words["delay"] = 60 * sleep_minutes
+    proposal.delay_minutes = sleep_minutes
+    proposal.value = sleep_minutes
+    proposal.label = duration(MINUTE * sleep_minutes)
+    proposal.words["delay"] = MINUTE * sleep_minutes
     # Its usual answer may be a sign of life that somebody looks for.
     if _depends_on_the_clock(scope, job) or usual_answer:
         proposal.standing = Standing.QUESTION
@@ -220,8 +238,9 @@ def cron_too_frequent(scope: Scope, entry: Entry) -> Results:
             title = say("cron-too-frequent.woken", name=job.name, waker=clock.name, schedule=in_words(clock.schedule))
         facts = [fact("cron-too-frequent.quiet", quiet=len(job.quiet), runs=len(job.runs))]
         finding = job_finding(scope, entry, job, title, facts)
-        longer = (interval for interval in _INTERVAL_MINUTES if interval >= 1.5 * minutes)
-        proposals = [proposal for interval in longer if (proposal := _slower(scope, job, finding, clock, interval))]
+        longer = [interval for interval in _INTERVAL_MINUTES if interval >= _LEAST_SLOWDOWN * minutes]
+        attempts = [_slower(scope, job, finding, clock, interval) for interval in longer]
+        proposals = [proposal for proposal in attempts if proposal]
         if proposals:
             yield from proposals
         else:
@@ -249,10 +268,10 @@ def _slower(scope: Scope, job: JobRuns, finding: Finding, clock: Job, minutes: i
     proposal.route = Route.FEWER_RUNS
     proposal.delay_minutes = delay
     proposal.value = minutes
-    proposal.label = duration(60 * minutes)
-    proposal.words = {"name": clock.name, "schedule": in_words(schedule), "delay": 60 * delay}
+    proposal.label = duration(MINUTE * minutes)
+    proposal.words = {"name": clock.name, "schedule": in_words(schedule), "delay": MINUTE * delay}
     if any(_LOOKS_BACK.search(call.label) for call in job.routine):
         proposal.lever = refusal(say("refused.looks-back"))
-    elif _depends_on_the_clock(scope, job) or len(job.silent) * 2 < len(job.runs):
+    elif _depends_on_the_clock(scope, job) or _mostly_speaks(job):
         proposal.standing = Standing.QUESTION
     return proposal

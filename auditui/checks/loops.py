@@ -133,7 +133,8 @@ def status_recomputed(scope: Scope, entry: Entry) -> Results:
     calls = scope.calls
     only_looks = (calls.count_by_run >= entry["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)
     runs = [run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat) if only_looks[run]]
-    reads = {run: own for run in runs if (own := _reads_of_raw_logs(scope, entry, run))}
+    reads = {run: _reads_of_raw_logs(scope, entry, run) for run in runs}
+    reads = {run: own for run, own in reads.items() if own}
     if not reads:
         return
     facts = []

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, joined
+from auditui.analysis.arrays import Ints, Mask, joined
 from auditui.analysis.cache_misses import cached_rate
 from auditui.analysis.calls import is_file_read, public_name
 from auditui.analysis.closeups import result_row
@@ -124,7 +124,7 @@ def _jobs_with_large_results(scope: Scope, setting: str, chars: int) -> bool:
     return any(call.chars > _HALF * chars and caps.get(call.action) == setting for call in calls)
 
 
-def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Floats, chars: int) -> Proposal:
+def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Mask, chars: int) -> Proposal:
     ledger = scope.ledger
     projects = scope.projects_at(ledger.segment_start[segments])
     action = next(action for action, name in scope.install.traits.caps.items() if name == setting)
@@ -160,7 +160,7 @@ def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: 
 
 
 def _net_of_second_looks(
-    scope: Scope, segments: Ints, is_read: Floats, cap: int, left: int, asked_again: float, finished: float
+    scope: Scope, segments: Ints, is_read: Mask, cap: int, left: int, asked_again: float, finished: float
 ) -> list[Effect]:
     """A second look is one more request, and its result joins the history too."""
     ledger = scope.ledger
@@ -171,7 +171,8 @@ def _net_of_second_looks(
     chars = chars[is_cut]
     shown = np.minimum(left / chars, 1)
     keep = np.where(is_read, shown + (1 - shown) * finished, shown + asked_again * cap / chars)
-    steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again) * ~ledger.segment_is_remnant[segments]
+    steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again)
+    steps[ledger.segment_is_remnant[segments]] = 0
     rows = ledger.segment_start[segments]
     resent = (ledger.prompt[rows] - ledger.new[rows]) * steps
     asked = ledger.output[rows - 1] * steps

@@ -13,6 +13,7 @@ from auditui.checks.checklist import Entry, Saver
 from auditui.checks.scope import Results, Scope
 from auditui.model.errors import Refused
 from auditui.model.fixes import Experiment
+from auditui.model.period import DAYS_A_WEEK
 from auditui.model.usage import Action, Item, Part
 from auditui.wording import fact, say
 
@@ -98,7 +99,7 @@ def experiments(scope: Scope) -> Iterator[Experiment]:
     entry = scope.checklist.checks["saver-experiment"]
     if len(scope.rows) < entry["requests"] or not scope.spend.cost:
         return
-    to_a_week = 7 / max(1, scope.days)
+    to_a_week = DAYS_A_WEEK / max(1, scope.days)
     present = {*_at_work(scope), *scope.install.savers}
     for name, saver in scope.checklist.savers.items():
         if name in present:

@@ -35,6 +35,7 @@ from auditui.wording import sentence
 T = TypeVar("T")
 EVIDENCE_ROWS = 5
 _CALLS_READ_FOR_TERMS = 40
+_SUBJECT_CHARS = 200
 
 
 class NotApplicable(Exception):
@@ -82,7 +83,7 @@ class Scope:
         return Finding(
             check=entry.id,
             agent=self.install.id,
-            subject=one_line(subject, 200),
+            subject=one_line(subject, _SUBJECT_CHARS),
             scenario=scenario.id if scenario else "",
             title=title,
             evidence=[sentence(fact) for fact in facts],

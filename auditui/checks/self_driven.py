@@ -1,5 +1,6 @@
 """Turns that no person and no schedule started."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
@@ -27,6 +28,7 @@ Streak = list[int]
 
 _GOAL_HEADROOM = 1.5
 _LEAST_GOAL_TOKENS = 20_000
+_TO_THOUSANDS = -3
 _FOLLOWS_WITHIN_SECONDS = 30
 
 
@@ -56,6 +58,12 @@ def self_driven_turns(scope: Scope, entry: Entry) -> Results:
 
 def _is_idle(scope: Scope, run: int) -> bool:
     return not scope.calls.count_by_run[run]
+
+
+def _usual_starter(scope: Scope, streaks: list[Streak]) -> str:
+    """The hook or the agent that began most of these turns; empty where the logs name none."""
+    names = Counter(scope.ledger.runs[run].started_by for streak in streaks for run in streak)
+    return next((name for name, _ in names.most_common() if name), "")
 
 
 def _finding(scope: Scope, entry: Entry, subject: str, title_key: str, streaks: list[Streak]) -> Finding:
@@ -89,7 +97,7 @@ def _skipping(scope: Scope, finding: Finding, wording: str, lever: Callable[[], 
 def _stop_hook(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Finding:
     """A turn that makes a call starts the agent's own count again, so only idle turns in a row can go."""
     blocks = int(entry["hook_blocks"])
-    command = scope.ledger.runs[streaks[0][0]].started_by
+    command = _usual_starter(scope, streaks)
     finding = _finding(scope, entry, harmless.command(command) or "Stop", "self-driven-turns.hook", streaks)
     needless = []
     for streak in streaks:
@@ -121,7 +129,7 @@ def _goals(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Find
         for run, used in zip(streak, totals.tolist(), strict=True)
         if not _is_idle(scope, run)
     ]
-    budget = int(round(max(_LEAST_GOAL_TOKENS, _GOAL_HEADROOM * max(at_work, default=0)), -3))
+    budget = int(round(max(_LEAST_GOAL_TOKENS, _GOAL_HEADROOM * max(at_work, default=0)), _TO_THOUSANDS))
     needless = []
     for streak, totals in zip(streaks, so_far, strict=True):
         needless += streak[int(np.searchsorted(totals, budget)) + 1 :]
@@ -139,9 +147,8 @@ def _goals(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Find
 def _reviews(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal:
     finding = _finding(scope, entry, "approval reviews", "self-driven-turns.reviews", streaks)
     rows = scope.rows_of_runs(run for streak in streaks for run in streak)
-    proposal = _skipping(
-        scope, finding, "fix-reviews", partial(scope.levers.stop_reviews, scope.projects_at(rows)), rows
-    )
+    lever = partial(scope.levers.stop_reviews, scope.projects_at(rows))
+    proposal = _skipping(scope, finding, "fix-reviews", lever, rows)
     proposal.words["runs"] = sum(map(len, streaks))
     proposal.watch = [Watch(Subject.SETTING, "reviewer")]
     if scope.share(scope.ledger.spend(rows)) < entry["reviews_share"]:
@@ -150,7 +157,7 @@ def _reviews(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal:
 
 
 def _echoes(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Finding:
-    name = scope.ledger.runs[streaks[0][0]].started_by or "another agent"
+    name = _usual_starter(scope, streaks) or "another agent"
     finding = _finding(scope, entry, name, "self-driven-turns.echo", streaks)
     late = [run for streak in streaks for run in streak[int(entry["exchanges"]) :]]
     needless = [run for run in late if scope.calls.count_by_run[run] <= 1]  # the one call sends the answer
@@ -190,7 +197,9 @@ def _observer(scope: Scope, entry: Entry, scenario: Scenario) -> Proposal:
     runs = ledger.runs_of(scenario)
     folders = scope.projects_at(rows)
     hook = _suspect_hook(scope, folders)
-    name = (hook.plugin or harmless.command(hook.command) if hook else "") or scenario.name
+    name = scenario.name
+    if hook:
+        name = hook.plugin or harmless.command(hook.command) or name
     spend = ledger.spend(rows)
     facts = [fact("self-driven-turns.follows", place_of_run(ledger, runs[-1]), runs=len(runs), folders=folders)]
     title = say("self-driven-turns.observer", name=name, share=scope.share_of_bill(spend))

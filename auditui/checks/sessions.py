@@ -12,6 +12,7 @@ from auditui.checks.checklist import Entry, pattern
 from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
 from auditui.model.drivers import Cause
+from auditui.model.period import HOUR
 from auditui.model.targets import Measure
 from auditui.model.usage import Kind, Starter
 from auditui.text.terms import terms
@@ -47,7 +48,7 @@ def _new_tasks(scope: Scope, entry: Entry) -> Iterator[tuple[int, float]]:
         for before, run in pairwise(own):
             earlier.append(before)
             pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[before][-1]])
-            if pause < entry["pause_hours"] * 3600 or ledger.runs[run].starter is not Starter.USUAL:
+            if pause < entry["pause_hours"] * HOUR or ledger.runs[run].starter is not Starter.USUAL:
                 continue
             is_heavy = ledger.old[ledger.run_first[run]] >= entry["history_tokens"]
             if is_heavy and _starts_another_task(scope, entry, run, earlier):

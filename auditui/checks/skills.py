@@ -1,13 +1,14 @@
 """Skills that are too big when used, or listed and never used."""
 
 from functools import partial
+from pathlib import PurePosixPath
 
 from auditui.analysis.arrays import Ints, ints, joined
 from auditui.analysis.effects import CutEntries, CutSegments
 from auditui.analysis.places import place_of_segment
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Assumption, Effects, Proposal
-from auditui.checks.reliance import Reliance, jobs_with_no_runs
+from auditui.checks.reliance import Reliance, is_named_in, jobs_with_no_runs
 from auditui.checks.scope import NotApplicable, Results, Scope
 from auditui.model.drivers import Cause
 from auditui.model.fixes import Standing
@@ -71,11 +72,18 @@ def fat_skill(scope: Scope, entry: Entry) -> Results:
 def _idle_skills(scope: Scope, listed: list[str]) -> list[str]:
     skills = scope.install.skills
     used = {name.rpartition("/")[2].rpartition(":")[2] for name in _loads(scope)}
-    spellings = {name: [name, skills[name].path.split("/")[-2]] for name in listed}
+    spellings = {name: [name, PurePosixPath(skills[name].path).parent.name] for name in listed}
     unused = [name for name in listed if not used & set(spellings[name])]
     unused = [name for name in unused if skills[name].path not in scope.never_touch.files]
     reliance = scope.once(Reliance)
-    return sorted(name for name in unused if reliance.who_names(spellings[name], except_skills=unused) is None)
+    named = [name for name in unused if reliance.who_names(spellings[name], except_skills=unused) is not None]
+    idle = set(unused) - set(named)
+    while named:  # a skill that stays keeps those that it names
+        text = skills[named.pop()].text
+        relied_on = {name for name in idle if is_named_in(text, *spellings[name])}
+        idle -= relied_on
+        named += relied_on
+    return sorted(idle)
 
 
 def unused_skills(scope: Scope, entry: Entry) -> Results:

@@ -48,6 +48,11 @@ class ServerUse:
         return self.spend.tokens / self.requests
 
 
+def _short_name(tool: Slot) -> str:
+    """Without its server's name."""
+    return tool.name.rpartition("__")[2]
+
+
 def server_uses(scope: Scope) -> list[ServerUse]:
     """Each server that is on and whose schemas were sent, most expensive first."""
     slots: dict[str, dict[Slot, Ints]] = {}
@@ -61,7 +66,8 @@ def server_uses(scope: Scope) -> list[ServerUse]:
     uses = []
     for name, own in slots.items():
         requests, spend = scope.ledger.sent(joined(own.values()))
-        tools = [tool for slot in own if "_" in (tool := slot.name.rpartition("__")[2])]
+        # A tool whose name is one plain word, such as `search`, would be named by any text.
+        tools = [_short_name(slot) for slot in own if "_" in _short_name(slot)]
         use = ServerUse(
             id=f"{scope.install.id}#{name}",
             name=name,
@@ -186,7 +192,7 @@ def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
         return
     reliance = scope.once(Reliance)
     kept = {slot.name for slot in use.slots if any(name.endswith(slot.name) for name in use.calls)}
-    kept |= {slot.name for slot in use.slots if reliance.who_names([slot.name.rpartition("__")[2]]) is not None}
+    kept |= {slot.name for slot in use.slots if reliance.who_names([_short_name(slot)]) is not None}
     entries = joined(own for slot, own in use.slots.items() if slot.name not in kept)
     is_relied_on = any(use.named_by == job.name for job in scope.live_jobs)
     if is_relied_on or scope.ledger.sent(entries)[1].tokens < entry["filtered_tokens"] * use.requests:

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
+MINUTE = 60
 HOUR = 3600.0
 DAY = 24 * HOUR
 DAYS_A_WEEK = 7

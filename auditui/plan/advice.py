@@ -66,7 +66,7 @@ class Advice:
                 checked = self._checked[entry.id, scope.install.id]
                 if entry.id in stale or answers.never_touch != before.never_touch:
                     advice._assess(scope, entry, *run_check(scope, entry))
-                elif any(offer.fix.id in revalued for offer in checked.assessment.offers):
+                elif revalued & checked.assessment.proposed:
                     advice._assess(scope, entry, checked.results, checked.row)
         advice._rank()
         return advice

@@ -24,6 +24,7 @@ from auditui.wording import has_template, say
 from auditui.wording.steps import how_to_check, how_to_undo
 
 _ID_CHARS = 8
+_GROUP_CHARS = 200
 
 
 @dataclass(eq=False)
@@ -44,6 +45,8 @@ class Assessment:
     offers: list[Offer] = field(default_factory=list)
     already_cured: set[Cause] = field(default_factory=set)
     """Causes whose one cure is in the settings already."""
+    proposed: set[str] = field(default_factory=set)
+    """The id of every fix, with those that are withheld. Another value can bring one of them back."""
 
 
 class _AlreadySet(Refused):
@@ -71,12 +74,12 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
             variants.setdefault(ids.of(entry.id, scope.install.id, result.key), []).append(result)
         elif _is_listed(scope, result.at_stake):
             assessment.findings.append(result)
+    assessment.proposed = set(variants)
     for fix_id, own in variants.items():
         proposal = _chosen(own, scope.answers.values.get(fix_id), base)
         saving = base.with_fix(proposal.effects.expected)
-        if not (
-            proposal.is_answered or proposal.is_repair or _is_listed(scope, saving.period, proposal.finding.at_stake)
-        ):
+        has_no_floor = proposal.is_answered or proposal.is_repair
+        if not has_no_floor and not _is_listed(scope, saving.period, proposal.finding.at_stake):
             continue
         finding = replace(proposal.finding, at_stake=_at_stake(scope, proposal, saving))
         assessment.findings.append(finding)
@@ -229,7 +232,7 @@ def _fix(scope: Scope, entry: Entry, fix_id: str, proposal: Proposal, recipe: Re
         agent=scope.install.id,
         subject=proposal.finding.subject,
         title=title,
-        group=one_line(proposal.group, 200),
+        group=one_line(proposal.group, _GROUP_CHARS),
         basis=Basis.ESTIMATED if assumptions or not scope.scenarios else Basis.MEASURED,
         saving=saving.period if scope.scenarios else unknown,
         weekly_saving=saving.weekly if scope.scenarios else unknown,
