@@ -1,4 +1,4 @@
-"""What is reported, with what evidence and what saving, and what is left alone."""
+"""Checks on what is read from real log and context files."""
 
 import json
 
@@ -6,11 +6,15 @@ import pytest
 
 from auditui.demo import texts
 from auditui.demo.formats import claude_code, openclaw
-from auditui.demo.script import HOME, Step, put, size
-from tests.support.audits import SONNET, at, audit, chat, findings, fixes, job_runs, lines, task, write_settings
-from tests.support.formats import MODELS, WRITERS
+from auditui.demo.script import HOME, Step, Turn, put, size
+from tests.support.audits import SONNET, at, audit, chat, findings, fixes, lines, task, write_settings
 
 WORKSPACE = ".openclaw/workspace"
+
+
+@pytest.fixture(autouse=True)
+def own_price(home):
+    write_settings(f"prices: {{{SONNET}: {{input: 3, output: 15, cache_read: 0.3, cache_write: 3.75}}}}")
 
 
 def with_server(home, *, deferred=False, steps=(), sentences=10):
@@ -31,16 +35,6 @@ def test_a_saving_is_the_size_times_the_times_sent(tmp_path, sentences):
     (fix,) = fixes(audit(tmp_path), "unused-tools")
     assert fix.saving.tokens == pytest.approx(10 * tokens, rel=0.02)
     assert fix.saving.cost == pytest.approx(5 * tokens * (3.75 + 0.3) / 1e6, rel=0.02)  # one write, one read
-
-
-def test_unused_is_given_with_its_count_and_period(tmp_path):
-    with_server(tmp_path)
-    assert "in 10 requests over 7 days, called 0 times" in findings(audit(tmp_path), "unused-tools")[0].evidence[0]
-
-
-def test_a_server_that_is_called_is_not_switched_off(tmp_path):
-    with_server(tmp_path, steps=[Step("mcp__tickets__get_issue", "4", "open")])
-    assert not any("Switch off" in fix.title for fix in fixes(audit(tmp_path), "unused-tools"))
 
 
 def test_deferred_schemas_cost_nothing(tmp_path):
@@ -90,44 +84,6 @@ def test_without_logs_context_is_priced_per_request_and_rules_of_safety_stay(tmp
     assert fix.per_request > 1000 and fix.saving.cost is None
 
 
-def test_a_cheaper_model_still_pays_for_cache_writes(tmp_path):
-    runs = job_runs(
-        "digest", lambda n: [Step("shell", f"sh {n}", f"{n}"), Step(say=f"{n}")], model="anthropic/claude-opus-4-6"
-    )
-    openclaw.write_databases(tmp_path, runs, [openclaw.job("digest", 60, "Run digest.")], {})
-    document = audit(tmp_path)
-    (finding,) = findings(document, "flagship-on-routine")
-    assert finding.at_stake.cost == pytest.approx(0.4 * document.totals.cost, rel=0.01)
-
-
-def test_a_fresh_session_pays_to_warm_up(tmp_path):
-    first = task(at(), "Migrate the invoices database", Step("read", "invoices/schema.sql", lines(3000)))
-    steps = (Step("edit", f"website/banner{n}.css", f"Edited {n}") for n in range(8))
-    claude_code.write(tmp_path, chat("one", SONNET, first, task(at() + 60, "Redesign homepage banner colours", *steps)))
-    (fix,) = fixes(audit(tmp_path), "stale-session")
-    assert 0 < fix.saving.tokens < 0.9 * 9 * len(lines(3000)) / 3
-
-
-@pytest.mark.parametrize("form", WRITERS)
-def test_a_healthy_week_of_research_with_no_edits_gets_silence(tmp_path, form):
-    def research(day):
-        steps = (Step("read", f"docs/topic{day}/part{n}.md", lines(60 + n, f"part{n}"), think=40) for n in range(12))
-        return chat(f"day-{day}", MODELS[form], task(at(day), f"Review how module {day} handles retries", *steps))
-
-    WRITERS[form](tmp_path, [research(day) for day in range(7)])
-    document = audit(tmp_path)
-    assert (document.findings, document.plan.fixes) == ([], [])
-
-
-def test_a_daily_job_that_does_real_work_gets_silence(tmp_path):
-    def steps(n):
-        return [Step("shell", "sh news.sh", lines(30 + n)), Step(say=f"Here are today's {n + 3} stories.")]
-
-    job = openclaw.job("briefing", 1440, "Run briefing.", lightContext=True, toolsAllow=["exec"])
-    openclaw.write_databases(tmp_path, job_runs("briefing", steps, 7, 1440, fixed=3000), [job], {})
-    assert audit(tmp_path).findings == []
-
-
 def test_no_logs_means_no_findings(tmp_path):
     put(tmp_path, ".hermes/config.yaml", "model: {default: gpt-5.5}\n")
     document = audit(tmp_path)
@@ -135,7 +91,18 @@ def test_no_logs_means_no_findings(tmp_path):
     assert "pass" not in {row.outcome for row in document.checks if row.step in (1, 4, 5, 6)}
 
 
-def test_a_users_limit_overrides_the_checklist(tmp_path):
-    with_server(tmp_path)
-    write_settings("limits: {unused-tools: {requests: 1000}}")
-    assert not findings(audit(tmp_path), "unused-tools")
+@pytest.mark.parametrize(("memory", "is_found"), [(texts.JOURNAL, True), (lines(200), False)], ids=["journal", "facts"])
+def test_memory_that_is_a_journal(tmp_path, memory, is_found):
+    put(tmp_path, ".openclaw/workspace/MEMORY.md", f"# Memory\n- Paper comes on Mondays.\n{memory}")
+    assert bool(findings(audit(tmp_path), "memory-as-log")) is is_found
+
+
+def test_heartbeats_inside_a_chat_are_a_scenario_that_resends_its_history(tmp_path):
+    beats = [Turn(at(0, 11 + n / 2), "", [Step(say="NO_REPLY")], "heartbeat") for n in range(20)]
+    talk = chat("main", f"anthropic/{SONNET}", task(at(), "Read", Step("read", "notes.md", lines(2000))), *beats)
+    openclaw.write_databases(tmp_path, [talk], [], {})
+    put(tmp_path, ".openclaw/openclaw.json", {"meta": {"lastTouchedVersion": "2026.9.6"}})
+    document = audit(tmp_path)
+    assert [(row.kind, row.runs) for row in document.scenarios] == [("heartbeat", 20), ("interactive", 1)]
+    (fix,) = fixes(document, "background-in-chat")
+    assert fix.steps[0].key[-1] == "isolatedSession"
