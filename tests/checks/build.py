@@ -6,8 +6,10 @@ of 400 tokens and a reply, 10,600 tokens for $0.02.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -21,7 +23,7 @@ from auditui.model.setup import Install
 from auditui.model.usage import Action, Cut, Item, Kind, Part, Piece, Request, Requests, Run, Session
 from auditui.scan.cache import Cache
 from auditui.scan.disk import Disk
-from auditui.settings import Price, Settings, cache_folder
+from auditui.settings import Price, Settings
 from auditui.text.size import checksum
 from tests.support.audits import MONDAY, SUNDAY, at
 
@@ -42,6 +44,17 @@ _CACHE_SECONDS = 300
 _STEP_SECONDS = 5
 _TOOL_NAMES = {Action.SHELL: "exec", Action.READ: "read", Action.EDIT: "edit"}
 _numbers = count(1)
+
+
+@cache
+def _scratch_folder():
+    return TemporaryDirectory(ignore_cleanup_errors=True)
+
+
+@cache
+def store():
+    """One cache for all these audits, since opening one takes longer than the audit. It holds no logs."""
+    return Cache(Path(_scratch_folder().name))
 
 
 def about(number):
@@ -185,12 +198,11 @@ def install(chats, *jobs, agent="claude-code", **fields):
 
 def audit_of(*installs, answers=None, period=WEEK, texts=(), **settings):
     """`texts` are those that pieces refer to by their key."""
-    cache = Cache(cache_folder())
     for text in texts:
-        cache.keep(text)
+        store().keep(text)
     sites = [(each, Disk(Path.home())) for each in installs]
     source = Source((Path.home(),), period=period)
-    audit = Audit(source, sites, Settings(PRICES, **settings), cache, answers or Answers())
+    audit = Audit(source, sites, Settings(PRICES, **settings), store(), answers or Answers())
     assert [row.id for row in audit.document.checks if row.outcome == "error"] == []
     return audit
 

@@ -30,9 +30,7 @@ from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import group
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.period import Period
-from auditui.scan.cache import Cache
-from auditui.settings import cache_folder
-from tests.checks.build import PRICES, WEEK, Chat, about, at, install, schema
+from tests.checks.build import PRICES, WEEK, Chat, about, at, install, schema, store
 
 TOKENS = 42_000
 COST = 0.2131
@@ -43,9 +41,8 @@ LAST = np.array([2])
 @cache
 def ledger(period=None):
     chat = Chat(pieces=(schema("browser", 2000),)).ask().call("make", 2000).call("ls", 1000).reply(think=400)
-    store = Cache(cache_folder())
     period = Period(*period) if period else WEEK
-    return Ledger(group([install([chat])], period), period, Prices(PRICES, store), TokenCounter(store))
+    return Ledger(group([install([chat])], period), period, Prices(PRICES, store()), TokenCounter(store()))
 
 
 def base():
