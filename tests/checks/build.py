@@ -203,8 +203,18 @@ def audit_of(*installs, answers=None, period=WEEK, texts=(), **settings):
     sites = [(each, Disk(Path.home())) for each in installs]
     source = Source((Path.home(),), period=period)
     audit = Audit(source, sites, Settings(PRICES, **settings), store(), answers or Answers())
-    assert [row.id for row in audit.document.checks if row.outcome == "error"] == []
+    assert_is_whole(audit.document)
     return audit
+
+
+def assert_is_whole(document):
+    """What holds for any audit: no check broke, and each fix can be understood."""
+    assert [row.id for row in document.checks if row.outcome == "error"] == []
+    assert all(finding.title for finding in document.findings)
+    for fix in document.plan.all_fixes:
+        assert all([fix.title, fix.risk, fix.steps, fix.validate, fix.undo]), fix.id
+        assert fix.question or fix.safety != "ask", fix.id
+        assert fix.assumption or not fix.range, fix.id
 
 
 def report(chats, *jobs, answers=None, limits_of=None, texts=(), **fields):

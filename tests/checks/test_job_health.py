@@ -235,3 +235,12 @@ def test_a_setting_that_the_runs_do_not_follow(fields, minutes, findings):
     assert (
         len(found(report(runs_of(watch, newsy, minutes=minutes, effort="high"), watch), "ignored-setting")) == findings
     )
+
+
+@pytest.mark.parametrize(("prompt", "keeps_it"), [("Follow alarm.", True), ("Count the stock.", False)])
+def test_a_job_that_names_a_skill_keeps_the_tool_that_loads_it(prompt, keeps_it):
+    watch = job(prompt=prompt)
+    runs = runs_of(watch, newsy, pieces=(schema("Skill", 1000), schema("Browser", 4000)))
+    document = report(runs, watch, agent="claude-code", skills={"alarm": Skill("alarm", "~/alarm/SKILL.md", "")})
+    (finding,) = found(document, "cron-full-toolset")
+    assert finding.at_stake.tokens == 48 * (4000 if keeps_it else 5000)

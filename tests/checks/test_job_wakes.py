@@ -226,11 +226,12 @@ def test_a_job_that_passes_on_a_commands_output_needs_no_model_and_nothing_else(
     [
         ({"prompt": "Run sh stock.sh and order more if it is low"}, echoing),
         ({"prompt": "Run sh stock.sh", "skills": ["orders"]}, echoing),
+        ({"prompt": "Send a.txt"}, lambda run, number: run.read("a.txt", result="Hi").reply("Hi")),
         ({"prompt": "Run sh queue.sh"}, newsy),
         ({"prompt": "Run sh queue.sh"}, quiet),
         ({"prompt": "Say 1 or 0"}, lambda run, number: run.reply(str(number % 2))),
     ],
-    ids=["has a condition", "has a skill", "own words", "silent", "two answers"],
+    ids=["has a condition", "has a skill", "no command", "own words", "silent", "two answers"],
 )
 def test_a_job_that_judges_keeps_its_model(fields, act):
     assert found(job_report(job(**fields), act), NO_MODEL) == []

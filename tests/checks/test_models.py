@@ -108,3 +108,13 @@ def test_a_routine_job_that_thinks_hard():
 def test_long_replies_from_a_job(words, tokens):
     document = digest_report(lambda run, number: run.reply(str(number), words=words))
     assert [fix.saving.tokens for fix in offered(document, "verbose-output")] == tokens
+
+
+@pytest.mark.parametrize(("steps", "is_found"), [(20, True), (19, False)])
+def test_narration_between_steps(steps, is_found):
+    """Step n's 200 words are written once, and sent again by each later request."""
+    chat = Chat().ask()
+    for _ in range(steps):
+        chat.reply(words=200)
+    savings = [fix.saving.tokens for fix in offered(report([chat.reply()]), "verbose-output")]
+    assert savings == ([0.3 * 200 * (20 + sum(range(21)))] if is_found else [])

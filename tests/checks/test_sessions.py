@@ -107,6 +107,7 @@ def test_a_cache_that_is_lost_with_no_pause_is_reported_with_no_fix():
         chat.ask().call("ls", miss=True).reply()
     (finding,) = found(report([chat]), "cache-loss")
     assert (finding.subject, finding.fixes, finding.at_stake.tokens) == ("changing prefix", [], 123_300)
+    assert finding.note
 
 
 def with_result(label, tokens=20_000, later=9, **call):
@@ -204,3 +205,15 @@ def test_a_new_task_after_a_night_needs_none_of_the_history():
 )
 def test_a_follow_up_is_no_new_task(chat):
     assert found(report([chat()]), "stale-session") == []
+
+
+def test_a_read_that_a_cap_cuts_is_finished_in_further_steps():
+    """The file of 6,000 tokens takes two more steps at worst, each for $0.015, and all of it still arrives."""
+    chats = [with_result("make test"), with_result("cat app.py", 6000)]
+    fix = the_fix(report(chats, traits=CAPS), RESULTS)
+    assert fix.range.low.cost == about(0.85 * 0.38 - 0.5 * 0.015 - 2 * 0.015)
+
+
+def test_each_route_that_never_caches_is_named_once():
+    chats = [chat_with_pauses(1, caches=False, model=model) for model in ("house-model", "gpt-5.5")]
+    assert sorted(finding.subject for finding in found(report(chats), "cache-loss")) == ["gpt-5.5", "house-model"]

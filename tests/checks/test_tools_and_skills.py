@@ -5,7 +5,7 @@ import pytest
 from auditui.model.answers import Answers, NeverTouch
 from auditui.model.fixes import Safety, Standing
 from auditui.model.setup import ContextFile, Deferral, Hook, Server, Skill, Traits
-from auditui.model.usage import Action, Part, Piece
+from auditui.model.usage import CONFIGURED_SERVERS, Action, Part, Piece
 from auditui.text.size import text_key
 from tests.checks.build import (
     Chat,
@@ -131,3 +131,20 @@ def test_a_large_skill_is_split_only_by_its_owner():
     assert (fix.safety, saved(fix)) == (Safety.HABIT, about((3500, 0.035)))
     assert "not yours" in why_not(with_skill_body(5000), "fat-skill")
     assert found(with_skill_body(2400, skills=own), "fat-skill") == []
+
+
+def test_a_server_that_the_user_keeps_is_not_brought_up_again():
+    document = with_server(files=rules("Use work-tickets."), answers=Answers(servers={SERVER_ID: True}))
+    assert found(document, "unused-tools") == []
+
+
+def test_a_size_that_is_inferred_from_the_bill_gets_a_range():
+    servers = SERVERS | {"maps": Server("maps", "~/.claude.json")}
+    chats = week_of_tasks(pieces=(CONFIGURED_SERVERS,))
+    for chat in chats:
+        chat.requests[0].fresh += 6000
+        chat.requests[1].read += 6000
+    document = report(chats, servers=servers, files=rules("Use maps."))
+    fix = the_fix(document, "unused-tools")
+    assert [row.inferred for row in document.servers] == [True, True]
+    assert (fix.basis, fix.range.low.tokens, fix.saving.tokens) == ("estimated", 14 * 1500, 14 * 3000)

@@ -202,3 +202,13 @@ def test_how_a_job_ends(fields, act, runs, ending):
     document = job_report(job(**fields), act, runs)
     assert driver_of(document, Cause.JOB).ending is ending
     assert (plan_sentence(document) == NOTHING) == (ending is Ending.PRICE_OF_THE_WORK)
+
+
+def test_a_job_with_no_cure_gives_the_reason_from_its_finding():
+    assert "6 runs cannot show" in driver_of(job_report(job(), quiet, 6), Cause.JOB).reason
+
+
+def test_a_fleet_of_small_jobs_that_run_in_vain_is_not_in_order():
+    jobs = [job(f"small-{number}", prompt=f"Count shelf {number}.") for number in range(21)]
+    document = report([run for each in jobs for run in runs_of(each, quiet, 2)], *jobs)
+    assert driver_of(document, Cause.JOB).ending is Ending.CAUSE_UNKNOWN

@@ -143,3 +143,8 @@ def test_fixes_one_after_another_save_what_they_save_together(names):
     assert min(costs) >= 0
     assert sum(costs) <= COST
     assert sum(costs) == about(saving(base(), *reversed(effects))[1])
+
+
+def test_cutting_one_entry_leaves_the_others_to_be_claimed():
+    without_browser = base().with_fix([CutEntries(browser())]).after
+    assert saving(without_browser, CutEntries(ledger().entries(ledger().ranked))) == about((30_000, 0.12))
