@@ -12,6 +12,7 @@ from auditui.analysis.heaviest import heaviest
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import outlook
 from auditui.analysis.replay import Replay
+from auditui.apply.journal import applied_in
 from auditui.checks.checklist import pattern
 from auditui.checks.context import file_sizes
 from auditui.checks.scope import Scope
@@ -19,7 +20,7 @@ from auditui.model.amounts import Amount
 from auditui.model.document import FORMAT, Document
 from auditui.model.fixes import Plan
 from auditui.model.usage import Talk
-from auditui.plan.fingerprint import applied_in, edit_times, flat_fields, snapshots
+from auditui.plan.fingerprint import edit_times, flat_fields, snapshots
 
 _SESSIONS_LISTED = 20
 _RESULTS_LISTED = 40
@@ -33,7 +34,7 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
     routes = ledger.by_route(rows)
     tokens_by_part, _ = ledger.parts
     setup = snapshots(sites, ledger)
-    applied = applied_in(source)
+    applied = applied_in(source.homes)
     fingerprint, changed = flat_fields(setup, ledger)
     figures = Figures(ledger, scopes[0].calls, pattern(scopes[0].checklist.signals.correction))
     scenarios = figures.scenarios(edit_times(setup, applied, ledger))

@@ -1,6 +1,7 @@
 """The one entry point. The analysis is imported late, so that it loads while the workers already read."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
@@ -31,25 +32,22 @@ def run_audit(
     source: Source, answers: Answers | None = None, progress: Progress | None = None, probe: Consent | None = None
 ) -> "Audit":
     settings = load_settings()
-    cache = Cache(cache_folder())
-    sites = discovery.read(source, cache, progress, partial(_prepare, cache))
-    cache.save()  # what was read is kept, whatever happens next
-    if probe:
-        _probe(sites, probe)
-    from auditui.audit import Audit
+    with closing(Cache(cache_folder())) as cache:
+        sites = discovery.read(source, cache, progress, partial(_prepare, cache))
+        cache.save()  # what was read is kept, even if the process is killed
+        if probe:
+            _probe(sites, probe)
+        from auditui.audit import Audit
 
-    audit = Audit(source, sites, settings, cache, answers or Answers())
-    cache.save()
-    return audit
+        return Audit(source, sites, settings, cache, answers or Answers())
 
 
 def latest_week(source: Source, progress: Progress | None = None) -> Period | None:
     """The seven days up to the last request in the logs; None if they hold no request."""
-    cache = Cache(cache_folder())
     for days in _DAYS_SEARCHED:
         period = Period.last_days(days)
-        sites = discovery.read(replace(source, period=period), cache, progress)
-        cache.save()
+        with closing(Cache(cache_folder())) as cache:
+            sites = discovery.read(replace(source, period=period), cache, progress)
         sessions = (session for install, _ in sites for session in install.sessions)
         times = (request.time for session in sessions for request in session.requests if request.output)
         latest = max(filter(period.holds, times), default=None)

@@ -1,7 +1,7 @@
 """The record of applied fixes: what each one changed, when, and how to put it back."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from auditui.model.errors import AuditError
 from auditui.model.job import JobText
+from auditui.model.snapshot import Applied
 from auditui.model.steps import SetKey
 from auditui.model.targets import Watch
 from auditui.settings import data_folder, load_record, write_atomically
@@ -118,6 +119,12 @@ def read_all() -> tuple[list[Record], list[str]]:
 def records() -> list[Record]:
     found, _ = read_all()
     return found
+
+
+def applied_in(homes: Sequence[Path]) -> list[Applied]:
+    """The fixes that have been made in these homes, oldest first. No homes stand for this machine's."""
+    made = [record for record in records() if record.state == APPLIED]
+    return [Applied(record.fix, record.time) for record in made if any(map(record.is_of, homes or [Path.home()]))]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Remembers the level that was last told, so that an alert goes out only when it changes."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from auditui.agents import AGENTS, discovery
@@ -30,9 +31,8 @@ def _told_file(source: Source) -> Path:
 
 def alert_jobs(source: Source) -> list[AlertJob]:
     """The ways to schedule the alert with no model: one for each agent that can, and the system's for the others."""
-    cache = Cache(cache_folder())
-    sites = discovery.read(source, cache)
-    cache.save()
+    with closing(Cache(cache_folder())) as cache:
+        sites = discovery.read(source, cache)
     # A home that was copied here is watched on its own machine, where this Python is not.
     program = ["auditui"] if source.homes else [sys.executable, "-m", "auditui"]
     command = [*program, "status", "--alert"]

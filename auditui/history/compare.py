@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from auditui.agents.discovery import Source
+from auditui.apply.journal import applied_in
 from auditui.history import quality, spend, store, watch
 from auditui.history.audits import Audits, installs_of
 from auditui.history.pairs import total
@@ -16,7 +17,6 @@ from auditui.model.document import FORMAT, Document
 from auditui.model.errors import AuditError
 from auditui.model.period import Period
 from auditui.model.snapshot import same_fix
-from auditui.plan.fingerprint import applied_in
 from auditui.text.mask import one_line
 from auditui.wording import say
 
@@ -40,7 +40,7 @@ def since_baseline(
     fitting = [audit for audit in audits if installs_of(audit.document, source.agents)]
     if not fitting:
         raise AuditError(say("compare.no-baseline-of-agent") if audits else say("compare.no-baseline"))
-    watched = watch.made_fixes(audits, applied_in(source))
+    watched = watch.made_fixes(audits, applied_in(source.homes))
     baseline = watch.baseline(fitting, watched)
     after = audit_since(baseline.document, source, run_audit, period)
     others = [each for each in watched if each.audit is not baseline]

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
+from auditui.apply.journal import applied_in
 from auditui.history import store, watch
 from auditui.history.pairs import total
 from auditui.history.store import Saved
@@ -12,7 +13,6 @@ from auditui.model.comparison import Verdict
 from auditui.model.document import FORMAT, Document
 from auditui.model.period import DAYS_A_WEEK, Period
 from auditui.model.snapshot import same_fix
-from auditui.plan.fingerprint import applied_in
 
 
 class Mark(Struct):
@@ -109,7 +109,7 @@ def _days(documents: list[Document]) -> dict[date, _Day]:
 
 def _marks(audits: list[Saved]) -> list[Mark]:
     source = store.source_of(audits[-1].document)
-    applied = [] if source.demo else applied_in(source)
+    applied = [] if source.demo else applied_in(source.homes)
     watched = watch.made_fixes(audits, applied)
     marks = []
     for each in watched:

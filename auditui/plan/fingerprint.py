@@ -1,13 +1,10 @@
 """Takes the snapshot of the set-up by which a later audit tells whether a fix was made, and when."""
 
-from pathlib import Path
-
 import numpy as np
 
-from auditui.agents.discovery import Site, Source
+from auditui.agents.discovery import Site
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.tallies import EditTimes
-from auditui.apply import journal
 from auditui.jobs.schedule import runs_per_week
 from auditui.model.job import Job
 from auditui.model.setup import Install
@@ -20,13 +17,6 @@ from auditui.text.stored import stored_digest, stored_name
 _JOB_NAME_CHARS = 60
 _RUN_END_SECONDS = 120
 """Some gateways stamp a job as changed whenever a run of it ends, which is this soon after the run's last request."""
-
-
-def applied_in(source: Source) -> list[Applied]:
-    """The fixes that auditui has made in the source's homes, oldest first."""
-    homes = {str(home.resolve()) for home in source.homes or [Path.home()]}
-    records = (record for record in journal.records() if record.state == journal.APPLIED)
-    return [Applied(record.fix, record.time) for record in records if record.home in homes]
 
 
 def snapshots(sites: list[Site], ledger: Ledger) -> dict[str, Snapshot]:

@@ -179,6 +179,13 @@ class Cache:
             self._unwritten_logs = {}
             self._unwritten_facts = {}
 
+    def close(self) -> None:
+        """Windows deletes no file that is open. From here on, what is stored is only kept in memory."""
+        self.save()
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
     def _write_logs(self, db: sqlite3.Connection, entries: dict[int, Entry]) -> None:
         _delete(db, entries, "bookmarks", "text_uses")
         logs = [(key, entry.log) for key, entry in entries.items()]
