@@ -11,7 +11,7 @@ _LONGEST_WORD = 200
 
 
 def _is_public(argv: list[str], job: Job | None) -> bool:
-    """Our own flags and values pass. The prompt does not, nor whatever masking would change, apart from the job's id."""
+    """Our own flags and values pass, and so does the job's id. Its prompt does not, nor what masking would change."""
     prompt = job.prompt.strip() if job else ""
     words = [word for word in argv if not job or word != job.id]
     if prompt and any(prompt in word for word in words):
