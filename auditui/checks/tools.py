@@ -21,8 +21,8 @@ from auditui.model.usage import Part
 from auditui.text.mask import one_line
 from auditui.wording import fact, say
 
-_SIZE_IS_RIGHT = Assumption(worst=0.5, expected=1.0, best=1.0)
-"""How much of a size that was inferred from the bill really goes."""
+_GUESS_IS_OFF_BY = 0.5
+"""A size that was inferred from the bill can be half of that, or hold half of what was booked to the other servers."""
 _SPARED_AFTER_SEARCHES = Assumption(worst=0.7, expected=1.0, best=1.0)
 """How much is left of the gain once the agent has searched for the tools that it needs."""
 
@@ -48,6 +48,11 @@ class ServerUse:
         return self.spend.tokens / self.requests
 
 
+def _short_name(tool: Slot) -> str:
+    """Without its server's name."""
+    return tool.name.rpartition("__")[2]
+
+
 def server_uses(scope: Scope) -> list[ServerUse]:
     """Each server that is on and whose schemas were sent, most expensive first."""
     slots: dict[str, dict[Slot, Ints]] = {}
@@ -61,7 +66,8 @@ def server_uses(scope: Scope) -> list[ServerUse]:
     uses = []
     for name, own in slots.items():
         requests, spend = scope.ledger.sent(joined(own.values()))
-        tools = [tool for slot in own if "_" in (tool := slot.name.rpartition("__")[2])]
+        # A tool whose name is one plain word, such as `search`, would be named by any text.
+        tools = [_short_name(slot) for slot in own if "_" in _short_name(slot)]
         use = ServerUse(
             id=f"{scope.install.id}#{name}",
             name=name,
@@ -136,7 +142,7 @@ def unused_tools(scope: Scope, entry: Entry) -> Results:
         raise NotApplicable(say("outcome.no-servers"))
     idle = [use for use in uses if not _why_it_stays(scope, use)]
     if idle:
-        yield _switch_off(scope, entry, idle, are_all=len(idle) == len(uses))
+        yield _switch_off(scope, entry, idle, [use for use in uses if use not in idle])
     for use in uses:
         if use in idle or _is_protected(scope, use) or scope.answers.servers.get(use.id):
             continue
@@ -149,11 +155,16 @@ def unused_tools(scope: Scope, entry: Entry) -> Results:
             yield finding
 
 
-def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], *, are_all: bool) -> Proposal:
+def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], kept: list[ServerUse]) -> Proposal:
     entries = joined(use.entries for use in idle)
     # Shares of one billed remainder are guesses, but their sum is not.
-    if any(use.inferred for use in idle) and not are_all:
-        effects = _SIZE_IS_RIGHT.effects(lambda share: [CutEntries(entries, 1 - share)])
+    if any(use.inferred for use in idle) and kept:
+        others = joined(use.entries for use in kept if use.inferred)
+        effects = Effects(
+            expected=[CutEntries(entries)],
+            worst=[CutEntries(entries, _GUESS_IS_OFF_BY)],
+            best=[CutEntries(entries), CutEntries(others, 1 - _GUESS_IS_OFF_BY)],
+        )
     else:
         effects = Effects([CutEntries(entries)])
     projects = {use.name: scope.projects_at(scope.rows_carrying(use.entries)) for use in idle}
@@ -187,7 +198,7 @@ def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
         return
     reliance = scope.once(Reliance)
     kept = {slot.name for slot in use.slots if any(name.endswith(slot.name) for name in use.calls)}
-    kept |= {slot.name for slot in use.slots if reliance.who_names([slot.name.rpartition("__")[2]]) is not None}
+    kept |= {slot.name for slot in use.slots if reliance.who_names([_short_name(slot)]) is not None}
     entries = joined(own for slot, own in use.slots.items() if slot.name not in kept)
     is_relied_on = any(use.named_by == job.name for job in scope.live_jobs)
     if is_relied_on or scope.ledger.sent(entries)[1].tokens < entry["filtered_tokens"] * use.requests:
