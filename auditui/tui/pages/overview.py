@@ -8,7 +8,6 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.geometry import Size
 from textual.message import Message
 
@@ -18,12 +17,12 @@ from auditui.model.period import DAY
 from auditui.report import phrases
 from auditui.text.words import percent
 from auditui.tui import about, bars, choosing, illustrations, pictures
-from auditui.tui.drawing import Caption, Pane
+from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence, shortened
 from auditui.tui.messages import Go, GoOn, Open, OpenReceipt, Read, TableName
 from auditui.tui.page import StopPage
-from auditui.tui.pictures import Headline
 from auditui.tui.panes import ListAndDetails
+from auditui.tui.pictures import Headline
 from auditui.tui.rows import Column, Heading, Rows
 from auditui.tui.state import State
 from auditui.tui.themes import HUES

@@ -6,7 +6,6 @@ from datetime import date
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.geometry import Size
 
 from auditui.apply.journal import Record
@@ -16,12 +15,12 @@ from auditui.tui import about, bars, decisions, files, pictures, plan_items, val
 from auditui.tui.applying import Applying
 from auditui.tui.background import tell
 from auditui.tui.checklist import Status
-from auditui.tui.drawing import Caption, Pane
+from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, instruction_lines, plain, section, sentence, spread
 from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
-from auditui.tui.plan_items import Item, Protected
 from auditui.tui.panes import ListAndDetails
+from auditui.tui.plan_items import Item, Protected
 from auditui.tui.rows import Column, Rows
 from auditui.tui.state import State
 from auditui.wording import say

@@ -150,7 +150,9 @@ class QuestionPage(StopPage):
             runs = say("question-page.schedule", schedule=row.job.schedule, cost=cost)
             facts.append((say("question-page.runs"), Text(runs)))
         else:
-            facts.append((say("question-page.sets-off"), sentence(say("question-page.other", name=row.name, cost=cost))))
+            facts.append(
+                (say("question-page.sets-off"), sentence(say("question-page.other", name=row.name, cost=cost)))
+            )
         if row.job.delivery:
             facts.append((say("question-page.delivers"), plain(row.job.delivery)))
         others = [fact for fact in self._asked.facts if fact.key not in _OUTLINES]

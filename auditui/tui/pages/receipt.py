@@ -5,7 +5,6 @@ from datetime import date
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.geometry import Size
 
 from auditui.agents.discovery import Source
@@ -18,7 +17,7 @@ from auditui.run import run_audit
 from auditui.text.mask import one_line
 from auditui.tui import bars, files, receipt
 from auditui.tui.dialogs import Ask, Notice
-from auditui.tui.drawing import Caption, Pane
+from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, bullets, plain, section, sentence
 from auditui.tui.messages import Go
 from auditui.tui.page import BACK_KEY, AuditPage
