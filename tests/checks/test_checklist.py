@@ -76,3 +76,8 @@ def test_the_closer_look_at_a_run_names_what_made_its_prompt_jump():
     assert (run.requests, run.calls, run.spend.cost) == (3, 2, about(0.105 + 0.216 + 0.0401))
     requests = looked_at.requests(run.place, 10)
     assert [(request.jump, request.cause) for request in requests] == [(0, ""), (20_100, "make test"), (500, "")]
+
+
+def test_a_rule_passes_when_its_checks_that_apply_pass():
+    rules = audit_of(install(week_of_tasks())).document.rules
+    assert {rule.number: rule.outcome for rule in rules if rule.number in (9, 12)} == {9: "pass", 12: "not applicable"}

@@ -31,6 +31,9 @@ def test_only_the_most_promising_experiment_is_offered():
     (second,) = report(chats, savers={best.name: "~/.claude/settings.json"}).plan.experiments
     assert {best.name, second.name} == {"rtk", "context-mode"}
     assert best.high > second.high
+    week = report(chats).totals.cost
+    highs = {each.name: each.high for each in (best, second)}
+    assert highs["context-mode"] == about(0.2 * week - 7 * 8000 * 20e-6)
 
 
 @pytest.mark.parametrize(("command", "tokens"), [("sh own.sh", 1900), ("pytest", 1000), ("pytest <<EOF", 1900)])

@@ -200,8 +200,9 @@ def test_a_new_task_after_a_night_needs_none_of_the_history():
         lambda: resumed("weiter"),
         lambda: resumed("Now redesign homepage banner colours"),
         lambda: resumed("Index the invoices database columns"),
+        lambda: resumed("Migrate staging database tonight"),
     ],
-    ids=["short pause", "little history", "no person", "few words", "follow-up", "same subject"],
+    ids=["short pause", "little history", "no person", "few words", "follow-up", "same subject", "same words"],
 )
 def test_a_follow_up_is_no_new_task(chat):
     assert found(report([chat()]), "stale-session") == []

@@ -149,3 +149,9 @@ def test_a_size_that_is_inferred_from_the_bill_gets_a_range():
     fix = the_fix(document, "unused-tools")
     assert [row.inferred for row in document.servers] == [True, True]
     assert (fix.basis, fix.range.low.tokens, fix.saving.tokens) == ("estimated", 14 * 1500, 14 * 3000)
+
+
+def test_two_large_skills_are_two_fixes():
+    skills = {name: Skill(name, f"~/.claude/skills/{name}/SKILL.md", "step " * 4000) for name in ("orders", "rota")}
+    chats = [Chat().ask().read("SKILL.md", 5000, skill=name).reply() for name in skills]
+    assert {fix.subject for fix in offered(report(chats, skills=skills), "fat-skill")} == set(skills)

@@ -103,6 +103,7 @@ HOOKS = [Hook("UserPromptSubmit", "make lint", SETTINGS), Hook("Stop", "make che
 def test_a_hooks_repeated_text_is_needed_once_in_each_session():
     fix = the_fix(report([with_hook(6), with_hook(6, day=1)], hooks=HOOKS), "injected-text")
     assert (fix.subject, fix.saving.tokens, fix.range) == ("make lint", 2 * 1000 * (5 + 4 + 3 + 2 + 1), None)
+    assert SETTINGS in fix.steps[0].text
 
 
 def test_a_hooks_changing_text_can_only_be_shorter():

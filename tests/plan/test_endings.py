@@ -212,3 +212,9 @@ def test_a_fleet_of_small_jobs_that_run_in_vain_is_not_in_order():
     jobs = [job(f"small-{number}", prompt=f"Count shelf {number}.") for number in range(21)]
     document = report([run for each in jobs for run in runs_of(each, quiet, 2)], *jobs)
     assert driver_of(document, Cause.JOB).ending is Ending.CAUSE_UNKNOWN
+
+
+def test_a_job_that_is_in_order_is_told_its_own_reason():
+    kinds = [{}, {"gated": True}, {"minutes": 1440}, {"enabled": False}]
+    reasons = {driver_of(job_report(job(**fields), newsy, 7), Cause.JOB).reason for fields in kinds}
+    assert len(reasons) == len(kinds)

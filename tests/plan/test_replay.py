@@ -89,7 +89,8 @@ def test_an_effect_saves_its_tokens_at_the_price_that_they_had_and_only_once(eff
     assert (first.weekly.tokens, first.weekly.cost) == about((7 * tokens, 7 * cost))
     assert saving(first.after, effect()) == (0, 0)
     assert saving(replay, effect()) == about((tokens, cost))
-    assert first.after.weekly_spend(ALL).cost == about(7 * (COST - cost))
+    left = first.after.weekly_spend(ALL)
+    assert (left.tokens, left.cost) == about((7 * (TOKENS - tokens), 7 * (COST - cost)))
 
 
 def test_a_deeper_cut_claims_only_what_the_first_left():
@@ -148,3 +149,12 @@ def test_fixes_one_after_another_save_what_they_save_together(names):
 def test_cutting_one_entry_leaves_the_others_to_be_claimed():
     without_browser = base().with_fix([CutEntries(browser())]).after
     assert saving(without_browser, CutEntries(ledger().entries(ledger().ranked))) == about((30_000, 0.12))
+
+
+def test_a_remembered_saving_does_not_outlive_a_fix():
+    replay = base()
+    effects = [CutEntries(browser())]
+    period, weekly = replay.saving_of(effects)
+    assert (period.tokens, weekly.tokens) == (6000, 42_000)
+    period, _ = replay.with_fix([SkipRequests(LAST)]).after.saving_of(effects)
+    assert period.tokens == 4000
