@@ -103,7 +103,8 @@ def test_a_job_that_watches_the_clock_gets_only_questions(prompt):
 def test_a_sign_of_life_is_not_silenced_without_asking():
     watch = job(prompt="Look at the queue. If all is well, say FINE.")
     document = job_report(watch, lambda run, number: run.call("sh queue.sh", result="empty").reply("FINE"))
-    assert the_fix(document, PRECHECK).standing is Standing.QUESTION
+    fix = the_fix(document, PRECHECK)
+    assert (fix.standing, fix.saving.cost) == (Standing.QUESTION, about(21 * TASK_COST))
 
 
 def test_a_job_with_news_in_every_run_gets_silence():

@@ -120,7 +120,7 @@ def with_result(label, tokens=20_000, later=9, **call):
 def test_a_cap_is_net_of_second_looks():
     """A tenth stays, and is sent ten times for $0.38 in all. A second look shows as much, and costs $0.015."""
     fix = the_fix(report([with_result("make test")], traits=CAPS), RESULTS)
-    assert span(fix) == about(tuple((0.9 - 0.1 * again) * 0.38 - again * 0.015 for again in (0.5, 0.3, 0.15)))
+    assert span(fix) == about(tuple((0.9 - 0.1 * again) * 0.38 - again * 0.015 for again in (0.5, 0.3, 0)))
     assert (fix.value, fix.basis, fix.safety) == (8000, "estimated", Safety.ASK)
     assert [choice.value for choice in fix.choices] == [8000, 16_000, 32_000]
 
