@@ -8,7 +8,7 @@ from auditui.model.compaction import Compaction
 from auditui.model.errors import Refused
 from auditui.model.setup import Hook, Layer, Server
 from auditui.model.steps import Manual, Recipe, SetKey, Step
-from auditui.model.usage import Action
+from auditui.model.usage import Action, Session
 from auditui.text.words import shell_line
 from auditui.wording import say
 
@@ -35,6 +35,10 @@ class Levers(TextLevers):
 
     def no_lever(self) -> Refused:
         return Refused(say("refused.no-setting", agent=self.install.title))
+
+    def reaches(self, session: Session) -> bool:
+        """A session that ran on another agent takes that one's settings."""
+        return not session.ran_on
 
     # Finding the layer that wins
 

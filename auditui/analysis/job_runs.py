@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from auditui.jobs.schedule import interval_minutes
 from auditui.jobs.ticks import DAY_MINUTES
 from auditui.model.job import Job
 from auditui.model.period import MINUTE
-from auditui.model.usage import Item
+from auditui.model.usage import Item, Starter
 
 _ROUTINE_SHARE = 0.9
 """Of the runs with no news. A check that skips the others would not see what they looked at."""
@@ -91,8 +91,20 @@ def _unchanged(made: dict[int, list[Item]], routine: list[Item]) -> list[int]:
     return [run for before, run in pairwise(made) if seen[run] and seen[run] == seen[before]]
 
 
-def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
+def logged_ticks(ledger: Ledger, scenario: Scenario) -> list[int]:
+    """The runs that show what a job does: not the turns that a hook added, nor runs known only from a total."""
     runs = ledger.runs_of(scenario)
+    has_transcript = (ledger.calls[ledger.run_first[runs]] > 0).tolist()
+    logged = compress(runs, has_transcript)
+    return [run for run in logged if ledger.runs[run].starter is Starter.USUAL]
+
+
+def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns | None:
+    """None for a job that has no such run."""
+    runs = logged_ticks(ledger, scenario)
+    if not runs:
+        return None
+    current = set(current_runs(ledger, scenario))
     made = {run: calls.of_run(run) for run in runs}
     silent = [run for run in runs if ledger.runs[run].silent]
     routine = _routine([made[run] for run in silent or runs])
@@ -100,7 +112,7 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns:
         scenario=scenario,
         job=scenario.job or Job(scenario.id, scenario.name, enabled=False),
         runs=runs,
-        current=current_runs(ledger, scenario),
+        current=[run for run in runs if run in current] or runs[-1:],
         silent=silent,
         failed=[run for run in runs if ledger.runs[run].failed],
         unchanged=_unchanged(made, routine),

@@ -40,9 +40,15 @@ def _halfway(best: Compaction, worst: Compaction) -> Compaction:
     return replace(best, **{name: (value + getattr(worst, name)) / 2 for name, value in numbers.items()})
 
 
+def _over(scope: Scope, ceiling: int) -> Ints:
+    """The requests that such a ceiling would have held back."""
+    rows = scope.rows
+    return rows[(scope.ledger.prompt[rows] > ceiling) & scope.follows_settings[rows]]
+
+
 def _options(scope: Scope) -> list[_Option]:
     ledger = scope.ledger
-    ceilings = Ceilings(ledger, scope.rows, min(_CEILINGS))
+    ceilings = Ceilings(ledger, _over(scope, 0), min(_CEILINGS))
     untouched = Replay(ledger, ledger.billed)
     best = scope.levers.best_compaction
     worst = scope.levers.worst_compaction
@@ -60,15 +66,14 @@ def _options(scope: Scope) -> list[_Option]:
 
 
 def long_context(scope: Scope, entry: Entry) -> Results:
-    ledger = scope.ledger
-    if ledger.prompt[scope.rows].max() <= min(_CEILINGS):
+    if not len(_over(scope, min(_CEILINGS))):
         return
     options = [option for option in _options(scope) if option.least_gain >= entry["least_share"]]
     if not options:
         return
     most = max(option.gain for option in options)
     mildest = next(option for option in options if option.gain >= entry["enough_of_the_gain"] * most)
-    finding = _finding(scope, entry, scope.rows[ledger.prompt[scope.rows] > mildest.ceiling], mildest.ceiling)
+    finding = _finding(scope, entry, _over(scope, mildest.ceiling), mildest.ceiling)
     for option in sorted(options, key=lambda option: option is not mildest):
         yield _proposal(scope, finding, option)
 
@@ -88,7 +93,7 @@ def _finding(scope: Scope, entry: Entry, large: Ints, ceiling: int) -> Finding:
 
 def _proposal(scope: Scope, finding: Finding, option: _Option) -> Proposal:
     ledger = scope.ledger
-    large = scope.rows[ledger.prompt[scope.rows] > option.ceiling]
+    large = _over(scope, option.ceiling)
     models = list(ledger.by_model(large))
     fixed = float(np.median(ledger.fixed[large]))
     return Proposal(

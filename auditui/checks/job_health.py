@@ -150,6 +150,8 @@ def ignored_setting(scope: Scope, entry: Entry) -> Results:
     notable = {job.scenario: job for job in scope.jobs}
     for scenario in filter(_is_live_job, scope.scenarios):
         job = notable.get(scenario) or job_runs(scope.ledger, scope.calls, scenario)
+        if job is None:
+            continue
         latest = job.runs[-1]
         time = scope.ledger.runs[latest].time
         if job.job.changed < time:

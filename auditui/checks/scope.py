@@ -10,7 +10,7 @@ import numpy as np
 
 from auditui.agents.job_levers import JobLevers
 from auditui.agents.levers import Levers
-from auditui.analysis.arrays import Ints, distinct, joined
+from auditui.analysis.arrays import Ints, Mask, distinct, joined
 from auditui.analysis.calls import Calls
 from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.layouts import Slot
@@ -147,7 +147,15 @@ class Scope:
     @cached_property
     def jobs(self) -> list[JobRuns]:
         """The notable ones."""
-        return [job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job]
+        found = (job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job)
+        return [job for job in found if job]
+
+    @cached_property
+    def follows_settings(self) -> Mask:
+        """For each row, whether its session takes this agent's settings."""
+        by_session = np.fromiter(map(self.levers.reaches, self.ledger.sessions), np.bool_)
+        follows: Mask = by_session[self.ledger.session]
+        return follows
 
     @cached_property
     def runs(self) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from auditui.analysis.arrays import distinct, ratio
+from auditui.analysis.job_runs import logged_ticks
 from auditui.analysis.outlook import has_stopped, is_projected
 from auditui.analysis.replay import Replay, Saving
 from auditui.checks.checklist import Entry
@@ -14,7 +15,7 @@ from auditui.model.amounts import Amount
 from auditui.model.drivers import Cause
 from auditui.model.errors import Refused
 from auditui.model.fixes import Basis, Finding, Fix, Safety
-from auditui.model.steps import EditJob, FileStep, Manual, Recipe, RunCommand
+from auditui.model.steps import EditJob, FileStep, Manual, Recipe, RunCommand, SetKey
 from auditui.model.targets import Measure, Subject, Target
 from auditui.model.usage import PART_BY_KEY, Part
 from auditui.plan.public_steps import public_step
@@ -24,6 +25,8 @@ from auditui.wording import has_template, say
 from auditui.wording.steps import how_to_check, how_to_undo
 
 _ID_CHARS = 8
+_MOST_OUT_OF_REACH = 0.1
+"""Of a saving. It is the error that any prediction may have."""
 _GROUP_CHARS = 200
 
 
@@ -142,11 +145,20 @@ def _recipe(scope: Scope, proposal: Proposal, saving: Saving, base: Replay) -> R
         raise _AlreadySet(say("note.already-set"))
     recipe.steps = [scope.levers.in_its_file(step) for step in recipe.steps]
     _refuse_what_is_protected(scope, proposal, recipe)
+    if proposal.job is None and any(isinstance(step, SetKey) for step in recipe.steps):
+        _refuse_a_setting_that_does_not_reach(scope, base, saving)
     if is_priced and (can_lose(proposal, base) or _is_nothing(saving.period)):
         raise Refused(say("note.could-cost-more"))
     if is_priced and _is_nothing(saving.weekly):
         raise Refused(say("note.has-stopped"))
     return recipe
+
+
+def _refuse_a_setting_that_does_not_reach(scope: Scope, base: Replay, saving: Saving) -> None:
+    saved = base.value[saving.rows] - saving.after.value[saving.rows]
+    out_of_reach = saved[~scope.follows_settings[saving.rows]].sum()
+    if out_of_reach > _MOST_OUT_OF_REACH * abs(saved.sum()):
+        raise Refused(say("note.out-of-reach", agent=scope.install.title))
 
 
 def _is_nothing(saving: Amount) -> bool:
@@ -158,7 +170,7 @@ def _refuse_to_weaken_a_job(scope: Scope, proposal: Proposal) -> None:
         return
     if scope.is_protected(proposal.job):
         raise Refused(say("note.never-touch", name=proposal.job.name))
-    runs = len(scope.ledger.runs_of(proposal.scenarios[0]))
+    runs = len(logged_ticks(scope.ledger, proposal.scenarios[0]))
     could_weaken = not proposal.is_repair and proposal.safety is not Safety.SAFE
     if could_weaken and runs < scope.checklist.floors.job_runs:
         raise Refused(say("note.few-runs", runs=runs, needed=scope.checklist.floors.job_runs))

@@ -302,6 +302,7 @@ note:
   already-set: The set-up already says so.
   could-cost-more: The change could cost more than it saves.
   has-stopped: It has stopped, so there is nothing left to save.
+  out-of-reach: "These sessions ran in another program, which does not take the settings of {agent}."
   never-touch: "You marked {name:code} as never to be touched."
   would-reach: "The setting would also hold for {name:code}, which you marked as never to be touched."
   few-runs: "{runs:#run} cannot show what this job needs. A fix is offered from {needed:.0f} runs; try a longer period."

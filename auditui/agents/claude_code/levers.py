@@ -3,12 +3,13 @@
 import shlex
 from typing import Any
 
+from auditui.agents.claude_code.chain import DESKTOP_CLIENT
 from auditui.agents.context import version_of
 from auditui.agents.levers import Key, Levers, Projects
 from auditui.model.errors import Refused
 from auditui.model.setup import Hook, Layer
 from auditui.model.steps import Manual, Recipe, SetKey, Step
-from auditui.model.usage import Action
+from auditui.model.usage import Action, Session
 from auditui.wording import say
 
 CAP_VARIABLES = {
@@ -63,6 +64,9 @@ class ClaudeLevers(Levers):
         """A project's local file beats the one that its team shares."""
         file = super().file_to_edit(layer)
         return _local_settings(layer.project) if layer and layer.project else file
+
+    def reaches(self, session: Session) -> bool:
+        return session.client != DESKTOP_CLIENT
 
     def after_setting(self) -> str:
         return say("then.new-sessions-only")
