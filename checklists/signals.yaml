@@ -11,6 +11,7 @@ reference_title: >-
 rule_title: >-
   \b(safe|secur|privacy|guardrail|boundar|red\sline|never|forbidden|prohibit|style|tone|voice|persona\b|identity|convention
   |rules?\b|principle|prefer|polic|instruction|guideline|important|critical|warning|emergenc|access|permission|agents\b|allerg)
+  |\b(always|must|avoid|do\snot|don['’]t|никогда|всегда|обязательно)\b|必须|不要|不得
   |безопас|запре|нельзя|стиль|\bтон|характер|правил|разговар|общени|предпочт|важн|авари|экстрен|доступ|инструкц
   |安全|禁止|风格|语气|规则|偏好|紧急|ルール|スタイル|口調|緊急|보안|규칙
 

@@ -42,8 +42,7 @@ def _is_foreign(line: str) -> bool:
 
 
 def may_hold_a_rule(signals: Signals, block: Block) -> bool:
-    titles = "\n".join([*block.under, block.title])
-    if pattern(signals.rule_title).search(titles) or pattern(signals.rule_word).search(titles):
+    if any(pattern(signals.rule_title).search(title) for title in (*block.under, block.title)):
         return True
     return gives_an_order(signals, block.body) or not is_in_a_known_language(signals, block.body)
 

@@ -180,3 +180,7 @@ def test_a_file_that_other_agents_load_through_a_link_keeps_its_text(tmp_path, r
     put(tmp_path, f"project/{real}", f"# Shop\n{LAYOUT}")
     (tmp_path / "project" / link).symlink_to(real)
     assert cut(audited(tmp_path, {USER: f"# Me\n{LAYOUT}"}), DeleteText) == []
+
+
+def test_a_heading_that_only_says_when_a_block_is_needed_holds_nothing(signals):
+    assert not may_hold_a_rule(signals, last_block(f"# Shop\n## Claims (only after an accident)\n{FACTS}"))
