@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import msgspec
 import pytest
@@ -19,7 +21,7 @@ from auditui.settings import data_folder
 from auditui.text import harmless
 from auditui.text import mask as masking
 from auditui.text.mask import mask
-from tests.support.audits import DATES, KEY, SONNET, at, chat, contents, job_runs, lines, run, task
+from tests.support.audits import DATES, KEY, SONNET, at, audit, chat, contents, job_runs, lines, run, task
 from tests.support.formats import MODELS, WRITERS
 
 CREDENTIALS = (
@@ -263,3 +265,12 @@ def test_log_text_stays_text_in_markdown(tmp_path):
     assert "<img" not in prose.replace("\\<", "") and "[link]" not in prose
     row = next(line for line in report.splitlines() if line.startswith("|") and "img" in line)
     assert "a\\|b" in row
+
+
+def test_a_deleted_hermes_job_is_not_named_by_the_start_of_its_prompt(tmp_path):
+    prompt = "Check the router, admin / hunter2x9"
+    runs = job_runs("a1b2c3d4e5f6", lambda _: [Step(say="Fine.")], count=3, model="gpt-5.5")
+    hermes.write(tmp_path, runs, [])
+    with closing(sqlite3.connect(tmp_path / ".hermes/state.db")) as db, db:
+        db.execute("UPDATE sessions SET title = ?", (f"{prompt} · Jun 01 10:00",))
+    assert [row.name for row in audit(tmp_path).scenarios] == ["Check the router"]

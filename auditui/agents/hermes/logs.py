@@ -26,6 +26,7 @@ from auditui.scan.conversations import Conversation, all_records, refresh
 from auditui.scan.database import open_database
 from auditui.scan.lines import LINE_LIMIT
 from auditui.scan.log import Log, StoreReader
+from auditui.text.harmless import first_words
 from auditui.text.size import checksum_of
 
 REVIEW = "background review"
@@ -163,7 +164,7 @@ class _Loader:
             title = str(row["title"] or "") if row else ""
             chat.kind = Kind.CRON
             chat.origin = job["job"]
-            chat.name = title.rsplit(" · ", 1)[0] or job["job"]
+            chat.name = _job_name(title) or job["job"]
             chat.parent = ""
         return chat
 
@@ -226,3 +227,9 @@ def _auxiliary(parent: str, row: sqlite3.Row) -> Session:
         request.logged_cost = totals.cost / count
         requests.append(request)
     return chore(name, parent, str(row["task"]).replace("_", " "), requests, TALK_FRAME)
+
+
+def _job_name(title: str) -> str:
+    """For a job that has been deleted. A name of several words may be the start of its prompt."""
+    name, *_ = title.rsplit(" · ", 1)
+    return first_words(name) if " " in name else name
