@@ -154,6 +154,8 @@ class Usage(Bill):
 
 def amount_of(tokens: float, value: float, unpriced: float, cost: float) -> Amount:
     """The cost is unknown when all of it is on models with no price."""
-    is_unknown = round(unpriced) > 0 and round(tokens - unpriced) <= 0 and cost < _NEXT_TO_NOTHING
+    is_surcharge = round(tokens) == 0 and value > _NEXT_TO_NOTHING
+    is_all_unpriced = round(unpriced) > 0 and round(tokens - unpriced) <= 0
+    is_unknown = (is_surcharge or is_all_unpriced) and cost < _NEXT_TO_NOTHING
     known_cost = None if is_unknown else round(cost, _DOLLAR_PLACES)
     return Amount(round(tokens), known_cost, round(unpriced), round(value, _DOLLAR_PLACES))

@@ -11,6 +11,8 @@ from auditui.model.fixes import Fix
 from auditui.model.targets import Measure
 
 _LEAST_PREDICTION = 0.001
+_WHOLE_SIZES = (Measure.REQUEST_SIZE, Measure.RUN_SIZE)
+"""Their fall holds that of every part, so their fixes get only what the others leave."""
 
 
 class Claim(NamedTuple):
@@ -51,6 +53,7 @@ def weekly_savings(measured: list[tuple[Fix, Measurement]]) -> dict[str, Amount]
             claims_by_scenario.setdefault(reading.sample.old.id, []).append(Claim(fix, reading, price))
     amounts: dict[str, list[Amount]] = {fix.id: [] for fix, _ in measured}
     for claims in claims_by_scenario.values():
+        claims.sort(key=lambda claim: claim.fix.target.measure in _WHOLE_SIZES)
         for claim, amount in zip(claims, _share_out(claims), strict=True):
             amounts[claim.fix.id].append(amount)
     return {fix_id: total(parts) for fix_id, parts in amounts.items()}

@@ -21,7 +21,9 @@ def _is_priced(amount: Amount) -> bool:
 
 def short(amount: Amount) -> str:
     """For a column: its cost, or its tokens where most have no price."""
-    return price(amount) if _is_priced(amount) else say("amount.tokens", tokens=amount.tokens)
+    if _is_priced(amount) or not amount.tokens:
+        return price(amount)
+    return say("amount.tokens", tokens=amount.tokens)
 
 
 def spend(amount: Amount) -> str:
@@ -34,10 +36,16 @@ def span(estimate: Range) -> str:
     return say("amount.range", low=short(estimate.weekly_low), high=short(estimate.weekly_high))
 
 
+def _has_no_week(fix: Fix) -> bool:
+    """As for an agent with no logs."""
+    weekly = fix.weekly_saving
+    return weekly.cost is None and not weekly.tokens and not weekly.weight
+
+
 def saves_in_short(fix: Fix) -> str:
     """For a column of weekly savings."""
     weekly = fix.weekly_saving
-    if weekly.cost is None and not weekly.tokens:
+    if _has_no_week(fix):
         return say("saves.a-request", tokens=fix.per_request)
     return short(weekly) if weekly.weight or weekly.tokens else "-"
 
@@ -45,7 +53,7 @@ def saves_in_short(fix: Fix) -> str:
 def saves(fix: Fix) -> str:
     """A whole sentence."""
     weekly = fix.weekly_saving
-    if weekly.cost is None and not weekly.tokens:
+    if _has_no_week(fix):
         return say("saves.unknown-week", tokens=fix.per_request)
     if not weekly.weight and not weekly.tokens:
         return say("saves.nothing")

@@ -26,7 +26,7 @@ summary:
   smaller-requests: "The plan has {fixes:#fix} and takes about {minutes:#minute}. It would make each request smaller."
   only-repairs: "The plan has {fixes:#repair} and takes about {minutes:#minute}. It saves no tokens."
   no-fix-without-usage: No fix was found in the files that could be checked.
-  no-sure-fix: No fix is certain to pay without a decision of yours.
+  no-sure-fix: No fix was found that is certain to pay.
   only-choices: No waste was found.
   work-exceeds-limit: "No waste was found: the work itself is more than your limit allows."
   nothing-to-change: Nothing is worth changing.
