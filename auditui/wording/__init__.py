@@ -19,12 +19,11 @@ _LONGEST_NAME = 100
 @cache
 def templates() -> dict[str, Any]:
     """By `section.name`."""
+    sections = yaml.load(Path(__file__).with_name("en.yaml").read_text(encoding="utf-8"), YAML_LOADER)
     found = {}
-    for path in sorted(Path(__file__).parent.glob("en*.yaml")):
-        sections = yaml.load(path.read_text(encoding="utf-8"), YAML_LOADER)
-        for section, sentences in sections.items():
-            for name, template in sentences.items():
-                found[f"{section}.{name}"] = template
+    for section, sentences in sections.items():
+        for name, template in sentences.items():
+            found[f"{section}.{name}"] = template
     return found
 
 
