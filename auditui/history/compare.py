@@ -9,9 +9,9 @@ from auditui.agents.discovery import Source
 from auditui.apply.journal import applied_in
 from auditui.history import quality, spend, store, watch
 from auditui.history.audits import Audits, installs_of
-from auditui.history.pairs import total
 from auditui.history.store import Saved
 from auditui.history.verdicts import verdicts
+from auditui.model.amounts import total
 from auditui.model.comparison import Comparison, FixResult, Origin, Span, Verdict
 from auditui.model.document import FORMAT, Document
 from auditui.model.errors import AuditError

@@ -1,6 +1,5 @@
 """Finds the same scenario in two audits, and prices both alike."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from auditui.model.amounts import Amount, Totals
@@ -53,18 +52,6 @@ class Pricer:
         unpriced_share = 1 - sum(totals.tokens for totals in priced.values()) / max(1, row.tokens)
         cost = weight * priced_value / value if value else 0.0
         return Amount(amount.tokens, cost, round(amount.tokens * unpriced_share), weight)
-
-
-def total(amounts: Iterable[Amount]) -> Amount:
-    """Its cost is unknown if that of every part is."""
-    parts = list(amounts)
-    costs = [part.cost for part in parts if part.cost is not None]
-    return Amount(
-        tokens=sum(part.tokens for part in parts),
-        cost=round(sum(costs), 6) if costs or not parts else None,
-        unpriced_tokens=sum(part.unpriced_tokens for part in parts),
-        weight=round(sum(part.weight for part in parts), 6),
-    )
 
 
 def _known_rates(document: Document) -> dict[str, list[float]]:

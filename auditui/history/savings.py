@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from auditui.history.measures import Measurement, Reading
-from auditui.history.pairs import total
 from auditui.history.samples import Sample, figure
-from auditui.model.amounts import Amount
+from auditui.model.amounts import Amount, total
 from auditui.model.fixes import Fix
 from auditui.model.targets import Measure
 

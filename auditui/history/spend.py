@@ -6,9 +6,9 @@ from typing import NamedTuple
 from auditui.analysis.baseline import is_mostly_projected
 from auditui.history import quality
 from auditui.history.audits import Audits
-from auditui.history.pairs import Pair, Pricer, total
+from auditui.history.pairs import Pair, Pricer
 from auditui.history.samples import NEARLY_A_DAY
-from auditui.model.amounts import Amount
+from auditui.model.amounts import Amount, total
 from auditui.model.comparison import Change, Direction, ScenarioChange, Side, Span, Split
 from auditui.model.document import Document
 from auditui.model.scenarios import ScenarioRow

@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from auditui.apply.journal import applied_in
 from auditui.history import store, watch
-from auditui.history.pairs import total
 from auditui.history.store import Saved
-from auditui.model.amounts import Amount
+from auditui.model.amounts import Amount, total
 from auditui.model.comparison import Verdict
 from auditui.model.document import FORMAT, Document
 from auditui.model.period import DAYS_A_WEEK, Period

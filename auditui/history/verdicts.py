@@ -6,10 +6,10 @@ from auditui.history import health, store
 from auditui.history.audits import Audits
 from auditui.history.made import Evidence, Making, making
 from auditui.history.measures import Measurement, measure
-from auditui.history.pairs import total
 from auditui.history.reasons import measure_in_words, reason_in_words
 from auditui.history.samples import Sample
 from auditui.history.savings import weekly_savings
+from auditui.model.amounts import total
 from auditui.model.comparison import FixResult, Reason, Verdict
 from auditui.model.fixes import Fix
 from auditui.model.job import JobSource
