@@ -7,18 +7,19 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio, sums
 from auditui.analysis.cache_misses import find_misses
-from auditui.analysis.calls import is_file_read
+from auditui.analysis.calls import Results, is_file_read
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tiers import standard_share
 from auditui.model.amounts import Amount
 from auditui.model.drivers import Cause
-from auditui.model.usage import Action, Item, Kind, Part, Talk
+from auditui.model.usage import Action, Item, Kind, Part, Starter, Talk
 
 LONG_CONTEXT_TOKENS = 150_000
 """History beyond this size of prompt counts as the cost of length, whatever it holds."""
 
-_TOKENS, _VALUE = range(2)
+_TOKENS = 0
+_VALUE = 1
 """The two lines of a spend or a share, which have a column for each request."""
 LEAST_MISS_TOKENS = 4000
 _PAUSE_SECONDS = 300
@@ -52,7 +53,7 @@ class Portion:
     """The results that make it up, if it is made of results."""
 
 
-def divide(ledger: Ledger, scenarios: list[Scenario]) -> list[Portion]:
+def divide(ledger: Ledger, results: Results, scenarios: list[Scenario]) -> list[Portion]:
     """`scenarios` are those of one install."""
     portions = []
     rows = ledger.rows(*scenarios)
@@ -63,7 +64,7 @@ def divide(ledger: Ledger, scenarios: list[Scenario]) -> list[Portion]:
         portions.append(_portion(ledger, cause, own, ledger.tokens[own], ledger.value[own], subject))
     rest = rows[~is_taken[rows]]
     if len(rest):
-        portions += _Work(ledger, rest).portions()
+        portions += _Work(ledger, results, rest).portions()
     return [portion for portion in portions if portion.spend.tokens or portion.spend.weight]
 
 
@@ -79,7 +80,7 @@ def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cau
             yield Cause.JOB, head.name, ledger.rows(*members)
     rows = ledger.rows(*scenarios)
     starters = ints(run.starter for run in ledger.runs)
-    yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] > 0]
+    yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] != Starter.USUAL]
     yield Cause.HOUSEKEEPING, "", ledger.rows(*(each for each in scenarios if each.kind is Kind.HOUSEKEEPING))
     for head, members in families.items():
         if not head.is_job:
@@ -109,8 +110,9 @@ def cause_of_result(item: Item) -> tuple[Cause, str]:
 class _Work:
     """The requests that somebody asked for, by what they paid for."""
 
-    def __init__(self, ledger: Ledger, rows: Ints) -> None:
+    def __init__(self, ledger: Ledger, results: Results, rows: Ints) -> None:
         self._ledger = ledger
+        self._results = results
         self._rows = rows
         self._booked: dict[Cause, Floats] = {}
         """Tokens and value of each request, by cause."""
@@ -156,8 +158,8 @@ class _Work:
         input_value = ledger.value[rows] - ledger.output[rows] * ledger.output_price[rows]
         positions = np.searchsorted(rows, misses.rows)
         paused = misses.gap > _PAUSE_SECONDS
-        cold = sums(positions, misses.extra * paused, len(rows))
-        missed = sums(positions, misses.extra * ~paused, len(rows))
+        cold = sums(positions, np.where(paused, misses.extra, 0), len(rows))
+        missed = sums(positions, np.where(paused, 0, misses.extra), len(rows))
         self._book_surcharge(Cause.COLD_RESUMES, cold * standard[_VALUE])
         self._book_surcharge(Cause.CACHE_MISSES, missed * standard[_VALUE])
         return standard * np.array([np.ones(len(rows)), 1 - ratio(cold + missed, input_value)])
@@ -178,15 +180,15 @@ class _Work:
         for part, cause in _CAUSE_OF_PART.items():
             self._book(cause, self._of(ledger.parts, part) * input_kept)
         is_served = np.array([bool(slot.server) for slot in ledger.slots], np.bool_)[ledger.entry_slot]
-        served = sums(ledger.entry_layout, ledger.entry_tokens * is_served, len(ledger.layout_size))
+        served = sums(ledger.entry_layout, np.where(is_served, ledger.entry_tokens, 0), len(ledger.layout_size))
         schemas = self._of(ledger.parts, Part.TOOL_SCHEMAS)
         served_tokens = served[ledger.layout[self._rows]] * ledger.stretch[self._rows]
         served_share = np.minimum(ratio(served_tokens, schemas[_TOKENS]), 1)
         self._book(Cause.SERVERS, schemas * served_share * input_kept)
         built_in = (self._of(ledger.parts, Part.SYSTEM) + schemas * (1 - served_share)) * input_kept
         in_subagent = ledger.is_of(each for each in ledger.ranked if each.kind is Kind.SUBAGENT)[self._rows]
-        self._book(Cause.SUBAGENT_STARTS, built_in * in_subagent)
-        self._book(Cause.BUILT_IN, built_in * ~in_subagent)
+        self._book(Cause.SUBAGENT_STARTS, np.where(in_subagent, built_in, 0))
+        self._book(Cause.BUILT_IN, np.where(in_subagent, 0, built_in))
 
     def _book_output(self, standard: Floats) -> None:
         ledger = self._ledger
@@ -201,18 +203,15 @@ class _Work:
         is_own = np.zeros(ledger.size, np.bool_)
         is_own[self._rows] = True
         own = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & is_own[ledger.segment_start])
-        groups: dict[tuple[Cause, str], list[int]] = {}
-        for segment in own.tolist():
-            item = ledger.segment_item[segment]
-            groups.setdefault(cause_of_result(item) if item else (Cause.COMMANDS, ""), []).append(segment)
+        groups = self._results.grouped(own, cause_of_result)
         weights = ledger.segment_value if ledger.segment_value[own].any() else ledger.segment_tokens
         whole = ledger.amount(results[_TOKENS], results[_VALUE], self._rows)
         if not groups:  # they came before the period
             self._book(Cause.COMMANDS, results)
         portions = []
-        for (cause, subject), group in groups.items():
-            segments = ints(group)
-            share = float(weights[segments].sum() / weights[own].sum())
+        of_all = weights[own].sum()
+        for (cause, subject), segments in groups.items():
+            share = float(ratio(weights[segments].sum(), of_all))
             if cause is Cause.SKILLS:
                 self._book(cause, results * share)
             elif share > 0:

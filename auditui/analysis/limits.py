@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
@@ -11,14 +12,15 @@ from auditui.analysis.arrays import Floats, Ints, ints, ratio, running
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.places import place_of_row
 from auditui.model.drivers import Limit, Share
+from auditui.model.period import HOUR, MINUTE, WEEK
 from auditui.model.setup import Install
 from auditui.model.usage import Kind, LimitReading
 from auditui.text.mask import one_line
 from auditui.wording import say
 
 _SAME_RESET_SECONDS = 90
-_SHORT_WINDOW_SECONDS = 5 * 3600
-_LONG_WINDOW_SECONDS = 7 * 86_400
+_SHORT_WINDOW_SECONDS = 5 * HOUR
+_LONG_WINDOW_SECONDS = WEEK
 """Where a log gives only the time of the reset, the window is taken to be the shorter of these that reaches back."""
 _SHARES_LISTED = 5
 _FILLING_STEPS = 48
@@ -41,7 +43,7 @@ class _Window:
             return reading.resets_at == self.resets_at and is_near
         return abs(reading.resets_at - self.resets_at) <= _SAME_RESET_SECONDS
 
-    @property
+    @cached_property
     def peak(self) -> LimitReading:
         """The first of its fullest readings. Parallel sessions repeat stale ones."""
         return max(self.readings, key=lambda reading: (reading.reached, reading.percent or 0))
@@ -49,9 +51,9 @@ class _Window:
     @property
     def start(self) -> float:
         if self.resets_at is None:
-            return self.peak.time - (60 * self.minutes if self.minutes else _SHORT_WINDOW_SECONDS)
+            return self.peak.time - (MINUTE * self.minutes if self.minutes else _SHORT_WINDOW_SECONDS)
         if self.minutes:
-            return self.resets_at - 60 * self.minutes
+            return self.resets_at - MINUTE * self.minutes
         is_short = self.resets_at - self.peak.time <= _SHORT_WINDOW_SECONDS
         return self.resets_at - (_SHORT_WINDOW_SECONDS if is_short else _LONG_WINDOW_SECONDS)
 
@@ -97,10 +99,10 @@ def _limit(ledger: Ledger, install: Install, window: _Window, rows: Ints) -> Lim
     limit.scenarios = _shares(ledger, rows, ledger.scenario[rows], lambda row: _scenario_name(ledger, row))
     limit.sessions = _shares(ledger, rows, ledger.session[rows], lambda row: session_name(ledger, row))
     limit.models = _shares(ledger, rows, ledger.route[rows], lambda row: _route_name(ledger, row))
-    efforts = [ledger.requests[row].effort for row in rows.tolist()]
+    efforts = ledger.efforts(rows)
     if any(efforts):
-        numbers = {effort: number for number, effort in enumerate(set(efforts))}
-        groups = ints(numbers[effort] for effort in efforts)
+        numbers = {effort: number for number, effort in enumerate(sorted(set(efforts)))}
+        groups = ints(map(numbers.__getitem__, efforts))
         limit.efforts = _shares(ledger, rows, groups, lambda row: one_line(ledger.requests[row].effort) or "-")
     subagents = [scenario.index for scenario in ledger.ranked if scenario.kind is Kind.SUBAGENT]
     in_subagents = ledger.value[rows][np.isin(ledger.scenario[rows], subagents)].sum()

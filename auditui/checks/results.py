@@ -1,11 +1,12 @@
 """What tools return: results that are too large, images, and small results that add up."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints
+from auditui.analysis.arrays import Ints, Mask, joined
 from auditui.analysis.cache_misses import cached_rate
 from auditui.analysis.calls import is_file_read, public_name
 from auditui.analysis.closeups import result_row
@@ -30,6 +31,11 @@ _CAP_MULTIPLES = (1, 2, 4)
 _HALF = 0.5
 
 
+class _Form(Enum):
+    TEXT = auto()
+    IMAGE = auto()
+
+
 def _item(scope: Scope, segment: int) -> Item:
     item = scope.ledger.segment_item[segment]
     assert item is not None
@@ -41,41 +47,41 @@ def large_tool_results(scope: Scope, entry: Entry) -> Results:
     own = scope.segments[ledger.segment_part[scope.segments] == Part.TOOL_RESULTS]
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
     caps = scope.install.traits.caps
-    by_setting: dict[str, list[int]] = {}
-    images: list[int] = []
-    uncapped: dict[str, list[int]] = {}
-    small: dict[str, list[int]] = {}
-    for segment in own.tolist():
-        item = ledger.segment_item[segment]
-        if item is None or item.skill or item.action is Action.EDIT:
-            continue
-        if item.images:
-            images.append(segment)
-        elif item.chars > cap and item.action in caps:
-            by_setting.setdefault(caps[item.action], []).append(segment)
-        elif item.chars > cap:
-            uncapped.setdefault(item.name, []).append(segment)
-        elif item.action is not Action.READ:
-            small.setdefault(item.label if item.action is Action.SHELL else item.name, []).append(segment)
-    for setting, segments in by_setting.items():
-        yield from _too_large(scope, entry, setting, ints(segments), cap)
-    for segments in uncapped.values():
-        yield from _too_large(scope, entry, "", ints(segments), cap)
-    yield from _images(scope, entry, ints(images))
-    for segments in small.values():
+    results = scope.calls.results
+    by_form = results.grouped(own, _form)
+    texts = by_form.get(_Form.TEXT, joined([]))
+    is_large = results.chars[texts] > cap
+    large = texts[is_large]
+    for setting, segments in results.grouped(large, lambda item: caps.get(item.action)).items():
+        yield from _too_large(scope, entry, setting, segments, cap)
+    for segments in results.grouped(large, lambda item: None if item.action in caps else item.name).values():
+        yield from _too_large(scope, entry, "", segments, cap)
+    if _Form.IMAGE in by_form:
+        yield from _images(scope, entry, by_form[_Form.IMAGE])
+    for segments in results.grouped(texts[~is_large], _source).values():
         if len(segments) >= entry["many"]:
-            yield from _adding_up(scope, entry, ints(segments))
+            yield from _adding_up(scope, entry, segments)
+
+
+def _form(item: Item) -> _Form | None:
+    if item.skill or item.action is Action.EDIT:
+        return None
+    return _Form.IMAGE if item.images else _Form.TEXT
+
+
+def _source(item: Item) -> str | None:
+    """The command or the tool. Files that are read one by one have no source in common."""
+    if item.action is Action.READ:
+        return None
+    return item.label if item.action is Action.SHELL else item.name
 
 
 def _largest_groups(scope: Scope, segments: Ints) -> list[Fact]:
     ledger = scope.ledger
-    groups: dict[str, list[int]] = {}
-    for segment in segments.tolist():
-        item = _item(scope, segment)
-        groups.setdefault(item.name if item.images else item.label or item.name, []).append(segment)
+    groups = scope.calls.results.grouped(segments, lambda item: item.name if item.images else item.label or item.name)
     facts = []
     for group in sorted(groups.values(), key=lambda group: -ledger.segment_value[group].sum())[:EVIDENCE_ROWS]:
-        row = result_row(ledger, group)
+        row = result_row(ledger, group.tolist())
         values = {"name": row.name, "results": row.results, "size": row.size, "times": row.times_sent}
         facts.append(fact("large-tool-results.group", row.place, cost=row.spend, **values))
     return facts
@@ -118,7 +124,7 @@ def _jobs_with_large_results(scope: Scope, setting: str, chars: int) -> bool:
     return any(call.chars > _HALF * chars and caps.get(call.action) == setting for call in calls)
 
 
-def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Floats, chars: int) -> Proposal:
+def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Mask, chars: int) -> Proposal:
     ledger = scope.ledger
     projects = scope.projects_at(ledger.segment_start[segments])
     action = next(action for action, name in scope.install.traits.caps.items() if name == setting)
@@ -154,18 +160,19 @@ def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: 
 
 
 def _net_of_second_looks(
-    scope: Scope, segments: Ints, is_read: Floats, cap: int, left: int, asked_again: float, finished: float
+    scope: Scope, segments: Ints, is_read: Mask, cap: int, left: int, asked_again: float, finished: float
 ) -> list[Effect]:
     """A second look is one more request, and its result joins the history too."""
     ledger = scope.ledger
-    chars = np.array([_item(scope, segment).chars for segment in segments.tolist()], np.float64)
+    chars = scope.calls.results.chars[segments]
     is_cut = chars > cap
     segments = segments[is_cut]
     is_read = is_read[is_cut]
     chars = chars[is_cut]
     shown = np.minimum(left / chars, 1)
     keep = np.where(is_read, shown + (1 - shown) * finished, shown + asked_again * cap / chars)
-    steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again) * ~ledger.segment_is_remnant[segments]
+    steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again)
+    steps[ledger.segment_is_remnant[segments]] = 0
     rows = ledger.segment_start[segments]
     resent = (ledger.prompt[rows] - ledger.new[rows]) * steps
     asked = ledger.output[rows - 1] * steps

@@ -13,7 +13,8 @@ from auditui.checks.checklist import Entry, Saver
 from auditui.checks.scope import Results, Scope
 from auditui.model.errors import Refused
 from auditui.model.fixes import Experiment
-from auditui.model.usage import Action, Part
+from auditui.model.period import DAYS_A_WEEK
+from auditui.model.usage import Action, Item, Part
 from auditui.wording import fact, say
 
 _SMALL_RESULT_TOKENS = 200
@@ -48,14 +49,14 @@ def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     any_filter = re.compile("|".join(command.pattern for command, _ in filters))
     positions = calls.within(*scope.scenarios, doing=Action.SHELL)
     positions = positions[ledger.segment_tokens[calls.segments[positions]] > _SMALL_RESULT_TOKENS]
-    spent: dict[str, float] = {}
-    for position, value in zip(
-        positions.tolist(), ledger.segment_value[calls.segments[positions]].tolist(), strict=True
-    ):
-        label = without_folder(calls.items[position].label)
+
+    def filtered_command(item: Item) -> str | None:
+        label = without_folder(item.label)
         match = any_filter.match(label)
-        if match and "<<" not in label:
-            spent[match[0]] = spent.get(match[0], 0) + value
+        return match[0] if match and "<<" not in label else None
+
+    by_command = calls.results.grouped(calls.segments[positions], filtered_command)
+    spent = {name: float(ledger.segment_value[segments].sum()) for name, segments in by_command.items()}
     removed = 0.0
     for name, value in spent.items():
         removed += value * next(share for command, share in filters if command.match(name))
@@ -98,7 +99,7 @@ def experiments(scope: Scope) -> Iterator[Experiment]:
     entry = scope.checklist.checks["saver-experiment"]
     if len(scope.rows) < entry["requests"] or not scope.spend.cost:
         return
-    to_a_week = 7 / max(1, scope.days)
+    to_a_week = DAYS_A_WEEK / max(1, scope.days)
     present = {*_at_work(scope), *scope.install.savers}
     for name, saver in scope.checklist.savers.items():
         if name in present:

@@ -10,7 +10,7 @@ import numpy as np
 
 from auditui.agents.job_levers import JobLevers
 from auditui.agents.levers import Levers
-from auditui.analysis.arrays import Ints, distinct, joined
+from auditui.analysis.arrays import Ints, Mask, distinct, joined
 from auditui.analysis.calls import Calls
 from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.layouts import Slot
@@ -35,6 +35,7 @@ from auditui.wording import sentence
 T = TypeVar("T")
 EVIDENCE_ROWS = 5
 _CALLS_READ_FOR_TERMS = 40
+_SUBJECT_CHARS = 200
 
 
 class NotApplicable(Exception):
@@ -82,7 +83,7 @@ class Scope:
         return Finding(
             check=entry.id,
             agent=self.install.id,
-            subject=one_line(subject, 200),
+            subject=one_line(subject, _SUBJECT_CHARS),
             scenario=scenario.id if scenario else "",
             title=title,
             evidence=[sentence(fact) for fact in facts],
@@ -95,7 +96,7 @@ class Scope:
         return self.settings.never_touch.together_with(self.answers.never_touch)
 
     def is_protected(self, job: Job) -> bool:
-        return bool({job.id, job.name} & self.never_touch.jobs)
+        return bool({job.id, job.name, job.raw.get("name")} & self.never_touch.jobs)
 
     @cached_property
     def live_jobs(self) -> list[Job]:
@@ -146,7 +147,15 @@ class Scope:
     @cached_property
     def jobs(self) -> list[JobRuns]:
         """The notable ones."""
-        return [job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job]
+        found = (job_runs(self.ledger, self.calls, scenario) for scenario in self.notable if scenario.is_job)
+        return [job for job in found if job]
+
+    @cached_property
+    def follows_settings(self) -> Mask:
+        """For each row, whether its session takes this agent's settings."""
+        by_session = np.fromiter(map(self.levers.reaches, self.ledger.sessions), np.bool_)
+        follows: Mask = by_session[self.ledger.session]
+        return follows
 
     @cached_property
     def runs(self) -> Ints:

@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from auditui.agents.discovery import Source
+from auditui.apply.journal import applied_in
 from auditui.history import quality, spend, store, watch
 from auditui.history.audits import Audits, installs_of
-from auditui.history.pairs import total
 from auditui.history.store import Saved
 from auditui.history.verdicts import verdicts
+from auditui.model.amounts import total
 from auditui.model.comparison import Comparison, FixResult, Origin, Span, Verdict
 from auditui.model.document import FORMAT, Document
 from auditui.model.errors import AuditError
 from auditui.model.period import Period
 from auditui.model.snapshot import same_fix
-from auditui.plan.fingerprint import applied_in
 from auditui.text.mask import one_line
 from auditui.wording import say
 
@@ -40,7 +40,7 @@ def since_baseline(
     fitting = [audit for audit in audits if installs_of(audit.document, source.agents)]
     if not fitting:
         raise AuditError(say("compare.no-baseline-of-agent") if audits else say("compare.no-baseline"))
-    watched = watch.made_fixes(audits, applied_in(source))
+    watched = watch.made_fixes(audits, applied_in(source.homes))
     baseline = watch.baseline(fitting, watched)
     after = audit_since(baseline.document, source, run_audit, period)
     others = [each for each in watched if each.audit is not baseline]
@@ -74,7 +74,6 @@ def compare(
     own = verdicts(audits)
     measured = [fix for fix in own if fix.saved]
     fixes = _with_carried(own, carried)
-    counts = Counter(fix.verdict for fix in fixes)
     is_priced = old.weekly.cost is not None and new.weekly.cost is not None
     return Comparison(
         format=FORMAT,
@@ -89,11 +88,17 @@ def compare(
         tokens=spend.added([scenario.tokens for scenario in scenarios]),
         scenarios=scenarios,
         fixes=fixes,
-        verdicts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
+        verdicts=_counted([fix for fix in fixes if fix.is_in_plan]),
+        other_verdicts=_counted([fix for fix in fixes if not fix.is_in_plan]),
         signs=quality.signs(audits, old.quality, new.quality),
         warnings=_warnings(audits, old, new),
         note=one_line(note, _NOTE_CHARS),
     )
+
+
+def _counted(fixes: list[FixResult]) -> dict[Verdict, int]:
+    counts = Counter(fix.verdict for fix in fixes)
+    return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
 def _with_carried(own: list[FixResult], carried: Sequence[FixResult]) -> list[FixResult]:

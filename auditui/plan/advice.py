@@ -44,7 +44,7 @@ class Advice:
         self._checked: dict[tuple[str, str], _Checked] = {}
         """By check and install."""
         least = self._checklist.floors.driver_share * self._ledger.total.weight
-        self._portions = [pooled(divide(self._ledger, scope.scenarios), least) for scope in scopes]
+        self._portions = [pooled(divide(self._ledger, scope.calls.results, scope.scenarios), least) for scope in scopes]
         trials = [trial for scope in scopes for trial in experiments(scope)]
         self._experiments = sorted(trials, key=lambda trial: -trial.high)[:1]  # two at once could not be told apart
         for entry in self._checklist.checks.values():
@@ -66,7 +66,7 @@ class Advice:
                 checked = self._checked[entry.id, scope.install.id]
                 if entry.id in stale or answers.never_touch != before.never_touch:
                     advice._assess(scope, entry, *run_check(scope, entry))
-                elif any(offer.fix.id in revalued for offer in checked.assessment.offers):
+                elif revalued & checked.assessment.proposed:
                     advice._assess(scope, entry, checked.results, checked.row)
         advice._rank()
         return advice

@@ -26,10 +26,12 @@ from auditui.scan.conversations import Conversation, all_records, refresh
 from auditui.scan.database import open_database
 from auditui.scan.lines import LINE_LIMIT
 from auditui.scan.log import Log, StoreReader
+from auditui.text.harmless import first_words
 from auditui.text.size import checksum_of
 
 REVIEW = "background review"
 _CRON_ID = re.compile(r"cron_(?P<job>.+)_\d{8}_\d{6}$")
+_CODEX_MODELS = re.compile(r"gpt|codex")
 _MOST_CHORE_RECORDS = 200
 
 
@@ -119,7 +121,7 @@ class _Loader:
         row = self._database.sessions.get(first)
         platform = str(row["source"]) if row and chat.kind is Kind.INTERACTIVE else chat.kind.value
         threads = tuple(thread for session in self._logged(first) for thread in session.codex_threads)
-        may_be_on_codex = threads or any(request.model.startswith("openai") for request in chat.requests)
+        may_be_on_codex = threads or any(_CODEX_MODELS.search(request.model) for request in chat.requests)
         transcripts = [Transcript(chat.finish(), platform, chat.handovers(threads) if may_be_on_codex else ())]
         transcripts += [Transcript(_auxiliary(first, row)) for row in usage if row["task"]]
         if not any(row["task"] == "background_review" for row in usage):
@@ -162,7 +164,7 @@ class _Loader:
             title = str(row["title"] or "") if row else ""
             chat.kind = Kind.CRON
             chat.origin = job["job"]
-            chat.name = title.rsplit(" · ", 1)[0] or job["job"]
+            chat.name = _job_name(title) or job["job"]
             chat.parent = ""
         return chat
 
@@ -225,3 +227,9 @@ def _auxiliary(parent: str, row: sqlite3.Row) -> Session:
         request.logged_cost = totals.cost / count
         requests.append(request)
     return chore(name, parent, str(row["task"]).replace("_", " "), requests, TALK_FRAME)
+
+
+def _job_name(title: str) -> str:
+    """For a job that has been deleted. A name of several words may be the start of its prompt."""
+    name, *_ = title.rsplit(" · ", 1)
+    return first_words(name) if " " in name else name

@@ -1,2 +1,0 @@
-demo:
-  cannot-write: "Cannot write the demo to {folder}: {cause}."
