@@ -336,6 +336,7 @@ claude-code:
   fast-mode: Switch fast mode off with `/fast`.
   betas-off: Tool search does not work while `CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS` is set.
   gateway: Do you reach Claude directly, or through a gateway that passes tool search on? Behind another gateway this saves nothing, and older versions fail.
+  turn-limit: Can the runs that have a limit on turns spare one for each search? If not, they end before their work is done.
   full-listing: The list of skills is over its cap, so other entries would refill it.
   subagent-tools: "Add this to the header of {file:code}:"
   built-in-subagents: These are built-in subagents, whose tools cannot be changed. For a task this small, ask the agent to do it itself.
@@ -356,17 +357,27 @@ hermes:
   restart: Restart the gateway, then type `/new` in each chat.
   compression-off: Compression is switched off in your settings.
   window-cuts-file: "A smaller window would also cut {file:code} short."
+  one-window: "Hermes then takes the window to be {tokens:tokens} tokens, also for a job's model that has a smaller one."
   cache-marks: >-
     On an OpenAI-style endpoint, Hermes sends Claude no cache marks. If your gateway also speaks Anthropic's protocol,
     add this under `model` in {file:code}. If not, use a provider that does:
 
 openclaw:
   subagent-model-moves-jobs: "That setting would also move {jobs:codes} to the smaller model."
+  rejected-summary: If OpenClaw rejects a summary, that chat gives no answer until one passes or you type `/new`.
+  shorter-results: It then also cuts each tool result at 32,000 characters instead of 64,000.
+  by-bytes: >-
+    Here it goes by the size of the chat's log, so the summary can come a third sooner or later. In a chat of many short
+    turns, such as heartbeats, it comes much sooner.
+  other-caches: "May the providers of {models:codes} keep your prompts longer too? Some then store them for a day, or for a fee."
 
 # Fixes. `habit-` marks the form for an agent that has no setting. Yes to a question means: make the fix.
 
 question:
   shared-files: "Git tracks {files:codes}, so the change reaches your team."
+  unseen-tools: >-
+    The agent no longer sees the tools of {servers:codes}, not even their names, until it thinks of searching. Do your
+    prompts and jobs say when to use them?
   reaches-jobs: "It also holds for your jobs: {jobs:codes}."
 
 fix-send-text:
@@ -612,7 +623,7 @@ fix-filter:
 fix-defer:
   title: Load tools on demand
   question: May the agent look a tool up before it first uses it?
-  risk: Every tool stays available. The first use of one takes an extra step.
+  risk: The agent has to search for a tool before it first uses it. That takes an extra step, and it may not think of it.
   assumption: A tool that was called stays loaded, and the searches take back up to 30% of the gain.
 
 fix-hide-skills:

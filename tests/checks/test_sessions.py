@@ -54,6 +54,17 @@ def test_a_ceiling_is_net_of_its_compaction():
     assert fix.saving.cost == about(100 * 0.5175 - summary - cold_prompt - reading_again)
 
 
+def test_a_ceiling_also_ends_the_surcharge_on_long_prompts():
+    """This model doubles its price from 272,000 tokens, so what is left of each prompt costs half as much."""
+    chat = Chat(model="openai/gpt-5.4").ask().read("book.txt", 589_900)
+    for number in range(1000):
+        chat.read(f"note{number}.md", 10)
+    fix = the_fix(report([chat.reply()]), "long-context")
+    dropped = 1000 * 517_500 * 0.5e-6
+    surcharge = 1000 * 90_000 * 0.25e-6
+    assert fix.saving.cost == pytest.approx(dropped + surcharge, rel=0.02)
+
+
 @pytest.mark.parametrize("steps", [30, 62], ids=["short", "within 200,000"])
 def test_no_ceiling_where_it_would_not_pay(steps):
     assert found(report([growing(steps)]), "long-context") == []

@@ -112,3 +112,23 @@ def test_the_keys_that_stop_unasked_spend(tmp_path, agent, lever, expected):
 def test_a_key_that_would_not_help_is_refused(tmp_path, agent, lever):
     with pytest.raises(Refused):
         lever(levers_in(tmp_path, agent, {}))
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("{context_length: 1000000}", {"compression.threshold": 0.12}),
+        (
+            "{context_length: 400000, max_tokens: 32000}",
+            {"model.context_length": 192_000, "compression.threshold": 0.75},
+        ),
+    ],
+)
+def test_hermes_keeps_a_large_window_and_leaves_room_for_the_answer_in_a_small_one(tmp_path, model, expected):
+    assert ceiling(levers_in(tmp_path, "hermes", {HERMES: f"model: {model}\n"})) == expected
+
+
+@pytest.mark.parametrize(("tokens", "is_told"), [(160_000, True), (200_000, False)])
+def test_openclaws_owner_is_told_when_a_small_window_also_cuts_results(tmp_path, tokens, is_told):
+    levers = levers_in(tmp_path, "openclaw", {OPENCLAW: OWN_MODEL})
+    assert ("32,000" in levers.limit_context(tokens, ["maker/large"], 20_000, HERE).question) is is_told

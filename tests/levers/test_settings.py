@@ -47,7 +47,7 @@ def hide(levers):
 
 
 def cache(levers):
-    return levers.longer_cache(HERE)
+    return levers.longer_cache(["maker/large"], HERE)
 
 
 def helper(levers):
@@ -391,3 +391,43 @@ def test_the_users_own_server_is_denied_once_when_it_idles_in_many_projects(tmp_
     levers = levers_in(tmp_path, "claude-code", readmes | {"~/.claude.json": {"mcpServers": DB}})
     edited = [file for file, _, _ in edits(levers.drop_servers({"db": names}))]
     assert (len(edited), CLAUDE in edited) == (files, files == 1)
+
+
+SHORT_CACHE = {"params": {"cacheRetention": "short"}}
+ONE_MODEL = {"models": {"maker/large": SHORT_CACHE}}
+
+
+@pytest.mark.parametrize(
+    ("agents", "place"),
+    [
+        ({"defaults": ONE_MODEL}, "defaults.models.maker/large"),
+        ({"defaults": {"models": {"maker/large": {}}}}, "defaults.models.maker/large"),
+        ({"defaults": ONE_MODEL, "entries": {"main": ONE_MODEL}}, "entries.main.models.maker/large"),
+        ({"entries": {"main": ONE_MODEL | SHORT_CACHE}}, "entries.main"),
+    ],
+)
+def test_openclaws_cache_is_lengthened_where_that_wins(tmp_path, agents, place):
+    levers = levers_in(tmp_path, "openclaw", {OPENCLAW: {"agents": agents}}, workspaces={"main": PROJECT})
+    assert edits(cache(levers)) == [(OPENCLAW, f"agents.{place}.params.cacheRetention", "long")]
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "is_asked"),
+    [
+        ("hermes", {HERMES: HERMES_DB}, True),
+        ("openclaw", {OPENCLAW: {"tools": {"toolSearch": False}, "mcp": {"servers": DB}}}, True),
+        ("openclaw", {OPENCLAW: {"tools": {"toolSearch": False}}}, False),
+        ("claude-code", {CLAUDE: {"env": {"ENABLE_TOOL_SEARCH": "false", "CLAUDE_CODE_MAX_TURNS": "3"}}}, True),
+        ("claude-code", {CLAUDE: {"env": {"ENABLE_TOOL_SEARCH": "false"}}}, False),
+    ],
+)
+def test_deferral_is_asked_where_it_hides_a_tool_or_takes_a_scarce_turn(tmp_path, agent, files, is_asked):
+    assert bool(defer(levers_in(tmp_path, agent, files)).question) is is_asked
+
+
+def test_gemini_gets_the_effort_that_the_fix_names(tmp_path):
+    levers = levers_in(tmp_path, "gemini-cli", {})
+    ((_, _, (override,)),) = edits(levers.lower_effort("gemini-3.1-pro-preview", "medium", HERE))
+    assert override["modelConfig"]["generateContentConfig"]["thinkingConfig"]["thinkingLevel"] == "MEDIUM"
+    with pytest.raises(Refused):
+        levers.lower_effort("gemini-3-pro-preview", "medium", HERE)

@@ -33,18 +33,22 @@ class Session(NamedTuple):
     is_pasted: bool = False
     """The text comes in prompts, for an agent that shrinks old tool results by itself."""
     waits_for_a_turn: bool = False
+    leeway: float = TOLERANCE
+    """How far from the ceiling it may compact."""
 
 
 NO_REVIEWS = {"skills": {"creation_nudge_interval": 0}, "memory": {"nudge_interval": 0}}
-UNLISTED_MODEL = {"agents": {"defaults": {"model": {"primary": "anthropic/claude-opus-4-7"}}}}
+SMALL_WINDOW = {"model": {"context_length": 500_000, "max_tokens": 32_000}}
+UNLISTED_MODEL = {"models": {"providers": {"anthropic": {"models": []}}}}
 SESSIONS = {
     "claude-code": Session("claude-code", "create a detailed summary", {"model": "claude-opus-4-6[1m]"}),
     "codex": Session("codex", "CONTEXT CHECKPOINT", {"model": "gpt-6.1-sol"}),
     "opencode": Session("opencode", "context summarization agent"),
     "gemini-cli": Session("gemini-cli", "distilling chat history", turns=27, is_pasted=True, waits_for_a_turn=True),
     "hermes": Session("hermes", "You are a summarization agent", NO_REVIEWS),
+    "hermes-by-window": Session("hermes", "You are a summarization agent", NO_REVIEWS | SMALL_WINDOW),
     "openclaw": Session("openclaw", "<conversation>", turns=27, waits_for_a_turn=True),
-    "openclaw-by-bytes": Session("openclaw", "<conversation>", UNLISTED_MODEL, turns=27, waits_for_a_turn=True),
+    "openclaw-by-bytes": Session("openclaw", "<conversation>", UNLISTED_MODEL, 27, waits_for_a_turn=True, leeway=1 / 3),
 }
 
 
@@ -91,11 +95,14 @@ def test_it_compacts_near_the_ceiling_and_saves_what_was_said(name):
     sizes = [row["input"] for row in after if row["play"] == "in order"]
     falls = [(size, following) for size, following in pairwise(sizes) if following < size * 0.7]
     print(f"\n{name}: {fix['question']} It compacted at {falls}.")
-    print("Its own requests:", [(row["input"], row["cached"]) for row in after if row["play"] not in ("in order", "ahead")][:20])
+    print(
+        "Its own requests:",
+        [(row["input"], row["cached"]) for row in after if row["play"] not in ("in order", "ahead")][:20],
+    )
     assert keeps_promise(f"{name}, {fix['title']}", fix, spend(before) - spend(after))
     assert len(sizes) == STEPS + session.turns
     turn = max(row["input"] for row in before) / session.turns if session.waits_for_a_turn else 0
     assert falls
     for size, _ in falls:
-        assert (1 - TOLERANCE) * fix["value"] <= size <= (1 + TOLERANCE) * fix["value"] + turn
+        assert (1 - session.leeway) * fix["value"] <= size <= (1 + session.leeway) * fix["value"] + turn
     assert user.verdicts()[fix["id"]]["verdict"] == "worked"

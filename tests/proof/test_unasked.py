@@ -1,6 +1,7 @@
 """Spend that nobody asked for: each is made to happen, mended as auditui says, and made to happen again."""
 
 import time
+from itertools import pairwise
 
 import pytest
 
@@ -70,20 +71,33 @@ def test_a_goal_that_does_nothing_ends_at_its_budget():
     agent = Codex()
     agent.script({"in order": [{"say": "I am still waiting."}]})
 
-    def pursue(is_over):
-        with terminal.opened("codex", CODEX_READY) as screen:
-            screen.enter("/goal Get the import approved")
-            wait(is_over, "the end of the goal")
-
     def has_gone_quiet():
         requests = len(agent.rows())
         time.sleep(15)
         return len(agent.rows()) == requests
 
     def until_stopped_by_hand():
-        return agent.recorded(lambda: pursue(lambda: len(agent.rows()) > 60))
+        with terminal.opened("codex", CODEX_READY) as screen:
+            screen.enter(goal)
+            wait(lambda: len(agent.rows()) > 60, "many turns")
 
-    mend(agent, "self-driven-turns", until_stopped_by_hand, after=lambda: agent.recorded(lambda: pursue(has_gone_quiet)))
+    def until_it_ends():
+        with terminal.opened("codex", CODEX_READY) as screen:
+            screen.enter(goal)
+            wait(has_gone_quiet, "the end of the goal")
+            requests = len(agent.rows())
+            screen.enter("/goal resume")
+            wait(has_gone_quiet, "the end of the goal")
+            print(screen.screen())
+            assert len(agent.rows()) == requests
+
+    goal = "/goal Get the import approved"
+    mend(
+        agent,
+        "self-driven-turns",
+        lambda: agent.recorded(until_stopped_by_hand),
+        after=lambda: agent.recorded(until_it_ends),
+    )
 
 
 def test_without_reviews_a_person_is_asked_and_a_headless_run_is_refused():
@@ -123,7 +137,7 @@ def test_a_subagent_that_may_not_pass_its_task_on_does_it_itself():
 
     def work(depth):
         plays = {levels[depth]: the_work}
-        for prompt, following in zip(levels[:depth], levels[1:], strict=False):
+        for prompt, following in pairwise(levels[: depth + 1]):
             task = {"description": "Count", "subagent_type": "general", "prompt": following}
             plays[prompt] = [{"call": {"name": "task", "args": task}}, {"say": "There are 520."}]
         agent.script(plays)

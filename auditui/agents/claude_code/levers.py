@@ -26,6 +26,7 @@ _MOST_PROJECT_FILES = 8
 _OTHER_ROUTES = ("ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 _WINDOW_VARIABLE = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
 _EFFORT_VARIABLE = "CLAUDE_CODE_EFFORT_LEVEL"
+_TURNS_VARIABLE = "CLAUDE_CODE_MAX_TURNS"
 _STOP_HOOK_VARIABLE = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"
 
 
@@ -122,10 +123,19 @@ class ClaudeLevers(Levers):
         if any(self._variable("CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", project) for project in ["", *projects]):
             raise Refused(say("claude-code.betas-off"))
         recipe = self.configure({("env", "ENABLE_TOOL_SEARCH"): "true"}, projects)
+        doubts = []
         # Unless a setting switched it off, Claude Code did so itself, as it does behind a gateway.
         if not self.is_direct() or not self._variable("ENABLE_TOOL_SEARCH"):
-            recipe.question = say("claude-code.gateway")
+            doubts.append(say("claude-code.gateway"))
+        if self._limits_turns(projects):
+            doubts.append(say("claude-code.turn-limit"))
+        recipe.question = " ".join(doubts)
         return recipe
+
+    def _limits_turns(self, projects: Projects) -> bool:
+        calls = [job.call for job in self.install.jobs.values() if job.call and job.state == "on"]
+        in_a_job = any("--max-turns" in call.options or _TURNS_VARIABLE in call.variables for call in calls)
+        return in_a_job or any(self._variable(_TURNS_VARIABLE, project) for project in ["", *projects])
 
     def hide_skills(self, names: list[str]) -> Recipe:
         self._require_recent_version()

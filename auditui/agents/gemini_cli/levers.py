@@ -8,6 +8,7 @@ from auditui.model.usage import Action
 from auditui.wording import say
 
 _WINDOW_TOKENS = 1_048_576
+_ONLY_LOW_AND_HIGH = "gemini-3-pro"
 _BUILT_IN_SUBAGENTS = ["generalist", "codebase_investigator"]
 
 
@@ -41,7 +42,9 @@ class GeminiLevers(Levers):
     def lower_effort(self, model: str, effort: str, projects: Projects) -> Recipe:
         if not model.startswith("gemini-3"):  # earlier models take a budget, not a level
             raise self.no_lever()
-        config = {"generateContentConfig": {"thinkingConfig": {"thinkingLevel": "LOW"}}}
+        if effort == "medium" and model.startswith(_ONLY_LOW_AND_HIGH):
+            raise self.no_lever()
+        config = {"generateContentConfig": {"thinkingConfig": {"thinkingLevel": effort.upper()}}}
         override = {"match": {"model": model}, "modelConfig": config}
         return self.recipe([self._add(("modelConfigs", "customOverrides"), [override], each) for each in projects])
 

@@ -2,6 +2,7 @@
 
 from auditui.agents.hermes.logs import REVIEW
 from auditui.agents.levers import Key, Levers, Projects
+from auditui.agents.nested import number
 from auditui.model.compaction import Compaction
 from auditui.model.errors import Refused
 from auditui.model.setup import Server
@@ -11,7 +12,8 @@ from auditui.wording import say
 
 _TITLES = "title generation"
 _LEAST_SHARE = 0.75
-"""Under 512k of window, compression never starts before this share of it."""
+_LARGE_WINDOW = 512_000
+"""In a smaller window, compression never starts before the least share of it."""
 _FILE_CHARS_PER_WINDOW_TOKEN = 0.24
 _IDENTICAL_FAILURES = 3
 
@@ -64,7 +66,9 @@ class HermesLevers(Levers):
         return self.configure({("mcp_servers", server.key, "tools", "include"): names})
 
     def defer_schemas(self, projects: Projects) -> Recipe:
-        return self.configure({("tools", "tool_search", "enabled"): "on"})
+        recipe = self.configure({("tools", "tool_search", "enabled"): "on"})
+        recipe.question = say("question.unseen-tools", servers=list(self.install.servers))
+        return recipe
 
     def hide_skills(self, names: list[str]) -> Recipe:
         return self.recipe([SetKey(self.install.config_file, ["skills", "disabled"], names, extend=True)])
@@ -86,7 +90,14 @@ class HermesLevers(Levers):
             raise Refused(say("hermes.compression-off"))
         if self._is_after_0_19:
             return self.configure({("compression", "threshold_tokens"): tokens})
-        window = round(tokens / _LEAST_SHARE)
+        window = number(self.in_force(("model", "context_length")))
+        if window < _LARGE_WINDOW:
+            return self._shrink_window(tokens)
+        return self.configure({("compression", "threshold"): round(tokens / window, 3)})
+
+    def _shrink_window(self, tokens: int) -> Recipe:
+        # The share applies to what is left once the longest answer is set aside.
+        window = round(tokens / _LEAST_SHARE + number(self.in_force(("model", "max_tokens"))))
         # The cap on context files follows the window, unless it is set.
         file_cap = self.in_force(("context_file_max_chars",)) or window * _FILE_CHARS_PER_WINDOW_TOKEN
         for file in self.install.files.values():
@@ -94,7 +105,9 @@ class HermesLevers(Levers):
                 raise Refused(say("hermes.window-cuts-file", file=file.path))
         if isinstance(self.in_force(("model",)), str):
             raise self.no_lever()
-        return self.configure({("model", "context_length"): window, ("compression", "threshold"): _LEAST_SHARE})
+        recipe = self.configure({("model", "context_length"): window, ("compression", "threshold"): _LEAST_SHARE})
+        recipe.question = say("hermes.one-window", tokens=window)
+        return recipe
 
     def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
         return self.configure({("prompt_caching", "cache_ttl"): "1h"})

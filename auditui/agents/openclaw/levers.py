@@ -17,7 +17,11 @@ Path = list[str | dict[str, str]]
 
 _DEFAULTS = ("agents", "defaults")
 _RESERVED_TOKENS = 20_000
-_TRANSCRIPT_BYTES_PER_TOKEN = 4.2
+_TRANSCRIPT_BYTES_PER_TOKEN = 5.5
+"""Real chats of over 200,000 tokens had 5 to 6.2. One of many short turns has far more."""
+_FULL_RESULTS_FROM = 200_000
+"""With a smaller window, it cuts each tool result at half the length."""
+_CACHE_KEY = ("params", "cacheRetention")
 _OLD_WINDOW_SHARE = 0.63
 """Before SQLite, it compacts at this share of `contextTokens`."""
 _GUARD_BLOCKS_AT = 20
@@ -165,7 +169,10 @@ class OpenClawLevers(Levers):
         return self.configure({("mcp", "servers", server.key, "toolFilter", "include"): names})
 
     def defer_schemas(self, projects: Projects) -> Recipe:
-        return self.configure({("tools", "toolSearch"): None})
+        recipe = self.configure({("tools", "toolSearch"): None})
+        if self.install.servers:
+            recipe.question = say("question.unseen-tools", servers=list(self.install.servers))
+        return recipe
 
     def hide_skills(self, names: list[str]) -> Recipe:
         return self.configure({("skills", "entries", name, "enabled"): False for name in names})
@@ -179,19 +186,46 @@ class OpenClawLevers(Levers):
         """A new entry for a model would replace the catalog's, so only entries that exist are changed."""
         if not self._is_current:
             return self.configure({(*_DEFAULTS, "contextTokens"): int(round(tokens / _OLD_WINDOW_SHARE, -3))})
-        steps = []
+        entries: list[Path] = []
         for provider, _, name in (model.partition("/") for model in models):
-            entries = array(self.install.config, "models", "providers", provider, "models")
-            entry = next((entry for entry in entries if dig(entry, "id") == name), None)
-            if entry is None:
-                size = f"{(tokens - fixed) * _TRANSCRIPT_BYTES_PER_TOKEN / 1024:.0f}kb"
-                return self.configure({(*_DEFAULTS, "compaction", "maxActiveTranscriptBytes"): size})
-            path: Path = ["models", "providers", provider, "models", {"id": name}, "contextTokens"]
-            steps += self._set(path, entry.get("contextTokens"), tokens + _RESERVED_TOKENS)
+            entries.append(["models", "providers", provider, "models", {"id": name}])
+        doubts = [say("openclaw.rejected-summary")]
+        if all(_value(self.install.config, entry) for entry in entries):
+            window = tokens + _RESERVED_TOKENS
+            recipe = self._set_each([[*entry, "contextTokens"] for entry in entries], window)
+            if window < _FULL_RESULTS_FROM:
+                doubts.append(say("openclaw.shorter-results"))
+        else:
+            size = f"{(tokens - fixed) * _TRANSCRIPT_BYTES_PER_TOKEN / 1024:.0f}kb"
+            recipe = self.configure({(*_DEFAULTS, "compaction", "maxActiveTranscriptBytes"): size})
+            doubts.append(say("openclaw.by-bytes"))
+        recipe.question = " ".join(doubts)
+        return recipe
+
+    def _set_each(self, paths: list[Path], value: Any) -> Recipe:
+        steps = []
+        for path in paths:
+            steps += self._set(path, _value(self.install.config, path), value)
         return self.recipe(steps)
 
     def longer_cache(self, models: list[str], projects: Projects) -> Recipe:
-        return self._set_for_agents(("params", "cacheRetention"), "long", projects)
+        agents: list[Path] = [path for path, _ in self._agents_in(projects)] or [[]]
+        places = [self._cache_place(agent, model) for agent in agents for model in models]
+        recipe = self._set_each([[*place, *_CACHE_KEY] for place in places], "long")
+        # OpenAI then keeps prompts for a day, and Gemini stores them for a fee.
+        used = {options.model for session in self.install.sessions for options in session.requests.options}
+        others = sorted(model for model in used if "claude" not in model)
+        if others and any("models" not in place for place in places):
+            recipe.question = say("openclaw.other-caches", models=others)
+        return recipe
+
+    def _cache_place(self, agent: Path, model: str) -> Path:
+        """The strongest that sets it, or else the narrowest. A new entry for a model would shut out the others."""
+        for_the_model: Path = [*_DEFAULTS, "models", model]
+        for place in (agent, [*agent, "models", model]):
+            if agent and _value(self.install.config, [*place, *_CACHE_KEY]) is not None:
+                return place
+        return [*_DEFAULTS] if _value(self.install.config, for_the_model) is None else for_the_model
 
     def stop_chore(self, name: str) -> Recipe:
         if name != _SKILL_REVIEW:
