@@ -1,6 +1,7 @@
 """Fixes made straight from their steps, with no audit behind them."""
 
 import os
+import shutil
 import subprocess
 from types import SimpleNamespace
 
@@ -75,6 +76,8 @@ def snapshot(folder):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("it needs git")
     return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout
 
 
