@@ -61,7 +61,8 @@ def test_a_ceiling_also_ends_the_surcharge_on_long_prompts():
         chat.read(f"note{number}.md", 10)
     fix = the_fix(report([chat.reply()]), "long-context")
     dropped = 1000 * 517_500 * 0.5e-6
-    surcharge = 1000 * 90_000 * 0.25e-6
+    mean_prompt_left = 82_500 + 500 * 110
+    surcharge = 1000 * mean_prompt_left * 0.25e-6
     assert fix.saving.cost == pytest.approx(dropped + surcharge, rel=0.02)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from auditui.agents.discovery import Source
 from auditui.apply import journal
 from auditui.apply.applier import Applier
+from auditui.demo.stories import claude_code as claude_story
 from auditui.demo.stories import codex as codex_story
 from auditui.demo.stories.shop import Shop
 from auditui.history import store
@@ -119,7 +120,8 @@ async def test_work_in_progress_shows_and_holds_off_quitting(shop, monkeypatch):
 
 
 @asynchronous
-async def test_all_safe_makes_only_the_safe_ones(shop):
+async def test_all_safe_makes_only_the_safe_ones(shop, home):
+    claude_story.write(Shop(home, MONDAY, fixed=False))
     async with wizard(shop) as user:
         safe = {fix.id for fix in user.plan.fixes if fix.safety is Safety.SAFE}
         assert 0 < len(safe) < len(user.plan.fixes)

@@ -1,6 +1,7 @@
 """Every question reaches the plan."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -116,16 +117,17 @@ async def test_never_touch_holds_for_later_audits_until_it_is_lifted(shop):
 
 @asynchronous
 async def test_a_step_with_nothing_to_ask_is_passed_over_and_says_so(demo):
-    async with wizard(demo) as user:
+    async with wizard(replace(demo, agents=("claude-code",))) as user:
         await user.press("5 b")
         assert user.state.stop.step == 3
         await user.press("n")
         assert user.state.stop.step == 5
-        assert "Tools: nothing to ask; the plan has 2 safe fixes" in user.text
+        assert "Tools: nothing to ask; the plan has 1 safe fix" in user.text
 
 
 @asynchronous
 async def test_the_tools_step_shows_the_tools_that_jobs_carry(demo):
+    write_settings("limits: {schemas-not-deferred: {tokens: 1000000}, unused-tools: {requests: 1000000}}")
     async with wizard(demo, (120, 55)) as user:
         await user.press("4")
         assert "of tools that it never calls" in user.line_with("uptime-watch")
