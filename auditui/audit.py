@@ -16,7 +16,6 @@ from auditui.analysis.outlook import weekly_factors
 from auditui.analysis.places import first_row_at
 from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
-from auditui.analysis.scenarios import group
 from auditui.analysis.tokens import TokenCounter
 from auditui.checks.checklist import load_checklist
 from auditui.checks.context import block_rows
@@ -43,7 +42,7 @@ class Audit:
         self._sites = {install.id: (install, disk) for install, disk in sites}
         installs = [install for install, _ in sites]
         prices = Prices(settings.prices, cache)
-        self._ledger = Ledger(group(installs, source.period), source.period, prices, TokenCounter(cache))
+        self._ledger = Ledger(installs, source.period, prices, TokenCounter(cache))
         self._calls = Calls(self._ledger)
         base = Replay(self._ledger, weekly_factors(self._ledger))
         scopes = self._scopes(sites)
@@ -131,7 +130,9 @@ class Audit:
         if place.item is None:
             return 0
         install, _ = self._sites[place.agent]
-        session = next(session for session in install.sessions if session.id == place.session)
+        session = install.sessions.with_id(place.session)
+        if session is None:
+            return 0
         setting = install.traits.caps.get(session.items[place.item].action)
         for offer in self._advice.offers.values():
             fix = offer.fix

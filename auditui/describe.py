@@ -5,11 +5,11 @@ from datetime import datetime
 from auditui import __version__
 from auditui.agents import AGENTS
 from auditui.agents.discovery import Site, Source
-from auditui.analysis.baseline import Figures, is_mostly_projected, whole_parts
+from auditui.analysis.baseline import Figures, is_mostly_projected
 from auditui.analysis.closeups import top_results, top_sessions
 from auditui.analysis.coverage import coverage
 from auditui.analysis.heaviest import heaviest
-from auditui.analysis.ledger import Ledger
+from auditui.analysis.ledger import Ledger, Spend
 from auditui.analysis.outlook import outlook
 from auditui.analysis.replay import Replay
 from auditui.apply.journal import applied_in
@@ -19,7 +19,7 @@ from auditui.checks.scope import Scope
 from auditui.model.amounts import Amount
 from auditui.model.document import FORMAT, Document
 from auditui.model.fixes import Plan
-from auditui.model.usage import Talk
+from auditui.model.usage import Part, Talk
 from auditui.plan.fingerprint import edit_times, flat_fields, snapshots
 
 _SESSIONS_LISTED = 20
@@ -32,7 +32,7 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
     rows = ledger.live
     totals = ledger.totals(rows)
     routes = ledger.by_route(rows)
-    tokens_by_part, _ = ledger.parts
+    parts = {part.key: _amount(ledger, ledger.part(part)) for part in Part}
     setup = snapshots(sites, ledger)
     applied = applied_in(source.homes)
     fingerprint, changed = flat_fields(setup, ledger)
@@ -53,9 +53,9 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         totals=totals,
         side_usage=ledger.totals(rows[ledger.calls[rows] == 0]),
         weekly=base.weekly_spend(rows),
-        parts=whole_parts(tokens_by_part.sum(axis=1), totals.tokens),
-        part_spend={part.key: amount for part, amount in ledger.part_amounts(rows).items()},
-        conversation=_conversation(ledger),
+        parts=figures.parts(),
+        part_spend=parts,
+        conversation={talk.name.lower(): _amount(ledger, ledger.talk(talk)) for talk in Talk},
         baseline=figures.overall(),
         by_day={day.isoformat(): ledger.spend(own) for day, own in ledger.by_day(rows).items()},
         by_model={route: ledger.totals(own) for route, own in routes.items()},
@@ -82,10 +82,9 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
     )
 
 
-def _conversation(ledger: Ledger) -> dict[str, Amount]:
-    tokens, value = ledger.talk
+def _amount(ledger: Ledger, spend: Spend) -> Amount:
     rows = ledger.live
-    return {talk.name.lower(): ledger.amount(tokens[talk, rows], value[talk, rows], rows) for talk in Talk}
+    return ledger.amount(spend.tokens[rows], spend.value[rows], rows)
 
 
 def _files_with_no_use(scopes: list[Scope]) -> dict[str, int]:

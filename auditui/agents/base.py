@@ -16,6 +16,7 @@ from auditui.scan.conversations import Conversation
 from auditui.scan.disk import Disk
 from auditui.scan.log import L, Reader
 from auditui.scan.scanner import AnyReader, Scanner
+from auditui.text.size import checksum
 
 T = TypeVar("T")
 Logs = dict[AnyReader, list[str]]
@@ -39,7 +40,8 @@ class Reading:
     """The context files, by the names that their links lead to."""
     last_answer: float = 0
     last_activity: float = 0
-    _session_ids: dict[str, int] = field(default_factory=dict)
+    _id_uses: dict[int, int] = field(default_factory=dict)
+    """By the checksum of a session's id, which is a third of its size."""
 
     @property
     def root(self) -> str:
@@ -79,15 +81,21 @@ class Reading:
 
     def add(self, session: Session) -> Session:
         """Takes a finished session. Copies and continuations can repeat an id, so a later one gets a number."""
-        uses = self._session_ids.get(session.id, 0) + 1
-        self._session_ids[session.id] = uses
+        key = checksum(session.id)
+        uses = self._id_uses.get(key, 0) + 1
+        self._id_uses[key] = uses
         if uses > 1:
             session = replace(session, id=f"{session.id} ({uses})", logged_id=session.logged_id or session.id)
         self.install.sessions.append(session)
         return session
 
     def has_session(self, session_id: str) -> bool:
-        return session_id in self._session_ids
+        return checksum(session_id) in self._id_uses
+
+    def release(self) -> None:
+        """Lets go of the paths and ids, of which a fleet has tens of megabytes."""
+        self.found = {}
+        self._id_uses = {}
 
     def settings(self, name: str) -> dict[str, Any]:
         """Reads the agent's main settings file."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from msgspec.structs import replace
@@ -141,7 +141,7 @@ def skill_listing(reading: Reading, skills: list[Skill]) -> Frame:
     return tuple(Piece(Part.SKILLS, skill.name, keep(_LISTED_SKILL.format(skill=skill))) for skill in skills)
 
 
-def with_servers(items: tuple[Item, ...], prefixes: dict[str, str]) -> tuple[Item, ...]:
+def with_servers(items: Sequence[Item], prefixes: dict[str, str]) -> Sequence[Item]:
     """For agents whose tool names do not show where a server's name ends. `prefixes` has the server of each."""
     starts = tuple(sorted(prefixes, key=len, reverse=True))
     named = []

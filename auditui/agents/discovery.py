@@ -161,7 +161,9 @@ class _Readings:
         _warn_of_unread_work(reading, self._period)
 
     def release(self) -> None:
-        """The readings refer back to this, and hold much that the analysis does not need."""
+        """Readings are part of reference cycles, so what they hold would stay until the collector next runs."""
+        for reading in self._all:
+            reading.release()
         self._all.clear()
 
     def _guest(self, host: Reading, name: str, folder: str) -> Install | None:
@@ -188,7 +190,8 @@ def _note_folders(install: Install, disk: Disk) -> None:
     install.home = max(disk.homes, key=disk.homes.__getitem__, default=own_home)
     install.copied_to = str(disk.folder) if disk.confined else ""
     install.on_windows = disk.on_windows
-    install.missing_projects = sum(not disk.exists(name) for name in {s.project for s in install.sessions} - {""})
+    projects = {session.project for session in install.sessions.records.examples()}
+    install.missing_projects = sum(not disk.exists(name) for name in projects if name)
 
 
 def _tell_jobs_apart(install: Install) -> None:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from auditui.agents.base import Reading
 from auditui.model.requests import Requests
+from auditui.model.sessions import Sessions
 from auditui.model.setup import Install
 from auditui.model.usage import CONFIGURED_SERVERS, HELPER_KINDS, Kind, Run, Session
 from auditui.wording import say
@@ -167,7 +168,7 @@ def _move_sessions(reading: Reading, guest: _Guest) -> None:
         else:
             kept.append(session)
     if len(kept) < len(guest.install.sessions):
-        guest.install.sessions = kept
+        guest.install.sessions = Sessions(kept)
         guest.install.hosts.append(reading.install.title)
     if guest.is_private:
         reading.install.limits = sorted(reading.install.limits + guest.install.limits, key=lambda limit: limit.time)

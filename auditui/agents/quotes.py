@@ -19,7 +19,7 @@ def read_quote(install: Install, disk: Disk, place: Place) -> Quote:
     """Raises `AuditError` when the text is not there. The text is not masked."""
     if place.file:
         return _file_quote(disk, place)
-    session = next((session for session in install.sessions if session.id == place.session), None)
+    session = install.sessions.with_id(place.session)
     if session is None or not session.log:
         raise AuditError(say("quote.no-text"))
     listener = Listener(place, session.logged_id or session.id, session.log)

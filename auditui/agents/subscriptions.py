@@ -14,6 +14,6 @@ def plan_in_use(install: Install) -> str:
     """The provider of the configured model, or else of the latest request, if that is a plan."""
     model = install.settings.get("model", "")
     if "/" not in model and install.sessions:
-        model = max(install.sessions, key=lambda session: session.started).requests[-1].model
+        model = install.sessions.newest().requests[-1].model
     provider = model.partition("/")[0]
     return provider if is_plan(provider) else ""

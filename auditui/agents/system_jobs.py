@@ -14,6 +14,7 @@ from auditui.jobs.system import ID_CHARS, job_name, system_jobs
 from auditui.jobs.words import VARYING
 from auditui.model.entry import CallSyntax, Scheduler
 from auditui.model.job import Job, JobSource
+from auditui.model.sessions import PlacedRun
 from auditui.model.usage import Kind, Run
 from auditui.text.mask import ELLIPSIS, MASK, mask
 from auditui.text.size import digest
@@ -76,7 +77,7 @@ def _is_vague(folder: str) -> bool:
 def claim_runs(reading: Reading, syntax: CallSyntax) -> list[Job]:
     """Registers and returns the agent's system jobs, and turns their headless runs into cron runs."""
     install = reading.install
-    headless = [(run, each.project) for each in install.sessions for run in each.runs if run.kind is Kind.SCRIPTED]
+    headless = install.sessions.runs_where(lambda run: run.kind is Kind.SCRIPTED)
     # The system's own entries are many, and matter only if they explain a run.
     entries = [entry for entry in reading.entries if headless or (entry.enabled and not entry.user)]
     jobs = system_jobs(entries, syntax, reading.disk, _home(reading))
@@ -85,7 +86,8 @@ def claim_runs(reading: Reading, syntax: CallSyntax) -> list[Job]:
     for job in kept:
         _learn_from_runs(job, claimed.get(job.id, []))
         install.jobs[job.id] = job
-    _group_repeats(reading, [(run, project) for run, project in unclaimed if run.time >= reading.scanner.since])
+    _group_repeats(reading, [placed for placed in unclaimed if placed.run.time >= reading.scanner.since])
+    install.sessions.store_runs(headless)
     return kept
 
 
@@ -96,9 +98,7 @@ def _home(reading: Reading) -> str:
     return max(+disk.homes, key=disk.homes.__getitem__, default="")
 
 
-def _match(
-    jobs: list[Job], runs: list[tuple[Run, str]]
-) -> tuple[dict[str, list[tuple[Run, str]]], list[tuple[Run, str]]]:
+def _match(jobs: list[Job], runs: list[PlacedRun]) -> tuple[dict[str, list[PlacedRun]], list[PlacedRun]]:
     candidates = [_Candidate.of(job) for job in jobs]
 
     @cache
@@ -112,16 +112,17 @@ def _match(
     claimed = defaultdict(list)
     unclaimed = []
     runs_at_tick = Counter[tuple[str, float]]()
-    for run, project in runs:
-        fitting = best_fits(run.prompt, project)
+    for placed in runs:
+        run = placed.run
+        fitting = best_fits(run.prompt, placed.project)
         if not fitting:
-            unclaimed.append((run, project))
+            unclaimed.append(placed)
             continue
         job = _by_time(fitting, run, runs_at_tick) if len(fitting) > 1 else fitting[0]
         run.kind = Kind.CRON
         run.origin = job.id
         run.name = job.name
-        claimed[job.id].append((run, project))
+        claimed[job.id].append(placed)
     return claimed, unclaimed
 
 
@@ -139,25 +140,26 @@ def _by_time(jobs: list[Job], run: Run, runs_at_tick: Counter[tuple[str, float]]
     return chosen
 
 
-def _learn_from_runs(job: Job, runs: list[tuple[Run, str]]) -> None:
-    projects = {project for _, project in runs}
+def _learn_from_runs(job: Job, runs: list[PlacedRun]) -> None:
+    projects = {placed.project for placed in runs}
     if _is_vague(job.cwd) and len(projects) == 1:
         job.cwd = projects.pop() or job.cwd
     if job.schedule.zone and job.call and job.call.entry.scheduler is Scheduler.CRON:
         # Debian's cron passes over CRON_TZ, and only the runs show which cron this is.
         local = replace(job.schedule, zone="")
-        on_time_here = sum(minutes_after_tick(local, run.time) <= _ON_TIME_MINUTES for run, _ in runs)
-        on_time_there = sum(minutes_after_tick(job.schedule, run.time) <= _ON_TIME_MINUTES for run, _ in runs)
+        times = [placed.run.time for placed in runs]
+        on_time_here = sum(minutes_after_tick(local, time) <= _ON_TIME_MINUTES for time in times)
+        on_time_there = sum(minutes_after_tick(job.schedule, time) <= _ON_TIME_MINUTES for time in times)
         if on_time_here >= max(_REPEATS_OF_A_JOB, on_time_there + 1):
             job.schedule = local
 
 
-def _group_repeats(reading: Reading, runs: list[tuple[Run, str]]) -> None:
+def _group_repeats(reading: Reading, runs: list[PlacedRun]) -> None:
     """A headless prompt that keeps coming is a job of some scheduler that we cannot see."""
-    keys = [digest(project + re.sub(r"\d+", "", run.prompt))[:ID_CHARS] for run, project in runs]
+    keys = [digest(project + re.sub(r"\d+", "", run.prompt))[:ID_CHARS] for _, run, project in runs]
     repeats = Counter(keys)
     jobs = reading.install.jobs
-    for (run, project), key in zip(runs, keys, strict=True):
+    for (_, run, project), key in zip(runs, keys, strict=True):
         if repeats[key] < _REPEATS_OF_A_JOB or not run.prompt:
             continue
         if key not in jobs:

@@ -1,25 +1,33 @@
 """Array types and the few array idioms that the ledger and its replays share."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
-Number = TypeVar("Number", np.int64, np.float64)
-
-
-def floats(records: Iterable[Any], name: str) -> Floats:
-    return np.fromiter(map(attrgetter(name), records), np.float64)
+Number = TypeVar("Number", bound=np.number[Any])
+_SLICE_LENGTH = 2**14
 
 
 def as_floats(column: NDArray[Any]) -> Floats:
-    """A column of zeros takes no memory until it is written to, and many columns are all zeros."""
-    return column.astype(np.float64) if column.any() else np.zeros(len(column))
+    """Many columns hold one value throughout, and then take no memory. The result must not be written to."""
+    if len(column) and column.min() == column.max():
+        return filled(len(column), column.item(0))
+    return column.astype(np.float64, copy=False)
+
+
+def filled(size: int, value: float) -> Floats:
+    return np.broadcast_to(np.float64(value), size)
+
+
+def narrowed(positions: NDArray[Any]) -> Ints:
+    """In half the memory, for positions that are kept."""
+    return positions.astype(np.int32, copy=False)
 
 
 def ints(values: Iterable[int]) -> Ints:
@@ -33,6 +41,26 @@ def joined(parts: Iterable[Ints]) -> Ints:
 def starts_of(lengths: Ints) -> Ints:
     """Where each group starts, when groups of these lengths are laid end to end."""
     return np.cumsum(lengths) - lengths
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The positions from each start on, so many of each."""
+    return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
+
+
+def combined(*columns: Ints) -> Ints:
+    """One number for each position, which is equal where all the columns are."""
+    return np.asarray(np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns]))
+
+
+def positions_of(ordered: Ints, value: int) -> range:
+    """Where a sorted column holds this value. `np.searchsorted` would copy a narrowed column each time."""
+    return range(bisect_left(ordered.data, value), bisect_right(ordered.data, value))
+
+
+def in_slices(size: int) -> Iterator[slice]:
+    """For work with many steps, each of which makes an array."""
+    return (slice(start, start + _SLICE_LENGTH) for start in range(0, size, _SLICE_LENGTH))
 
 
 def distinct(values: NDArray[Number]) -> NDArray[Number]:
@@ -62,9 +90,9 @@ class Members:
 
     def __init__(self, groups: Ints, size: int, labels: Ints | None = None) -> None:
         order = np.argsort(groups, kind="stable")
-        self.counts: Ints = np.bincount(groups, minlength=size)
-        self._edges: list[int] = [0, *np.cumsum(self.counts).tolist()]
-        self._members = order if labels is None else labels[order]
+        self.counts = narrowed(np.bincount(groups, minlength=size))
+        self._edges = narrowed(running(self.counts)).data
+        self._members = narrowed(order if labels is None else labels[order])
 
     def __getitem__(self, group: int) -> Ints:
         return self._members[self._edges[group] : self._edges[group + 1]]

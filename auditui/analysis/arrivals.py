@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, sums
+from auditui.analysis.arrays import Floats, Mask, as_floats, narrowed, sums
 from auditui.analysis.rows import Rows
 from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut, Talk
@@ -24,16 +24,16 @@ class Arrivals:
         self.is_first[usage.session_first] = True
         self.is_new_run: Mask = self.is_first | (usage.run != np.roll(usage.run, 1))
         per_estimate = np.array([RATIOS[family(model)].tool_output for model, _ in usage.routes])[usage.route]
-        self.per_estimate: Floats = per_estimate[usage.session_first][usage.session]
-        self.scale: Floats = per_estimate / self.per_estimate
+        self.per_estimate = as_floats(per_estimate[usage.session_first][usage.session])
+        self.scale = as_floats(per_estimate / self.per_estimate)
 
         follows = ~self.is_first & (usage.cut != Cut.RESET)
         self.talk = {
-            Talk.PROMPTS: rows.records["said"],
-            Talk.INJECTED: rows.records["reminders"],
-            Talk.SUMMARIES: rows.records["retold"],
+            Talk.PROMPTS: rows.column("said"),
+            Talk.INJECTED: rows.column("reminders"),
+            Talk.SUMMARIES: rows.column("retold"),
             Talk.REPLIES: np.where(follows, np.roll(usage.words, 1), 0).astype(np.float32),
-            Talk.TOOL_INPUTS: np.where(follows, np.roll(rows.records["arguments"], 1), 0),
+            Talk.TOOL_INPUTS: np.where(follows, np.roll(rows.column("arguments"), 1), 0),
         }
         """By kind, in o200k tokens."""
         self.talk_size: Floats = sum(self.talk.values(), np.zeros(usage.size)) * self.per_estimate
@@ -45,14 +45,14 @@ class Arrivals:
         self.has_large_item: Mask = sums(self.item_row, self.item_is_large, usage.size) > 0
 
     def _read_items(self, usage: Usage) -> None:
-        items = [item for session in usage.sessions for item in session.items]
-        owner = np.repeat(np.arange(len(usage.sessions)), [len(session.items) for session in usage.sessions])
-        rows = usage.session_first[owner] + ints([item.at for item in items])
+        owner = usage.items.owners()
+        rows = usage.session_first[owner] + usage.items.column("at")
         ends = np.append(usage.session_first[1:], usage.size)
-        was_sent = np.flatnonzero(rows < ends[owner])
-        self.items = [items[position] for position in was_sent.tolist()]
-        self.item_row: Ints = rows[was_sent]
-        estimates = np.maximum(floats(self.items, "size"), 1)
+        self.sent_items = np.flatnonzero(rows < ends[owner])
+        """What follows a session's last request was never sent."""
+        self.item_row = narrowed(rows[self.sent_items])
+        self.item_part = usage.items.each(lambda item: item.part, np.int8)[self.sent_items]
+        estimates = np.maximum(usage.items.column("size")[self.sent_items], 1)
         self.item_size: Floats = estimates * self.per_estimate[self.item_row]
         self.item_is_large: Mask = estimates > UNLOGGED_TOKENS
 

@@ -33,12 +33,6 @@ _PROJECTED_SHARE = 0.25
 _PART_KEYS = [part.key for part in Part]
 
 
-def whole_parts(tokens: Floats, total: int) -> dict[str, int]:
-    """Rounded so that they add up to the total."""
-    whole = rounded_to_total(tokens, np.array(total, np.float64))
-    return dict(zip(_PART_KEYS, whole.tolist(), strict=True))
-
-
 def is_mostly_projected(rows: list[ScenarioRow]) -> bool:
     projected = sum(row.weekly.weight for row in rows if row.is_projected)
     return projected > _PROJECTED_SHARE * sum(row.weekly.weight for row in rows)
@@ -50,6 +44,14 @@ class Figures:
         self._calls = calls
         self._facts = RunFacts(ledger, calls, correction)
         self._by_scenario = Groups(ledger, ledger.scenario, len(ledger.scenarios))
+        self._tokens_by_part = np.array([self._by_scenario.sum(ledger.part(part).tokens) for part in Part])
+        """By part and scenario."""
+
+    def parts(self) -> dict[str, int]:
+        """The tokens of each part, rounded so that they add up to the total."""
+        total = np.array(self._ledger.total.tokens, np.float64)
+        whole = rounded_to_total(self._tokens_by_part.sum(axis=1), total)
+        return dict(zip(_PART_KEYS, whole.tolist(), strict=True))
 
     def overall(self) -> Baseline:
         """A task is a run that is no helper's. What its helpers spent counts with it."""
@@ -69,8 +71,7 @@ class Figures:
         weekly = groups.amounts(weekly_factors(ledger))
         pace = groups.amounts(ahead.pace)
         weekly_runs = groups.sum_of_runs(self._pace_of_runs())
-        part_sums = np.array([groups.sum(column) for column in ledger.parts[0]])
-        parts = rounded_to_total(part_sums, groups.sum(ledger.tokens)).T.tolist()
+        parts = rounded_to_total(self._tokens_by_part, groups.sum(ledger.tokens)).T.tolist()
         models = self._models()
         efforts = self._efforts()
         with_helpers = self._with_helpers()
@@ -200,7 +201,7 @@ class Figures:
         delivered = runs[facts.delivered[runs]]
         latest_first = runs[np.argsort(-self._ledger.run_time[runs], kind="stable")]
         latest_failures = list(takewhile(bool, facts.failed[latest_first]))
-        tools = {call.name for call in self._calls.of(scenario)}
+        tools = {call.name for call in self._calls.examples(scenario)}
         return JobFacts(
             schedule=one_line(in_words(job.schedule if job else Schedule())),
             state=job.state if job else "removed",

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, ratio, starts_of
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, narrowed, ratio
+from auditui.analysis.grouping import Grouping
 from auditui.analysis.prices import FRESH, OUTPUT, READ, REGION_MARKUPS, TOKEN_CLASSES, WRITE, WRITE_1H, Prices
-from auditui.analysis.rows import RequestRows, Rows
-from auditui.analysis.scenarios import Grouping
+from auditui.analysis.rows import Rows
+from auditui.analysis.scenarios import find_scenarios
 from auditui.model.period import Period
+from auditui.model.requests import Options
 from auditui.model.setup import Install
 from auditui.text.size import RATIOS, family
 
@@ -34,41 +36,40 @@ class Bill:
     def __init__(self, grouping: Grouping, period: Period, prices: Prices) -> None:
         self.period = period
         self.prices = prices
-        self.scenarios = grouping.scenarios
+        self.scenarios, self.run_scenario = find_scenarios(grouping)
         self.sessions = grouping.sessions
-        self.runs = [run for session in self.sessions for run in session.runs]
+        self.runs = grouping.runs
+        self.items = grouping.items
+        self.last_logs = grouping.last_logs
         rows = grouping.rows
-        self.size = len(rows.records)
+        self.size = len(rows.session)
         self.session = rows.session
         self.session_first = rows.session_first
         """The first row of each session."""
-        self.requests = RequestRows(self.sessions, self.session, self.session_first)
         self._read_places(grouping)
         self._read_counts(grouping)
         self._read_routes(rows)
-        self._price(as_floats(rows.records["logged_cost"]))
+        self._price(as_floats(rows.column("logged_cost")))
 
     def _read_places(self, grouping: Grouping) -> None:
-        records = grouping.rows.records
-        first_runs = starts_of(ints([len(session.runs) for session in self.sessions]))
-        self.run: Ints = first_runs[self.session] + records["run"]
-        self.run_scenario = grouping.run_scenario
+        column = grouping.rows.column
+        self.run = narrowed(self.runs.first[self.session] + column("run"))
         self.scenario: Ints = self.run_scenario[self.run]
-        self.time = as_floats(records["time"])
-        self.cut = as_floats(records["cut"])
+        self.time = as_floats(column("time"))
+        self.cut: Ints = column("cut").astype(np.int8)
         self.billed = as_floats(grouping.is_billed)
 
     def _read_counts(self, grouping: Grouping) -> None:
-        records = grouping.rows.records
-        self.fresh = as_floats(records["fresh"])
-        self.read = as_floats(records["read"])
-        self.write = as_floats(records["write"])
-        self.write_1h = as_floats(np.minimum(records["write_1h"], self.write))
+        column = grouping.rows.column
+        self.fresh = as_floats(column("fresh"))
+        self.read = as_floats(column("read"))
+        self.write = as_floats(column("write"))
+        self.write_1h = as_floats(np.minimum(column("write_1h"), self.write))
         self.output = grouping.output
-        self.reasoning = as_floats(np.minimum(records["reasoning"], self.output))
-        self.words = as_floats(records["words"])
-        self.calls = as_floats(records["calls"])
-        self.spread = as_floats(records["spread"])
+        self.reasoning = as_floats(np.minimum(column("reasoning"), self.output))
+        self.words = as_floats(column("words"))
+        self.calls = as_floats(column("calls"))
+        self.is_share: Mask = column("spread")
         self.prompt = self.fresh + self.read + self.write
         self.tokens = (self.prompt + self.output) * self.billed
 
@@ -78,15 +79,22 @@ class Bill:
         self.routes = list(dict.fromkeys((each.model, each.tier) for each in options))
         """Each model and service tier that was used."""
         numbers = {route: number for number, route in enumerate(self.routes)}
-        self.route = ints(numbers[each.model, each.tier] for each in options)[chosen]
+        self.route = narrowed(ints(numbers[each.model, each.tier] for each in options)[chosen])
         self._options = options
-        self._chosen_options = chosen.astype(np.int32)
-        self._searches = as_floats(rows.records["searches"])
-        arguments = rows.records["arguments"]
+        self._chosen_options = chosen
+        self._searches = as_floats(rows.column("searches"))
+        arguments = rows.column("arguments")
         # Where reasoning is not reported, it is the output that the words and the calls do not explain.
         per_estimate = np.array([RATIOS[family(each.model)].json for each in options])[chosen]
         visible = (self.words + arguments) * per_estimate + _CALL_WRAPPING_TOKENS * (arguments > 0)
-        self.thought = as_floats(np.where(rows.records["thinks"], np.maximum(1, self.output - visible), 0))
+        unreported = np.where(rows.column("thinks"), np.maximum(1, self.output - visible), 0)
+        self.thinking = as_floats(np.where(self.reasoning > 0, self.reasoning, np.minimum(unreported, self.output)))
+        """Reasoning as billed, or as estimated where the provider does not report it."""
+
+    def options_at(self, row: int) -> Options:
+        """The model, tier and effort as they were logged."""
+        options: Options = self._options[self._chosen_options.item(row)]
+        return options
 
     def efforts(self, rows: Ints) -> list[str]:
         """The effort of each of these requests; empty where it is not logged."""

@@ -54,7 +54,7 @@ class Misses:
 def find_misses(ledger: Ledger, rows: Ints, least_tokens: float) -> Misses:
     rows = rows[rows > 0]
     follows = (ledger.session[rows] == ledger.session[rows - 1]) & (ledger.route[rows] == ledger.route[rows - 1])
-    rows = rows[follows & (ledger.cut[rows] == 0) & (ledger.spread[rows] == 0)]
+    rows = rows[follows & (ledger.cut[rows] == 0) & ~ledger.is_share[rows]]
     reusable = np.minimum(ledger.prompt[rows - 1], ledger.prompt[rows])
     lost = reusable - ledger.read[rows]
     missed = (lost >= least_tokens) & (lost > reusable / 2)

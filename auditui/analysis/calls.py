@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, floats, ints, joined, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, joined, narrowed, sums
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.model.usage import Action, Item, Part
@@ -19,9 +17,6 @@ from auditui.text.mask import one_line
 _CHANGE_OF_FOLDER = re.compile(r"(?:cd \S+ *(?:&&|;) *)+")
 _PRINTS_A_FILE = re.compile(r"(?:cat|nl|head|bat|less|type|sed -n|Get-Content) (?![<>])", re.IGNORECASE)
 _DATA_FILE = re.compile(r"\.(?:log|out|jsonl|ndjson|csv|tsv|lock|har|dump)\b|\blogs?/")
-_NOT_LOGGED = Item(0, Part.TOOL_RESULTS, 0, "", action=Action.EDIT)
-"""Stands for a result whose call is not known. Like an edit's, it is counted and gets no advice."""
-_sort_of = attrgetter("name", "label", "action", "images", "skill")
 
 Key = TypeVar("Key")
 
@@ -50,29 +45,23 @@ def is_file_read(item: Item) -> bool:
 
 
 class Results:
-    """The tool results of all sessions, sorted by the call that gave them. Each sort is then judged only once."""
+    """The tool results of all sessions. Those that share a pattern are judged only once."""
 
     def __init__(self, ledger: Ledger) -> None:
-        segments = np.flatnonzero(ledger.segment_part == Part.TOOL_RESULTS).tolist()
-        items = [ledger.segment_item[segment] or _NOT_LOGGED for segment in segments]
-        sorts = list(map(_sort_of, items))
-        examples = dict(zip(sorts, items, strict=True))
-        numbers = {sort: number for number, sort in enumerate(examples)}
-        self._examples = list(examples.values())
-        self._sort = np.zeros(len(ledger.segment_part), np.int64)
-        self._sort[segments] = ints(map(numbers.__getitem__, sorts))
-        self.chars = np.zeros(len(ledger.segment_part))
-        """By segment."""
-        self.chars[segments] = floats(items, "chars")
+        self._ledger = ledger
+
+    def chars(self, segments: Ints) -> Ints:
+        return self._ledger.items.only(self._ledger.segment_item[segments]).column("chars")
 
     def grouped(self, segments: Ints, key: Callable[[Item], Key | None]) -> dict[Key, Ints]:
         """These results by what `key` says of their tool and call. It leaves one out by saying None."""
-        sorts = self._sort[segments]
+        items = self._ledger.items
+        patterns = items.pattern[self._ledger.segment_item[segments]]
         numbers: dict[Key | None, int] = {}
-        group_of_sort = np.zeros(len(self._examples), np.int64)
-        for sort in distinct(sorts).tolist():
-            group_of_sort[sort] = numbers.setdefault(key(self._examples[sort]), len(numbers))
-        groups = Members(group_of_sort[sorts], len(numbers), segments)
+        group_of_pattern = np.zeros(len(items.examples), np.int64)
+        for pattern in distinct(patterns).tolist():
+            group_of_pattern[pattern] = numbers.setdefault(key(items.examples[pattern]), len(numbers))
+        groups = Members(group_of_pattern[patterns], len(numbers), segments)
         return {name: groups[number] for name, number in numbers.items() if name is not None}
 
 
@@ -86,14 +75,11 @@ class Calls:
         # A result in a session's first request is inherited history, not a call of its own.
         made = (ledger.segment_part == Part.TOOL_RESULTS) & ~ledger.segment_is_remnant & (start > 0)
         made &= (ledger.session[asker] == ledger.session[start]) & (ledger.billed[asker] > 0)
-        self.segments: Ints = np.flatnonzero(made)
+        self.segments = narrowed(np.flatnonzero(made))
         self.rows: Ints = asker[self.segments]
         self.runs: Ints = ledger.run[self.rows]
-        self.items: list[Item] = [item for n in self.segments.tolist() if (item := ledger.segment_item[n])]
-
-    @cached_property
-    def results(self) -> Results:
-        return Results(self._ledger)
+        self.items = ledger.items.only(ledger.segment_item[self.segments])
+        self.results = Results(ledger)
 
     @cached_property
     def _by_run(self) -> Members:
@@ -105,16 +91,11 @@ class Calls:
 
     @cached_property
     def actions(self) -> Ints:
-        return ints([item.action for item in self.items])
+        return self.items.each(lambda item: item.action, np.int8)
 
     @cached_property
     def failed(self) -> Mask:
-        return np.array([item.failed for item in self.items], np.bool_)
-
-    @cached_property
-    def checksums(self) -> NDArray[np.uint64]:
-        """Of the arguments."""
-        return np.array([item.call for item in self.items], np.uint64)
+        return self.items.each(lambda item: item.failed)
 
     def sum_by_run(self, values: Floats | Mask) -> Floats:
         return sums(self.runs, values, len(self._ledger.runs))
@@ -135,5 +116,6 @@ class Calls:
         positions = np.sort(joined(self._by_scenario[scenario.index] for scenario in scenarios))
         return positions if doing is None else positions[self.actions[positions] == doing]
 
-    def of(self, *scenarios: Scenario) -> list[Item]:
-        return [self.items[position] for position in self.within(*scenarios).tolist()]
+    def examples(self, *scenarios: Scenario) -> list[Item]:
+        """One for each pattern among the calls of these scenarios."""
+        return self.items.examples_of(self.within(*scenarios))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditui.analysis.arrays import distinct, ints, ratio, sums
+from auditui.analysis.arrays import distinct, ints, positions_of, ratio, sums
 from auditui.analysis.calls import Calls, public_name
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.limits import session_name
@@ -25,7 +25,7 @@ def top_sessions(ledger: Ledger, most: int) -> list[SessionRow]:
     tokens = sums(ledger.session, ledger.tokens, len(ledger.sessions))
     listed = []
     for session in np.lexsort((-tokens, -np.round(value, 9)))[:most].tolist():
-        rows = np.arange(*np.searchsorted(ledger.session, [session, session + 1]))
+        rows = ints(positions_of(ledger.session, session))
         rows = rows[ledger.billed[rows] > 0]
         first = int(rows[0])
         steps = np.array_split(ledger.prompt[rows], min(len(rows), _GROWTH_STEPS))
@@ -51,7 +51,7 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
     results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (value > 0))
     groups: dict[tuple[str, int], list[int]] = {}
     for segment in results[np.argsort(-value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
-        item = ledger.segment_item[segment]
+        item = ledger.item_of(segment)
         if item:
             scenario = int(ledger.scenario[ledger.segment_start[segment]])
             groups.setdefault((item.label or item.name, scenario), []).append(segment)
@@ -62,7 +62,7 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
 def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
     segments = ints(group)
     largest = int(segments[ledger.segment_tokens[segments].argmax()])
-    item = ledger.segment_item[largest]
+    item = ledger.item_of(largest)
     times_sent, spend = ledger.resent(segments)
     return ResultRow(
         name=public_name(item) if item else "",
@@ -85,12 +85,12 @@ def top_runs(ledger: Ledger, calls: Calls, scenario: Scenario, most: int) -> lis
     for run in runs[np.lexsort((-tokens, -np.round(value, 9)))[:most]].tolist():
         rows = ledger.run_rows[run]
         row = RunRow(
-            time=ledger.runs[run].time,
+            time=ledger.run_time.item(run),
             requests=len(rows),
             calls=int(calls.count_by_run[run]),
             reasoning=int(ledger.thinking[rows].sum()),
-            silent=ledger.runs[run].silent,
-            failed=ledger.runs[run].failed,
+            silent=ledger.runs.example(run).silent,
+            failed=ledger.runs.example(run).failed,
             spend=ledger.spend(rows),
             place=place_of_run(ledger, run),
         )
@@ -104,11 +104,11 @@ def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestRow]:
     follows = (rows > 0) & (ledger.session[rows - 1] == ledger.session[rows])
     jumps = np.where(follows, ledger.prompt[rows] - ledger.prompt[rows - 1], 0)
     largest = np.argsort(-np.abs(jumps), kind="stable")[:most]
-    tokens, _ = ledger.parts
+    tokens = {part: ledger.part(part).tokens[rows] for part in _INPUT_PARTS}
     listed = []
     for position in distinct(np.concatenate([[0, len(rows) - 1], largest])).tolist():
         row = int(rows[position])
-        parts = {part.key: round(tokens[part, row]) for part in _INPUT_PARTS}
+        parts = {part.key: round(tokens[part][position]) for part in _INPUT_PARTS}
         request = RequestRow(position + 1, int(ledger.prompt[row]), parts, int(jumps[position]), "")
         if abs(request.jump) >= max(_JUMP_TOKENS, _JUMP_SHARE * request.prompt):
             _explain_jump(ledger, row, request)
@@ -119,8 +119,8 @@ def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestRow]:
 
 
 def _name_new_result(ledger: Ledger, row: int, request: RequestRow) -> None:
-    for segment in range(*np.searchsorted(ledger.segment_start, [row, row + 1])):
-        item = ledger.segment_item[segment]
+    for segment in positions_of(ledger.segment_start, row):
+        item = ledger.item_of(segment)
         if item and ledger.segment_part[segment] == Part.TOOL_RESULTS:
             request.result = public_name(item)
             request.place = place_of_segment(ledger, segment)
@@ -128,7 +128,7 @@ def _name_new_result(ledger: Ledger, row: int, request: RequestRow) -> None:
 
 
 def _explain_jump(ledger: Ledger, row: int, request: RequestRow) -> None:
-    new = np.arange(*np.searchsorted(ledger.segment_start, [row, row + 1]))
+    new = ints(positions_of(ledger.segment_start, row))
     if ledger.cut[row]:
         request.cause = say("jump.compaction")
     elif abs(ledger.fixed[row] - ledger.fixed[row - 1]) > abs(request.jump) / 2:
@@ -137,7 +137,7 @@ def _explain_jump(ledger: Ledger, row: int, request: RequestRow) -> None:
         request.cause = say("jump.dropped")
     else:
         largest = int(new[ledger.segment_tokens[new].argmax()])
-        item = ledger.segment_item[largest]
+        item = ledger.item_of(largest)
         request.place = place_of_segment(ledger, largest)
         request.times_sent, _ = ledger.resent(ints([largest]))
         if item:

@@ -60,11 +60,11 @@ def _count_notes(usage: Usage, rows: Ints) -> list[str]:
     if unfinished.any():
         notes.append(say("coverage.unfinished-output", responses=int(unfinished.sum())))
     side_runs = usage.run[rows[usage.calls[rows] == 0]].tolist()
-    is_record = [usage.runs[run].kind is Kind.CRON for run in side_runs]
+    is_record = [usage.runs.example(run).kind is Kind.CRON for run in side_runs]
     if any(is_record):
         notes.append(say("coverage.run-records", runs=sum(is_record)))
     total = usage.tokens[rows].sum()
-    spread = usage.tokens[rows][usage.spread[rows] > 0].sum()
+    spread = usage.tokens[rows][usage.is_share[rows]].sum()
     if spread > _NOTABLE_SHARE * total:
         notes.append(say("coverage.spread", share=spread / total))
     return notes

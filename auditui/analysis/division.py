@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, joined, narrowed, ratio, sums
 from auditui.analysis.cache_misses import find_misses
 from auditui.analysis.calls import Results, is_file_read
-from auditui.analysis.ledger import Ledger
+from auditui.analysis.ledger import Ledger, Spend
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tiers import standard_share
 from auditui.model.amounts import Amount
@@ -79,7 +79,7 @@ def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cau
         if head.is_job:
             yield Cause.JOB, head.name, ledger.rows(*members)
     rows = ledger.rows(*scenarios)
-    starters = ints(run.starter for run in ledger.runs)
+    starters = ledger.runs.each(lambda run: run.starter, np.int8)
     yield Cause.SELF_DRIVEN, "", rows[starters[ledger.run[rows]] != Starter.USUAL]
     yield Cause.HOUSEKEEPING, "", ledger.rows(*(each for each in scenarios if each.kind is Kind.HOUSEKEEPING))
     for head, members in families.items():
@@ -92,7 +92,8 @@ def _portion(ledger: Ledger, cause: Cause, rows: Ints, tokens: Floats, value: Fl
     weights = sums(group, value if value.any() else tokens, len(numbers))
     largest_first = [position for position in np.argsort(-weights, kind="stable") if weights[position] > 0]
     scenarios = [ledger.scenarios[numbers[position]] for position in largest_first]
-    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, rows[(value > 0) | (tokens > 0)], subject)
+    own = narrowed(rows[(value > 0) | (tokens > 0)])
+    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, own, subject)
 
 
 def cause_of_result(item: Item) -> tuple[Cause, str]:
@@ -125,18 +126,18 @@ class _Work:
         self._book_output(standard)
         input_kept = self._book_lost_caches(standard)
         self._book_fixed_part(input_kept)
-        history_kept = self._book_length(input_kept)
+        all_results = self._own(ledger.part(Part.TOOL_RESULTS))
+        history_kept = self._book_length(input_kept, all_results)
         for talk, cause in _CAUSE_OF_TALK.items():
-            self._book(cause, self._of(ledger.talk, talk) * history_kept)
-        results = self._of(ledger.parts, Part.TOOL_RESULTS) * history_kept
+            self._book(cause, self._own(ledger.talk(talk)) * history_kept)
+        results = all_results * history_kept
         self._book_fees(results)
         by_tool = self._split_results(results)
         booked = [_portion(ledger, cause, rows, *spend) for cause, spend in self._booked.items()]
         return [*booked, *by_tool]
 
-    def _of(self, table: tuple[Floats, Floats], kind: int) -> Floats:
-        tokens, value = table
-        return np.array([tokens[kind, self._rows], value[kind, self._rows]])
+    def _own(self, spend: Spend) -> Floats:
+        return np.array([spend.tokens[self._rows], spend.value[self._rows]])
 
     def _book(self, cause: Cause, spend: Floats) -> None:
         self._booked[cause] = self._booked.get(cause, 0) + spend
@@ -164,13 +165,13 @@ class _Work:
         self._book_surcharge(Cause.CACHE_MISSES, missed * standard[_VALUE])
         return standard * np.array([np.ones(len(rows)), 1 - ratio(cold + missed, input_value)])
 
-    def _book_length(self, input_kept: Floats) -> Floats:
+    def _book_length(self, input_kept: Floats, results: Floats) -> Floats:
         """Returns the share of the history that is left."""
         ledger = self._ledger
         rows = self._rows
         history = ledger.old[rows] + ledger.new[rows]
         beyond = np.minimum(ratio(np.maximum(ledger.prompt[rows] - LONG_CONTEXT_TOKENS, 0), history), 1)
-        held = self._of(ledger.parts, Part.CONVERSATION) + self._of(ledger.parts, Part.TOOL_RESULTS)
+        held = self._own(ledger.part(Part.CONVERSATION)) + results
         self._book(Cause.LONG_CONTEXT, held * input_kept * beyond)
         kept: Floats = input_kept * (1 - beyond)
         return kept
@@ -178,14 +179,14 @@ class _Work:
     def _book_fixed_part(self, input_kept: Floats) -> None:
         ledger = self._ledger
         for part, cause in _CAUSE_OF_PART.items():
-            self._book(cause, self._of(ledger.parts, part) * input_kept)
+            self._book(cause, self._own(ledger.part(part)) * input_kept)
         is_served = np.array([bool(slot.server) for slot in ledger.slots], np.bool_)[ledger.entry_slot]
         served = sums(ledger.entry_layout, np.where(is_served, ledger.entry_tokens, 0), len(ledger.layout_size))
-        schemas = self._of(ledger.parts, Part.TOOL_SCHEMAS)
+        schemas = self._own(ledger.part(Part.TOOL_SCHEMAS))
         served_tokens = served[ledger.layout[self._rows]] * ledger.stretch[self._rows]
         served_share = np.minimum(ratio(served_tokens, schemas[_TOKENS]), 1)
         self._book(Cause.SERVERS, schemas * served_share * input_kept)
-        built_in = (self._of(ledger.parts, Part.SYSTEM) + schemas * (1 - served_share)) * input_kept
+        built_in = (self._own(ledger.part(Part.SYSTEM)) + schemas * (1 - served_share)) * input_kept
         in_subagent = ledger.is_of(each for each in ledger.ranked if each.kind is Kind.SUBAGENT)[self._rows]
         self._book(Cause.SUBAGENT_STARTS, np.where(in_subagent, built_in, 0))
         self._book(Cause.BUILT_IN, np.where(in_subagent, 0, built_in))

@@ -89,7 +89,7 @@ class FixedPart:
         prompt = self._usage.prompt[first]
         expected = self._arrivals.expected[first]
         frame = self._frames.of_row[first]
-        continues = np.array([bool(session.continues) for session in self._usage.sessions], np.bool_)
+        continues = self._usage.sessions.each(lambda session: bool(session.continues))
         is_plain = (expected < _MUCH_TOKENS) & ~continues
         usual = np.zeros(len(self._frames.all))
         plain_frames, earliest = np.unique(frame[is_plain], return_index=True)
@@ -121,8 +121,9 @@ class FixedPart:
         return is_eventful
 
     def _rows_of(self, session: int) -> range:
-        first = self._usage.session_first.item(session)
-        return range(first, first + len(self._usage.sessions[session].requests))
+        firsts = self._usage.session_first
+        is_last = session + 1 == len(firsts)
+        return range(firsts.item(session), self._usage.size if is_last else firsts.item(session + 1))
 
     def _history(self, row: int) -> float:
         return float((self._usage.prompt.item(row) - self.tokens.item(row)) / self._arrivals.scale.item(row))

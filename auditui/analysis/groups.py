@@ -20,7 +20,7 @@ class Groups:
     def sum(self, by_request: Floats) -> Floats:
         return sums(self._group, by_request[self._usage.live], self.count)
 
-    def sum_of_runs(self, by_run: Floats | Mask) -> Floats:
+    def sum_of_runs(self, by_run: Floats | Ints | Mask) -> Floats:
         """For groups that hold whole runs."""
         return sums(self._group_of_run, by_run[self._runs], self.count)
 

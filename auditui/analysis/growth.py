@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, ratio, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, narrowed, ratio, sums
 from auditui.analysis.arrivals import UNLOGGED_TOKENS, USUAL_DENSITY, Arrivals
 from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut, Part, Talk
@@ -26,7 +26,7 @@ class Segments:
     part: NDArray[np.int8]
     talk: NDArray[np.int8]
     item: NDArray[np.int32]
-    """A position among the items of `Arrivals`."""
+    """A position among the sent items of `Arrivals`."""
 
     @classmethod
     def joined(cls, groups: list["Segments"]) -> "Segments":
@@ -38,7 +38,7 @@ class Segments:
 
 def _plain(tokens: Floats, part: Part, talk: int = NONE) -> Segments:
     """A segment for each row that has tokens."""
-    rows = np.flatnonzero(tokens > 0)
+    rows = narrowed(np.flatnonzero(tokens > 0))
     count = len(rows)
     return Segments(
         rows, tokens[rows], np.full(count, part, np.int8), np.full(count, talk, np.int8), np.full(count, NONE, np.int32)
@@ -95,6 +95,6 @@ def _talk_share(arrivals: Arrivals, growth: Floats) -> Floats:
 def _items(arrivals: Arrivals, growth: Floats) -> Segments:
     rows = arrivals.item_row
     per_estimate = ratio(growth, arrivals.expected - arrivals.talk_size)
-    parts = ints([item.part for item in arrivals.items]).astype(np.int8)
+    parts = arrivals.item_part
     talk = np.where(parts == Part.CONVERSATION, Talk.INJECTED, NONE).astype(np.int8)
     return Segments(rows, arrivals.item_size * per_estimate[rows], parts, talk, np.arange(len(rows), dtype=np.int32))

@@ -52,7 +52,7 @@ def _in_the_history(ledger: Ledger) -> list[Heavy]:
     by_cost = segments[np.argsort(-ledger.segment_value[segments], kind="stable")]
     found = []
     for segment in by_cost[:_LISTED].tolist():
-        item = ledger.segment_item[segment]
+        item = ledger.item_of(segment)
         times_sent, spend = ledger.resent(ints([segment]))
         if item and times_sent:
             name = public_name(item)

@@ -96,7 +96,7 @@ def logged_ticks(ledger: Ledger, scenario: Scenario) -> list[int]:
     runs = ledger.runs_of(scenario)
     has_transcript = (ledger.calls[ledger.run_first[runs]] > 0).tolist()
     logged = compress(runs, has_transcript)
-    return [run for run in logged if ledger.runs[run].starter is Starter.USUAL]
+    return [run for run in logged if ledger.runs.example(run).starter is Starter.USUAL]
 
 
 def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns | None:
@@ -106,7 +106,7 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns | None
         return None
     current = set(current_runs(ledger, scenario))
     made = {run: calls.of_run(run) for run in runs}
-    silent = [run for run in runs if ledger.runs[run].silent]
+    silent = [run for run in runs if ledger.runs.example(run).silent]
     routine = _routine([made[run] for run in silent or runs])
     return JobRuns(
         scenario=scenario,
@@ -114,7 +114,7 @@ def job_runs(ledger: Ledger, calls: Calls, scenario: Scenario) -> JobRuns | None
         runs=runs,
         current=[run for run in runs if run in current] or runs[-1:],
         silent=silent,
-        failed=[run for run in runs if ledger.runs[run].failed],
+        failed=[run for run in runs if ledger.runs.example(run).failed],
         unchanged=_unchanged(made, routine),
         routine=routine,
         tools=list({(item.server, item.name): item for items in made.values() for item in items}.values()),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, ratio, sums
-from auditui.analysis.scenarios import Grouping
+from auditui.analysis.arrays import Floats, Ints, Mask, combined, ints, narrowed, ratio, sums
+from auditui.analysis.grouping import Grouping
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.setup import Install
 from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
@@ -110,26 +110,25 @@ class SizedFrames:
     def _number_rows(self, grouping: Grouping) -> Ints:
         """Only a row that differs from the one before it is looked up."""
         session = grouping.rows.session
-        position = grouping.rows.records["frame"]
+        position = narrowed(grouping.rows.column("frame"))
         chosen = grouping.rows.chosen_options
         families = [family(options.model) for options in grouping.rows.options]
         is_new = np.ones(len(session), np.bool_)
         is_new[1:] = (session[1:] != session[:-1]) | (position[1:] != position[:-1]) | (chosen[1:] != chosen[:-1])
         # Sessions share their frames as objects, and hashing one with all its pieces is slow.
-        by_identity: dict[tuple[int, str, int, str], int] = {}
+        by_identity: dict[tuple[int, int, str], int] = {}
+        patterns = grouping.sessions.pattern.data
+        frames = grouping.sessions.values("frames")
         numbers = []
-        for owner, place, option in zip(
-            session[is_new].tolist(), position[is_new].tolist(), chosen[is_new].tolist(), strict=True
-        ):
-            install = grouping.installs[owner]
-            project = grouping.sessions[owner].project
-            frame = grouping.sessions[owner].frames[place]
-            key = (id(install), project, id(frame), families[option])
+        for owner, place, option in zip(session[is_new].data, position[is_new].data, chosen[is_new].data, strict=True):
+            frame = frames[owner][place]
+            key = (patterns[owner], id(frame), families[option])
             if key not in by_identity:
+                install = grouping.installs[grouping.install_of[owner]]
+                project = grouping.sessions.example(owner).project
                 by_identity[key] = self._number(install, project, frame, families[option])
             numbers.append(by_identity[key])
-        of_row: Ints = ints(numbers)[np.cumsum(is_new) - 1]
-        return of_row
+        return narrowed(ints(numbers)[np.cumsum(is_new) - 1])
 
     def _number(self, install: Install, project: str, frame: Frame, model_family: str) -> int:
         key = (install.id, project, frame, model_family)
@@ -198,9 +197,9 @@ class Layouts:
     def __init__(self, frames: SizedFrames, scenario: Ints, fixed: Floats) -> None:
         """`scenario` and `fixed` are those of each row."""
         size_class = (np.log1p(fixed) / np.log1p(_SAME_SIZE)).astype(np.int64)
-        kinds = (scenario * len(frames.all) + frames.of_row) * (size_class.max(initial=0) + 1) + size_class
+        kinds = combined(scenario, frames.of_row, size_class)
         _, first_rows, layout = np.unique(kinds, return_index=True, return_inverse=True)
-        self.of_row: Ints = layout
+        self.of_row = narrowed(layout)
         self.scenario: Ints = scenario[first_rows]
         self.size: Floats = ratio(sums(layout, fixed, len(first_rows)), np.bincount(layout))
         numbers: dict[Slot, int] = {}
@@ -216,6 +215,6 @@ class Layouts:
                     slots.append(numbers.setdefault(slot, len(numbers)))
                     sizes.append(tokens)
         self.slots = list(numbers)
-        self.entry_layout = ints(layouts)
-        self.entry_slot = ints(slots)
+        self.entry_layout = narrowed(ints(layouts))
+        self.entry_slot = narrowed(ints(slots))
         self.entry_tokens: Floats = np.array(sizes, np.float64)

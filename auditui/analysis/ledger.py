@@ -2,29 +2,52 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, ratio, running, sums
+from auditui.analysis.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Members,
+    distinct,
+    filled,
+    in_slices,
+    ints,
+    narrowed,
+    ratio,
+    running,
+    sums,
+)
 from auditui.analysis.arrivals import Arrivals
 from auditui.analysis.fixed_part import FixedPart
+from auditui.analysis.grouping import Grouping, group
 from auditui.analysis.growth import NONE, share_out
 from auditui.analysis.layouts import Layouts, SizedFrames, Slot
 from auditui.analysis.lifetimes import Lifetimes
 from auditui.analysis.prices import OUTPUT, READ, Prices
-from auditui.analysis.scenarios import Grouping, Scenario
+from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tokens import TokenCounter
 from auditui.analysis.usage import Usage, amount_of
 from auditui.model.amounts import Amount
 from auditui.model.period import Period
-from auditui.model.usage import Part, Talk
+from auditui.model.setup import Install
+from auditui.model.usage import Item, Part, Talk
 
-# The first rows of `entry_spend`.
-_TIMES = 0
-_TOKENS = 1
 _COST_PLACES = 8
 _MANY_REQUESTS = 30_000
 """From here on, the ledger needs the memory that the vocabulary holds."""
+
+
+class Spend(NamedTuple):
+    """With an entry for each request."""
+
+    tokens: Floats
+    value: Floats
+
+    def plus(self, other: "Spend") -> "Spend":
+        return Spend(self.tokens + other.tokens, self.value + other.value)
 
 
 class Ledger(Usage):
@@ -34,20 +57,24 @@ class Ledger(Usage):
     segment is then a difference of two running sums, however many requests carry it.
     """
 
-    def __init__(self, grouping: Grouping, period: Period, prices: Prices, counter: TokenCounter) -> None:
+    def __init__(self, installs: list[Install], period: Period, prices: Prices, counter: TokenCounter) -> None:
         self.counter = counter
+        grouping = group(installs, period)
         frames = SizedFrames(grouping, counter)
         if len(frames.of_row) > _MANY_REQUESTS:
             counter.unload()
         super().__init__(grouping, period, prices)
-        self._trace(grouping, frames)
+        arrivals = Arrivals(self, grouping.rows)
+        parents = _continued(grouping)
+        del grouping  # it holds every request once more
+        self._trace(frames, arrivals, parents)
+        del arrivals
         self._lay_out(frames)
         self._price_layers()
 
-    def _trace(self, grouping: Grouping, frames: SizedFrames) -> None:
+    def _trace(self, frames: SizedFrames, arrivals: Arrivals, parents: dict[int, int]) -> None:
         """For each request, `fixed + scale x (the segments that it carries)` equals its billed prompt."""
-        arrivals = Arrivals(self, grouping.rows)
-        fixed = FixedPart(self, frames, arrivals, _continued(grouping))
+        fixed = FixedPart(self, frames, arrivals, parents)
         self.fixed = fixed.tokens
         self.scale = arrivals.scale
         changes = fixed.changes
@@ -57,11 +84,15 @@ class Ledger(Usage):
         segments, self.segment_end, self.segment_is_remnant = lifetimes.result()
         self.segment_start = segments.start
         self.segment_tokens = segments.tokens
-        self.segment_part: Ints = segments.part.astype(np.int64)
-        self.segment_talk: Ints = segments.talk.astype(np.int64)
+        self.segment_part: Ints = segments.part
+        self.segment_talk: Ints = segments.talk
         """Its kind of talk, or -1 for a segment that is not conversation."""
-        items = arrivals.items
-        self.segment_item = [None if item == NONE else items[item] for item in segments.item.data]
+        self.segment_item = narrowed(np.append(arrivals.sent_items, NONE))[segments.item]
+        """The number of its item, or -1."""
+
+    def item_of(self, segment: int) -> Item | None:
+        number = self.segment_item.item(segment)
+        return None if number == NONE else self.items[number]
 
     def _lay_out(self, frames: SizedFrames) -> None:
         layouts = Layouts(frames, self.scenario, self.fixed)
@@ -93,90 +124,77 @@ class Ledger(Usage):
         """Tokens of the chosen segments that each request carries, and those that it is the first to carry."""
         sizes = tokens[chosen]
         born = sums(self.segment_start[chosen], sizes, self.size + 1)
-        alive = np.maximum(np.cumsum(born - sums(ends[chosen], sizes, self.size + 1))[:-1], 0)
-        return alive * self.scale, np.minimum(born[:-1], alive) * self.scale
-
-    @cached_property
-    def segment_has_skill(self) -> Mask:
-        return np.array([item is not None and item.skill != "" for item in self.segment_item], np.bool_)
+        alive = np.cumsum(born - sums(ends[chosen], sizes, self.size + 1))[:-1]
+        np.maximum(alive, 0, out=alive)
+        new = np.minimum(born[:-1], alive, out=born[:-1])
+        alive *= self.scale
+        new *= self.scale
+        return alive, new
 
     @cached_property
     def thinking_per_request(self) -> Floats:
         """The mean of each run."""
         return ratio(sums(self.run, self.thinking * self.billed, len(self.runs)), self.run_rows.counts)
 
-    @cached_property
-    def parts(self) -> tuple[Floats, Floats]:
-        """Tokens and value by part and request."""
-        tokens = np.zeros((len(Part), self.size))
-        value = np.zeros((len(Part), self.size))
-        for part in distinct(self._entry_part).tolist():
-            tokens[part], value[part] = self._fixed_spend(part)
-        for part in distinct(self.segment_part).tolist():
-            own_tokens, own_value = self._history_spend(self.segment_part == part)
-            tokens[part] += own_tokens
-            value[part] += own_value
-        for part, output in ((Part.OUTPUT, self.output - self.reasoning), (Part.REASONING, self.reasoning)):
-            if output.any():
-                tokens[part] = output * self.billed
-                value[part] = output * self.output_price
-        return tokens, value
+    def part(self, part: Part) -> Spend:
+        """It is worked out anew each time, since all parts together would be half of the ledger's memory."""
+        if part in (Part.OUTPUT, Part.REASONING):
+            output = self.reasoning if part is Part.REASONING else self.output - self.reasoning
+            return Spend(output * self.billed, output * self.output_price)
+        return self._fixed_spend(part).plus(self._history_spend(self.segment_part == part))
 
-    @cached_property
-    def talk(self) -> tuple[Floats, Floats]:
-        """Tokens and value by kind of talk and request. They add up to the conversation in `parts`."""
-        tokens = np.zeros((len(Talk), self.size))
-        value = np.zeros((len(Talk), self.size))
-        for kind in distinct(self.segment_talk).tolist():
-            if kind != NONE:
-                tokens[kind], value[kind] = self._history_spend(self.segment_talk == kind)
-        if Part.CONVERSATION in self._entry_part:  # a request that is sent a conversation to summarize
-            own_tokens, own_value = self._fixed_spend(Part.CONVERSATION)
-            tokens[Talk.SUMMARIES] += own_tokens
-            value[Talk.SUMMARIES] += own_value
-        return tokens, value
+    def talk(self, kind: Talk) -> Spend:
+        """All kinds add up to the part that is conversation."""
+        spend = self._history_spend(self.segment_talk == kind)
+        if kind is Talk.SUMMARIES:  # a request that is sent a conversation to summarize has it as its fixed part
+            return spend.plus(self._fixed_spend(Part.CONVERSATION))
+        return spend
 
     @cached_property
     def _entry_part(self) -> Ints:
-        return ints(slot.part for slot in self.slots)[self.entry_slot]
+        return ints(slot.part for slot in self.slots).astype(np.int8)[self.entry_slot]
 
-    def _fixed_spend(self, part: int) -> tuple[Floats, Floats]:
+    def _fixed_spend(self, part: Part) -> Spend:
         own = self._entry_part == part
+        if not own.any():
+            return self._nothing
         by_layout = sums(self.entry_layout[own], self.entry_tokens[own], len(self.layout_size))
         sent = by_layout[self.layout] * self.stretch
-        return sent * self.billed, sent * self.fixed_price
+        return Spend(sent * self.billed, sent * self.fixed_price)
 
-    def _history_spend(self, chosen: Mask) -> tuple[Floats, Floats]:
+    def _history_spend(self, chosen: Mask) -> Spend:
+        if not chosen.any():
+            return self._nothing
         sent, new = self.history(self.segment_tokens, self.segment_end, np.flatnonzero(chosen))
-        return sent * self.billed, (sent - new) * self.old_price + new * self.new_price
+        return Spend(sent * self.billed, (sent - new) * self.old_price + new * self.new_price)
 
-    def part_amounts(self, rows: Ints) -> dict[Part, Amount]:
-        tokens, value = self.parts
-        return {part: self.amount(tokens[part, rows], value[part, rows], rows) for part in Part}
+    @property
+    def _nothing(self) -> Spend:
+        return Spend(filled(self.size, 0), filled(self.size, 0))
 
     @cached_property
-    def _entry_spend(self) -> Floats:
-        return self.entry_spend(self.billed)
+    def _layout_requests(self) -> Floats:
+        return sums(self.layout, self.billed, len(self.layout_size))
 
-    def entry_spend(self, times: Floats) -> Floats:
-        """Requests, tokens, value, unpriced tokens and cost of each entry, with each request counted so many times."""
-        sent = self.stretch * times
+    @cached_property
+    def _layout_spend(self) -> Floats:
+        """For one token in each layout, the four figures of an amount: tokens, value, unpriced tokens and cost."""
+        sent = self.stretch * self.billed
         value = sent * self.fixed_price
-        weights = (times, sent, value, sent * ~self.priced, value * self.priced)
-        spend = np.array([sums(self.layout, weight, len(self.layout_size))[self.entry_layout] for weight in weights])
-        spend[_TOKENS:] *= self.entry_tokens
-        return spend
+        figures = (sent, value, sent * self._is_unpriced, value * self.priced)
+        return np.array([sums(self.layout, figure, len(self.layout_size)) for figure in figures])
 
     def entries(self, scenarios: Iterable[Scenario]) -> Ints:
         """The entries of the layouts that these scenarios were billed for."""
-        within = self._chosen(scenarios)
-        return np.flatnonzero(within[self.layout_scenario[self.entry_layout]] & (self._entry_spend[_TIMES] > 0))
+        is_chosen = self._chosen(scenarios)[self.layout_scenario] & (self._layout_requests > 0)
+        return np.flatnonzero(is_chosen[self.entry_layout])
 
     def sent(self, entries: Ints) -> tuple[int, Amount]:
         """How many requests carried any of these entries, and what the entries cost."""
-        _, first = np.unique(self.entry_layout[entries], return_index=True)
-        requests = int(self._entry_spend[_TIMES, entries[first]].sum())
-        return requests, amount_of(*self._entry_spend[_TOKENS:, entries].sum(axis=1).tolist())
+        layouts = self.entry_layout[entries]
+        requests = int(self._layout_requests[distinct(layouts)].sum())
+        figures = self._layout_spend[:, layouts] * self.entry_tokens[entries]
+        return requests, amount_of(*figures.sum(axis=1).tolist())
 
     def slots_at(self, entries: Ints) -> dict[Slot, Ints]:
         groups = Members(self.entry_slot[entries], len(self.slots), entries)
@@ -185,15 +203,19 @@ class Ledger(Usage):
     @cached_property
     def segment_value(self) -> Floats:
         """What each segment cost over its life."""
-        first = self.scale * self.new_price
         later = running(self.scale * self.old_price)
-        return self._over_life(slice(None), first, later) * self.segment_tokens
+        is_billed = self.billed > 0
+        value = self.segment_tokens.copy()
+        for some in in_slices(len(value)):
+            value[some] *= self._over_life(some, later, is_billed)
+        return value
 
-    def _over_life(self, segments: Ints | slice, first: Floats, later: Floats) -> Floats:
-        """`first` is per row, for the request that brings a segment. `later` is a running sum, for the others."""
+    def _over_life(self, segments: Ints | slice, later: Floats, is_counted: Mask) -> Floats:
+        """The value of one token of each. `later` is a running sum of its value once it is old."""
         start = self.segment_start[segments]
         end = self.segment_end[segments]
-        return np.where(end > start, first[start] + later[end] - later[start + 1], 0)
+        first = self.scale[start] * self.new_price[start] * is_counted[start]
+        return np.where(end > start, first + later[end] - later[start + 1], 0)
 
     @cached_property
     def _running_sends(self) -> tuple[Floats, Floats]:
@@ -201,10 +223,10 @@ class Ledger(Usage):
         return running(self.billed), running(self.scale * self.billed)
 
     @cached_property
-    def _running_unpriced(self) -> tuple[Floats, Floats, Floats]:
-        """For one token of a segment on unpriced requests: its first value, and running sums of value and tokens."""
+    def _running_unpriced(self) -> tuple[Floats, Floats]:
+        """Running sums of the value and the tokens that unpriced requests have for one token of an old segment."""
         unpriced = self.scale * ~self.priced
-        return unpriced * self.new_price, running(unpriced * self.old_price), running(unpriced * self.billed)
+        return running(unpriced * self.old_price), running(unpriced * self.billed)
 
     def resent(self, segments: Ints) -> tuple[int, Amount]:
         """How many times these segments were sent in all, and what that cost."""
@@ -215,27 +237,31 @@ class Ledger(Usage):
         times = round(float((requests[end] - requests[start]).sum()))
         sent = float(sizes @ (tokens[end] - tokens[start]))
         value = float(self.segment_value[segments].sum())
-        if self._is_all_priced:
+        if not self._is_unpriced.any():
             return times, amount_of(sent, value, 0, value)
-        first_value, later_value, unpriced_tokens = self._running_unpriced
+        later_value, unpriced_tokens = self._running_unpriced
         unpriced = float(sizes @ (unpriced_tokens[end] - unpriced_tokens[start]))
-        cost = value - float(sizes @ self._over_life(segments, first_value, later_value))
+        cost = value - float(sizes @ self._over_life(segments, later_value, self._is_unpriced))
         return times, amount_of(sent, value, unpriced, max(0.0, round(cost, _COST_PLACES)))
 
     @cached_property
-    def _is_all_priced(self) -> bool:
-        return bool(self.priced.all())
+    def _is_unpriced(self) -> Mask:
+        return ~self.priced
 
 
 def _continued(grouping: Grouping) -> dict[int, int]:
     """For each session that starts from an earlier one's history, the position of that one."""
-    wanted = {session.continues for session in grouping.sessions} - {""}
-    latest: dict[tuple[str, str], int] = {}
+    sessions = grouping.sessions
+    wanted = {session.continues for session in sessions.examples} - {""}
+    if not wanted:
+        return {}
+    latest: dict[tuple[int, str], int] = {}
     parents = {}
-    for position, session in enumerate(grouping.sessions if wanted else []):
-        install = grouping.installs[position].id
+    for position, own_id in enumerate(sessions.values("id")):
+        session = sessions.example(position)
+        install = grouping.install_of.item(position)
         if (install, session.continues) in latest:
             parents[position] = latest[install, session.continues]
-        if (session.logged_id or session.id) in wanted:
-            latest[install, session.logged_id or session.id] = position
+        if (session.logged_id or own_id) in wanted:
+            latest[install, session.logged_id or own_id] = position
     return parents

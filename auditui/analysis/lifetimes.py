@@ -5,11 +5,12 @@ so the likeliest goes first. What is left of a segment goes on as a remnant, whi
 """
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, Mask
+from auditui.analysis.arrays import Ints, Mask, narrowed
 from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.fixed_part import Changes
 from auditui.analysis.growth import NONE, Segments
@@ -25,10 +26,11 @@ class Lifetimes:
         self._usage = usage
         self._arrivals = arrivals
         self._segments = segments
-        self._fresh_starts = np.append(np.flatnonzero(arrivals.is_first | (usage.cut == Cut.RESET)), usage.size)
+        is_fresh_start = arrivals.is_first | (usage.cut == Cut.RESET)
+        self._fresh_starts = narrowed(np.append(np.flatnonzero(is_fresh_start), usage.size))
         # Remnants are appended to these.
-        self._start = array("q", segments.start.tobytes())
-        self._end = array("q", self._next_fresh_start(segments.start).tobytes())
+        self._start = array("i", narrowed(segments.start).tobytes())
+        self._end = array("i", self._next_fresh_start(segments.start).tobytes())
         self._tokens = array("d", segments.tokens.tobytes())
         self._origins: list[int] = []
         """For each remnant, the whole segment that it comes from."""
@@ -53,20 +55,21 @@ class Lifetimes:
     def result(self) -> tuple[Segments, Ints, Mask]:
         """All segments in the order of their rows, the row before which each ends, and which are remnants."""
         whole = self._segments
-        start = np.frombuffer(self._start, np.int64)
-        end = np.frombuffer(self._end, np.int64)
+        start = np.frombuffer(self._start, np.int32)
+        end = np.frombuffer(self._end, np.int32)
         order = np.argsort(start, kind="stable")
         order = order[(start < end)[order]]  # a remnant can be cut again before any request carries it
-        origins = np.append(np.arange(len(whole.start)), np.array(self._origins, np.int64))[order]
+        origins = np.append(np.arange(len(whole.start), dtype=np.int32), np.array(self._origins, np.int32))[order]
         tokens = np.frombuffer(self._tokens, np.float64)[order]
         segments = Segments(start[order], tokens, whole.part[origins], whole.talk[origins], whole.item[origins])
         return segments, end[order], order >= len(whole.start)
 
     def _next_fresh_start(self, rows: Ints) -> Ints:
-        return self._fresh_starts[np.searchsorted(self._fresh_starts, rows, side="right")]
+        following: Ints = self._fresh_starts[np.searchsorted(self._fresh_starts, rows, side="right")]
+        return following
 
     def _first_segment(self, row: int) -> int:
-        return int(np.searchsorted(self._segments.start, row))
+        return bisect_left(self._segments.start.data, row)
 
     def _origin(self, segment: int) -> int:
         whole_count = len(self._segments.start)
@@ -137,7 +140,7 @@ class Lifetimes:
     def _remnant(self, row: int, segment: int, tokens: float) -> int:
         remnant = len(self._start)
         self._start.append(row)
-        self._end.append(self._fresh_starts.item(self._fresh_starts.searchsorted(row, side="right")))
+        self._end.append(self._fresh_starts.item(bisect_right(self._fresh_starts.data, row)))
         self._tokens.append(tokens)
         self._origins.append(self._origin(segment))
         self._remnants_of[self._session].append(remnant)

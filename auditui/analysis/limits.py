@@ -103,7 +103,7 @@ def _limit(ledger: Ledger, install: Install, window: _Window, rows: Ints) -> Lim
     if any(efforts):
         numbers = {effort: number for number, effort in enumerate(sorted(set(efforts)))}
         groups = ints(map(numbers.__getitem__, efforts))
-        limit.efforts = _shares(ledger, rows, groups, lambda row: one_line(ledger.requests[row].effort) or "-")
+        limit.efforts = _shares(ledger, rows, groups, lambda row: one_line(ledger.options_at(row).effort) or "-")
     subagents = [scenario.index for scenario in ledger.ranked if scenario.kind is Kind.SUBAGENT]
     in_subagents = ledger.value[rows][np.isin(ledger.scenario[rows], subagents)].sum()
     limit.subagent_share = round(float(ratio(in_subagents, ledger.value[rows].sum())), 4)
@@ -122,8 +122,7 @@ def _route_name(ledger: Ledger, row: int) -> str:
 
 def session_name(ledger: Ledger, row: int) -> str:
     """A session's title would quote its prompt, so it is called by its scenario and its start."""
-    session = ledger.sessions[int(ledger.session[row])]
-    started = session.started or session.requests[0].time
+    started = ledger.session_start(ledger.session[[row]]).item()
     return say("names.session", scenario=_scenario_name(ledger, row), time=started)
 
 

@@ -9,8 +9,9 @@ from auditui.model.quotes import Place
 def place_of_row(ledger: Ledger, row: int) -> Place:
     """The run that this request belongs to."""
     install = ledger.scenarios[int(ledger.scenario[row])].install
-    session = ledger.sessions[int(ledger.session[row])]
-    return Place(install.id, session.id, run=ledger.requests[row].run)
+    session = int(ledger.session[row])
+    run = int(ledger.run[row] - ledger.runs.first[session])
+    return Place(install.id, ledger.sessions.value(session, "id"), run=run)
 
 
 def place_of_run(ledger: Ledger, run: int) -> Place:
@@ -21,16 +22,14 @@ def place_of_segment(ledger: Ledger, segment: int) -> Place:
     """Its result, or the run that first carried it where it has none in this session."""
     row = int(ledger.segment_start[segment])
     run = place_of_row(ledger, row)
-    wanted = ledger.segment_item[segment]
-    items = ledger.sessions[int(ledger.session[row])].items
-    number = next((number for number, item in enumerate(items) if item is wanted), None)
-    return run if number is None else Place(run.agent, run.session, item=number)
+    number = int(ledger.segment_item[segment] - ledger.items.first[ledger.session[row]])
+    return run if number < 0 else Place(run.agent, run.session, item=number)
 
 
 def first_row_at(ledger: Ledger, place: Place) -> int | None:
     """The first paid request of the run at this place."""
-    for number, session in enumerate(ledger.sessions):
-        if session.id == place.session:
+    for number, session_id in enumerate(ledger.sessions.values("id")):
+        if session_id == place.session:
             for row in np.flatnonzero((ledger.session == number) & (ledger.billed > 0)).tolist():
                 if place_of_row(ledger, row) == place:
                     return int(row)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Members, distinct, joined, sums
+from auditui.analysis.arrays import Floats, Ints, Members, distinct, filled, in_slices, joined, sums
 from auditui.analysis.effects import (
     AddCost,
     CutEntries,
@@ -61,9 +61,9 @@ class Replay:
         self._cut_from_layout = np.zeros(len(ledger.layout_size))
         self._old = ledger.old
         self._new = ledger.new
-        whole = np.ones(ledger.size)
+        whole = filled(ledger.size, 1)
         self._history_kept = self._requests_kept = self._thinking_kept = self._words_kept = self._price_share = whole
-        self._added_tokens = self._added_value = np.zeros(ledger.size)
+        self._added_tokens = self._added_value = filled(ledger.size, 0)
         self._savings: dict[int, tuple[list[Effect], Amount, Amount]] = {}
         self.tokens = ledger.tokens
         self.value = ledger.value
@@ -74,7 +74,10 @@ class Replay:
         after._savings = {}
         rows = distinct(joined([after._apply(effect) for effect in effects]))
         rows = rows[ledger.billed[rows] > 0]
-        after._price(rows)
+        after.tokens = self.tokens.copy()
+        after.value = self.value.copy()
+        for some in in_slices(len(rows)):
+            after._price(rows[some])
         tokens = self.tokens[rows] - after.tokens[rows]
         value = self.value[rows] - after.value[rows]
         week = self._week[rows]
@@ -132,12 +135,13 @@ class Replay:
         return joined(self._rows_by_layout[layout] for layout in distinct(layouts).tolist())
 
     def _change_segments(self, segments: Ints, tokens: Floats, ends: Ints) -> Ints:
-        history_before, new_before = self._ledger.history(self._segment_tokens, self._segment_end, segments)
-        history_after, new_after = self._ledger.history(tokens, ends, segments)
+        cut, cut_from_new = self._ledger.history(self._segment_tokens, self._segment_end, segments)
+        history_left, new_left = self._ledger.history(tokens, ends, segments)
+        cut -= history_left
+        cut_from_new -= new_left
+        del history_left, new_left
         self._segment_tokens = tokens
         self._segment_end = ends
-        cut = history_before - history_after
-        cut_from_new = new_before - new_after
         self._new = np.maximum(self._new - cut_from_new, 0)
         self._old = np.maximum(self._old - (cut - cut_from_new), 0)
         return np.flatnonzero(cut > _NO_CHANGE)
@@ -156,7 +160,5 @@ class Replay:
         )
         tokens = ledger.tokens[rows] - from_fixed - from_old - from_new - from_output + self._added_tokens[rows]
         value = (ledger.value[rows] - saved + self._added_value[rows]) * self._price_share[rows]
-        self.tokens = self.tokens.copy()
-        self.value = self.value.copy()
         self.tokens[rows] = tokens * self._requests_kept[rows]
         self.value[rows] = value * self._requests_kept[rows]

@@ -1,47 +1,69 @@
 """The requests of many sessions, laid end to end as the rows of one table."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from auditui.analysis.arrays import Ints, ints, starts_of
-from auditui.model.requests import OPTIONS_CODE, PACKED_FIELDS, Options, Request, Requests
-from auditui.model.usage import Session
+from auditui.analysis.arrays import Ints, ints, narrowed, spans, starts_of
+from auditui.model.requests import OPTIONS_CODE, PACKED_FIELDS, Options
+from auditui.model.sessions import RequestColumn
 
 _RECORD = np.dtype([(name, f"<{code}") for name, code in {**PACKED_FIELDS, "options": OPTIONS_CODE}.items()])
 
 
 class Rows:
-    def __init__(self, requests: Sequence[Requests]) -> None:
-        """`requests` are those of each session."""
-        packed = [own.data for own in requests]
-        self.records: NDArray[Any] = np.frombuffer(b"".join(packed), _RECORD)
-        """It has a column for each number of a request."""
-        lengths = ints(map(len, packed)) // _RECORD.itemsize
-        self.session: Ints = np.repeat(np.arange(len(lengths)), lengths)
-        self.session_first: Ints = starts_of(lengths)
-        listed = [own.options for own in requests]
+    def __init__(self, installs: Sequence[RequestColumn]) -> None:
+        packed = bytearray()
+        sizes = []
+        for requests in installs:
+            for data in requests.data:
+                packed += data
+                sizes.append(len(data))
+        self._records = np.frombuffer(packed, _RECORD)
+        self._order: Ints = np.arange(len(self._records))
+        self._set_lengths(ints(sizes) // _RECORD.itemsize)
+        self._number_options(installs)
+
+    def _set_lengths(self, lengths: Ints) -> None:
+        self.lengths = lengths
+        """How many rows each session has."""
+        self.session_first = starts_of(lengths)
+        self.session = narrowed(np.repeat(np.arange(len(lengths)), lengths))
+
+    def _number_options(self, installs: Sequence[RequestColumn]) -> None:
+        """A request names its options by their position among its own session's."""
         numbers: dict[Options, int] = {}
-        flat = ints([numbers.setdefault(options, len(numbers)) for own in listed for options in own])
+        listed: list[int] = []
+
+        @cache
+        def start_of(options: tuple[Options, ...]) -> int:
+            listed.extend(numbers.setdefault(each, len(numbers)) for each in options)
+            return len(listed) - len(options)
+
+        starts = ints(start_of(options) for requests in installs for options in requests.options)
+        self.chosen_options = ints(listed)[starts[self.session] + self.column("options")]
         self.options = list(numbers)
         """Those that occur."""
-        self.chosen_options: Ints = flat[starts_of(ints(map(len, listed)))[self.session] + self.records["options"]]
 
+    def column(self, name: str) -> NDArray[Any]:
+        """One number of every request."""
+        values: NDArray[Any] = self._records[name][self._order]
+        return values
 
-class RequestRows:
-    """The request of each row, as its reader gave it. For many rows, the ledger's columns are far quicker."""
-
-    def __init__(self, sessions: Sequence[Session], session_of_row: Ints, first_rows: Ints) -> None:
-        self._sessions = sessions
-        self._session_of_row = session_of_row
-        self._first_rows = first_rows
-
-    def __len__(self) -> int:
-        return len(self._session_of_row)
-
-    def __getitem__(self, row: int) -> Request:
-        row = range(len(self))[row]
-        session = self._session_of_row.item(row)
-        return self._sessions[session].requests[row - self._first_rows.item(session)]
+    def of_sessions(self, sessions: Ints) -> "Rows":
+        """Only the rows of these, in this order."""
+        kept = spans(self.session_first[sessions], self.lengths[sessions])
+        rows = copy(self)
+        rows._order = self._order[kept]
+        rows._set_lengths(self.lengths[sessions])
+        chosen = self.chosen_options[kept]
+        in_order_of_use = list(dict.fromkeys(chosen.tolist()))
+        new_numbers = np.zeros(len(self.options), np.int32)
+        new_numbers[in_order_of_use] = np.arange(len(in_order_of_use))
+        rows.chosen_options = new_numbers[chosen]
+        rows.options = [self.options[number] for number in in_order_of_use]
+        return rows

@@ -1,11 +1,11 @@
 """How each run went."""
 
 import re
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Mask, floats
+from auditui.analysis.arrays import Mask
 from auditui.analysis.calls import Calls
 from auditui.analysis.ledger import Ledger
 from auditui.model.usage import Kind, Run
@@ -19,28 +19,31 @@ class RunFacts:
     def __init__(self, ledger: Ledger, calls: Calls, correction: re.Pattern[str]) -> None:
         """`correction` matches a prompt that tells the agent that it was wrong."""
         runs = ledger.runs
-        self.undelivered: Mask = floats(runs, "undelivered") > 0
-        self.failed: Mask = (floats(runs, "failed") > 0) & ~self.undelivered
+        self.undelivered: Mask = runs.each(lambda run: run.undelivered)
+        self.failed: Mask = runs.each(lambda run: run.failed) & ~self.undelivered
         went_well = ~self.failed & ~self.undelivered
-        self.silent: Mask = (floats(runs, "silent") > 0) & went_well
+        self.silent: Mask = runs.each(lambda run: run.silent) & went_well
         self.delivered: Mask = went_well & ~self.silent
-        self.interrupted: Mask = floats(runs, "interrupted") > 0
+        self.interrupted: Mask = runs.each(lambda run: run.interrupted)
         self.completed: Mask = ~self.failed & ~self.interrupted
-        self.corrects: Mask = np.array([_corrects(run, correction) for run in runs], np.bool_)
-        self.repeats: Mask = np.zeros(len(runs), np.bool_)
-        self.repeats[1:] = [_repeats(earlier, run) for earlier, run in pairwise(runs)]
-        self.calls = calls.count_by_run.astype(np.float64)
+        self.corrects: Mask = runs.each(partial(_corrects, correction))
+        self.repeats = _repeats(ledger)
+        self.calls = calls.count_by_run
         self.failed_calls = calls.sum_by_run(calls.failed)
         ended = np.zeros(len(runs))
         np.maximum.at(ended, ledger.run, ledger.time)
         self.seconds = np.maximum(ended - ledger.run_time, 0)
 
 
-def _corrects(run: Run, correction: re.Pattern[str]) -> bool:
+def _corrects(correction: re.Pattern[str], run: Run) -> bool:
     return run.kind is Kind.INTERACTIVE and bool(correction.search(run.prompt))
 
 
-def _repeats(earlier: Run, run: Run) -> bool:
-    if run.kind is not Kind.INTERACTIVE or not run.prompt:
-        return False
-    return run.prompt == earlier.prompt and 0 <= run.time - earlier.time < _RETRY_SECONDS
+def _repeats(ledger: Ledger) -> Mask:
+    """Whether a person sent the prompt of the run before once more."""
+    is_typed = ledger.runs.each(lambda run: run.kind is Kind.INTERACTIVE and bool(run.prompt))
+    prompts = ledger.runs.each(lambda run: run.prompt, object)
+    pauses = np.diff(ledger.run_time)
+    repeats = np.zeros(len(prompts), np.bool_)
+    repeats[1:] = is_typed[1:] & (prompts[1:] == prompts[:-1]) & (pauses >= 0) & (pauses < _RETRY_SECONDS)
+    return repeats

@@ -1,16 +1,14 @@
-"""Decides who paid for each request, and groups runs into scenarios."""
+"""Groups runs into scenarios."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, floats, ints, sums
+from auditui.analysis.arrays import Ints, combined
+from auditui.analysis.grouping import Grouping
 from auditui.analysis.naming import project_names, without_addresses
-from auditui.analysis.rows import Rows
 from auditui.model.job import Job
-from auditui.model.period import Period
 from auditui.model.setup import Install
 from auditui.model.usage import HELPER_KINDS, Kind, Run, Session
 from auditui.text.mask import one_line
@@ -43,84 +41,46 @@ class Scenario:
         return self.is_job and (self.job is None or self.job.state != "on")
 
 
-@dataclass
-class Grouping:
-    """The sessions that spent something in the period, oldest first."""
-
-    sessions: list[Session]
-    installs: list[Install]
-    """That of each session."""
-    rows: Rows
-    scenarios: list[Scenario]
-    run_scenario: Ints
-    """The scenario of each run of each session."""
-    is_billed: Mask
-    """For each request: it lies in the period, and is no copy."""
-    output: Floats
-    """For each request, the largest count among its copies, since one can predate the final count."""
-
-
-def group(installs: list[Install], period: Period) -> Grouping:
-    sessions = [session for install in installs for session in install.sessions]
-    owners = np.repeat(np.arange(len(installs)), [len(install.sessions) for install in installs])
-    sizes = ints([len(session.requests.data) for session in sessions])
-    order = np.lexsort((-sizes, floats(sessions, "started")))  # of two copies, the fuller comes first
-    sessions = [sessions[position] for position in order.tolist()]
-    owners = owners[order]
-    rows = Rows([session.requests for session in sessions])
-
-    time = rows.records["time"]
-    is_original, output = _originals(rows)
-    is_billed = is_original & (period.start <= time) & (time < period.end)
-    for owner in np.unique(owners[rows.session[time < period.start]]).tolist():
-        installs[owner].has_older_logs = True
-
-    has_spent = sums(rows.session, is_billed, len(sessions)) > 0
-    is_kept = has_spent[rows.session]
-    kept = list(compress(sessions, has_spent.tolist()))
-    kept_installs = [installs[owner] for owner in owners[has_spent].tolist()]
-    if len(kept) < len(sessions):
-        rows = Rows([session.requests for session in kept])
-    grouper = _Grouper({session.project for session in kept})
-    run_scenario = ints(
-        grouper.scenario(install, session, run).index
-        for install, session in zip(kept_installs, kept, strict=True)
-        for run in session.runs
-    )
-    scenarios = list(grouper.scenarios.values())
-    return Grouping(kept, kept_installs, rows, scenarios, run_scenario, is_billed[is_kept], output[is_kept])
-
-
-def _originals(rows: Rows) -> tuple[Mask, Floats]:
-    """Forks, resumes, backups and migrations repeat requests. The first session to hold one paid for it."""
-    key = rows.records["key"].copy()
-    candidates = np.flatnonzero(~rows.records["copy"])
-    by_key = candidates[np.argsort(key[candidates], kind="stable")]
-    is_first = np.ones(len(by_key), np.bool_)
-    is_first[1:] = key[by_key[1:]] != key[by_key[:-1]]
-    is_original = np.zeros(len(key), np.bool_)
-    is_original[by_key[is_first]] = True
-    largest = rows.records["output"].astype(np.float64)
-    if len(by_key):
-        largest[by_key[is_first]] = np.maximum.reduceat(largest[by_key], np.flatnonzero(is_first))
-    return is_original, largest
+def find_scenarios(grouping: Grouping) -> tuple[list[Scenario], Ints]:
+    """All scenarios, and the index of each run's."""
+    runs = grouping.runs
+    sessions = grouping.sessions
+    session_of_run = runs.owners()
+    # Runs that have one pattern, in sessions that have one pattern, share a scenario. A helper's depends on its time.
+    alike = combined(sessions.pattern[session_of_run], runs.pattern)
+    helpers = np.flatnonzero(runs.each(lambda run: run.kind in HELPER_KINDS))
+    alike[helpers] = -1 - helpers
+    _, firsts, group_of_run = np.unique(alike, return_index=True, return_inverse=True)
+    grouper = _Grouper(grouping)
+    indexes = np.zeros(len(firsts), np.int32)
+    for run in np.sort(firsts).tolist():
+        install, position = sessions.place_of(session_of_run.item(run))
+        indexes[group_of_run[run]] = grouper.scenario(grouping.installs[install], position, runs[run]).index
+    return list(grouper.scenarios.values()), indexes[group_of_run]
 
 
 class _Grouper:
-    def __init__(self, projects: set[str]) -> None:
-        self.scenarios: dict[tuple[int, Kind, str], Scenario] = {}
-        self._projects = project_names(projects)
-        self._sessions: dict[int, dict[str, Session]] = {}
-        self._tasks: dict[int, list[Run]] = {}
+    def __init__(self, grouping: Grouping) -> None:
+        self.scenarios: dict[tuple[str, Kind, str], Scenario] = {}
+        self._projects = project_names({session.project for session in grouping.sessions.examples_of()})
+        self._parents: dict[str, dict[str, int]] = {}
+        self._examples = {install.id: install.sessions.records.examples() for install in grouping.installs}
+        self._tasks: dict[tuple[str, int], list[Run]] = {}
 
-    def scenario(self, install: Install, session: Session, run: Run) -> Scenario:
+    def _session(self, install: Install, position: int) -> Session:
+        """Only its pattern, which is quick to look up."""
+        return self._examples[install.id][install.sessions.records.pattern[position]]
+
+    def scenario(self, install: Install, position: int, run: Run) -> Scenario:
+        """`position` is that of the run's session in the install."""
+        session = self._session(install, position)
         parent = None
         origin = run.origin or session.project
         if run.kind in HELPER_KINDS:
-            parent = self._parent(install, session, run)
+            parent = self._parent(install, position, run)
             # Saved audits are matched by id, so this form stays as it is.
             origin = f"{run.name or 'subagents'}@{parent.id.partition(':')[2] if parent else session.project}"
-        key = (id(install), run.kind, origin)
+        key = (install.id, run.kind, origin)
         if key not in self.scenarios:
             job = install.jobs.get(run.origin) if run.kind in AUTOMATED else None
             name = one_line(without_addresses(self._name(session, run, job, parent)), NAME_CHARS)
@@ -144,22 +104,28 @@ class _Grouper:
             return run.origin
         return say("scenario.headless", project=project) if run.kind is Kind.SCRIPTED else project
 
-    def _parent(self, install: Install, session: Session, run: Run) -> Scenario | None:
+    def _parent(self, install: Install, session: int, run: Run) -> Scenario | None:
         """The scenario of the task that was under way, however many helpers lie in between."""
         visited = set()
-        current: Session | None = session
-        while current and id(current) not in visited:
-            visited.add(id(current))
-            if id(current) not in self._tasks:
-                self._tasks[id(current)] = [other for other in current.runs if other.kind not in HELPER_KINDS]
-            if tasks := self._tasks[id(current)]:
+        current: int | None = session
+        while current is not None and current not in visited:
+            visited.add(current)
+            if tasks := self._tasks_in(install, current):
                 position = bisect_right(tasks, run.time, key=lambda task: task.time)
                 return self.scenario(install, current, tasks[max(0, position - 1)])
-            current = self._parents_in(install).get(current.parent)
+            current = self._parents_in(install).get(self._session(install, current).parent)
         return None
 
-    def _parents_in(self, install: Install) -> dict[str, Session]:
-        if id(install) not in self._sessions:
-            named = {session.parent for session in install.sessions}
-            self._sessions[id(install)] = {session.id: session for session in install.sessions if session.id in named}
-        return self._sessions[id(install)]
+    def _tasks_in(self, install: Install, session: int) -> list[Run]:
+        key = (install.id, session)
+        if key not in self._tasks:
+            self._tasks[key] = [run for run in install.sessions.runs[session] if run.kind not in HELPER_KINDS]
+        return self._tasks[key]
+
+    def _parents_in(self, install: Install) -> dict[str, int]:
+        """The positions of the sessions that started another, by their ids."""
+        if install.id not in self._parents:
+            named = {session.parent for session in self._examples[install.id]}
+            ids = install.sessions.records.column("id")
+            self._parents[install.id] = {name: position for position, name in enumerate(ids) if name in named}
+        return self._parents[install.id]

@@ -33,7 +33,7 @@ def tallies(ledger: Ledger, facts: RunFacts, edits: EditTimes) -> dict[int, list
     starts, start_of_run = np.unique(_latest_edit_before_each_run(ledger, edits), return_inverse=True)
     groups = Pairs(ledger, start_of_run[ledger.run])
     tokens = groups.sum(ledger.tokens)
-    parts = np.array([groups.sum(column) for column in ledger.parts[0]])
+    parts = np.array([groups.sum(ledger.part(part).tokens) for part in Part])
     unreported_reasoning = groups.sum(ledger.thinking) - parts[Part.REASONING]
     parts[Part.REASONING] += unreported_reasoning
     parts[Part.OUTPUT] -= unreported_reasoning
@@ -64,9 +64,8 @@ def tallies(ledger: Ledger, facts: RunFacts, edits: EditTimes) -> dict[int, list
 
 def _latest_edit_before_each_run(ledger: Ledger, edits: EditTimes) -> Floats:
     """0 where there is none."""
-    session_start = np.array([session.started or session.requests[0].time for session in ledger.sessions])
     opened = np.zeros(len(ledger.runs))
-    opened[ledger.run] = session_start[ledger.session]
+    opened[ledger.run] = ledger.session_start(ledger.session)
     tasks = [scenario.parent or scenario for scenario in ledger.scenarios]
     is_job = np.array([task.is_job for task in tasks], np.bool_)[ledger.run_scenario]
     started = np.where(is_job, ledger.run_time, opened)

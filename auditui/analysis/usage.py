@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, floats, ints, joined, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, joined, narrowed, sums
 from auditui.analysis.billing import Bill
 from auditui.analysis.prices import MILLION
 from auditui.analysis.scenarios import Scenario
@@ -23,11 +23,6 @@ _NEXT_TO_NOTHING = 1e-9
 
 class Usage(Bill):
     @cached_property
-    def thinking(self) -> Floats:
-        """Reasoning as billed, or as estimated where the provider does not report it."""
-        return np.where(self.reasoning > 0, self.reasoning, np.minimum(self.thought, self.output))
-
-    @cached_property
     def live(self) -> Ints:
         """The rows that were paid for in the period."""
         return np.flatnonzero(self.billed)
@@ -38,7 +33,12 @@ class Usage(Bill):
 
     @cached_property
     def run_time(self) -> Floats:
-        return floats(self.runs, "time")
+        return self.runs.column("time")
+
+    def session_start(self, sessions: Ints) -> Floats:
+        """The time of the first request, where the log gives no other."""
+        started = self.sessions.only(sessions).column("started")
+        return np.where(started != 0, started, self.time[self.session_first[sessions]])
 
     @cached_property
     def _by_scenario(self) -> Members:
@@ -53,7 +53,7 @@ class Usage(Bill):
         """The first row of each run that spent something."""
         first = np.full(len(self.runs), self.size)
         np.minimum.at(first, self.run[self.live], self.live)
-        return first
+        return narrowed(first)
 
     def is_of(self, scenarios: Iterable[Scenario]) -> Mask:
         """For each row, whether it belongs to one of these."""
@@ -88,7 +88,9 @@ class Usage(Bill):
         """
         count = len(self.scenarios)
         per_session = sums(self.session, column, len(self.sessions))
-        sessions, scenarios = np.divmod(distinct(self.session * count + self.scenario), max(1, count))
+        shape = (max(1, len(self.sessions)), max(1, count))
+        pairs = distinct(np.ravel_multi_index((self.session, self.scenario), shape))
+        sessions, scenarios = np.unravel_index(pairs, shape)
         own = sums(scenarios, per_session[sessions], count)
         parents = ints(scenario.parent.index if scenario.parent else count for scenario in self.scenarios)
         return own + sums(parents, own, count + 1)[:count]

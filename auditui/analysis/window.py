@@ -1,6 +1,5 @@
 """The time that an agent's logs cover, and what work within it comes to in a week."""
 
-import math
 import time
 from dataclasses import dataclass
 from datetime import date
@@ -36,11 +35,10 @@ def windows(usage: Usage) -> dict[str, Window]:
         scenarios_of.setdefault(scenario.install.id, []).append(scenario)
     installs = [scenarios[0].install for scenarios in scenarios_of.values()]
     run_times = {name: _run_times(usage, scenarios) for name, scenarios in scenarios_of.items()}
-    last_logs = {install.id: _last_log(install) for install in installs}
     found = {}
     for install in installs:
         same_home = [other.id for other in installs if other.copied_to == install.copied_to]
-        last_log = min(usage.period.end, max(last_logs[name] for name in same_home))
+        last_log = min(usage.period.end, max(usage.last_logs[name] for name in same_home))
         home_times = np.sort(np.concatenate([run_times[name] for name in same_home]))
         own_times = run_times[install.id]
         elapsed = Period(usage.period.start, min(usage.period.end, max(time.time(), last_log)))
@@ -78,12 +76,6 @@ def _run_times(usage: Usage, scenarios: list[Scenario]) -> Floats:
     """A run that began before the period counts from its first request within it."""
     runs = distinct(usage.run[usage.rows(*scenarios)])
     return np.sort(usage.time[usage.run_first[runs]])
-
-
-def _last_log(install: Install) -> float:
-    """It can lie after the period."""
-    ends = (session.requests[-1].time for session in install.sessions if session.requests)
-    return max(ends, default=-math.inf)
 
 
 def _start(install: Install, run_times: Floats, elapsed: Period) -> float:

@@ -39,7 +39,7 @@ def _less_thinking(scope: Scope, rows: Ints, keep: float) -> Effects:
 
 
 def _effort_of(scope: Scope, run: int) -> str:
-    return scope.ledger.requests[scope.ledger.run_first[run]].effort
+    return scope.ledger.options_at(scope.ledger.run_first.item(run)).effort
 
 
 def _thinks_hard(scope: Scope, entry: Entry, run: int) -> bool:
@@ -54,7 +54,7 @@ def _largest_thoughts(scope: Scope, runs: list[int]) -> list[Fact]:
     thought = {run: float(ledger.thinking[ledger.run_rows[run]].sum()) for run in runs}
     facts = []
     for run in sorted(runs, key=lambda run: -thought[run])[:_RUNS_QUOTED]:
-        time = ledger.runs[run].time
+        time = ledger.run_time.item(run)
         calls = int(scope.calls.count_by_run[run])
         facts.append(
             fact("excess-reasoning.run", place_of_run(ledger, run), time=time, tokens=thought[run], calls=calls)
@@ -87,7 +87,7 @@ def _is_small_talk(scope: Scope, entry: Entry, run: int) -> bool:
     ledger = scope.ledger
     return bool(
         scope.calls.count_by_run[run] <= entry["calls"]
-        and 0 < len(ledger.runs[run].prompt) <= entry["prompt_chars"]
+        and 0 < len(ledger.runs.example(run).prompt) <= entry["prompt_chars"]
         and ledger.words[ledger.run_rows[run][-1]] <= entry["reply_tokens"]
     )
 
@@ -99,8 +99,7 @@ def _in_chats(scope: Scope, entry: Entry) -> Results:
     if not runs:
         return
     rows = scope.rows_of_runs(runs)
-    _, resent_value = ledger.talk
-    value = ledger.thinking[rows] * ledger.output_price[rows] + resent_value[Talk.THINKING, rows]
+    value = ledger.thinking[rows] * ledger.output_price[rows] + ledger.talk(Talk.THINKING).value[rows]
     share = float(ratio(value.sum(), scope.spend.weight))
     small = [run for run in runs if _is_small_talk(scope, entry, run)]
     if not small and share < entry["share"]:

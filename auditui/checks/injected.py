@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, ints
+from auditui.analysis.arrays import Ints
 from auditui.analysis.effects import CutSegments
 from auditui.analysis.places import place_of_segment
 from auditui.checks.checklist import Entry
@@ -23,13 +23,9 @@ _TEXT_CUT = Assumption(worst=0.25, expected=0.5, best=0.75)
 
 def injected_text(scope: Scope, entry: Entry) -> Results:
     ledger = scope.ledger
-    sources: dict[tuple[str, str], list[int]] = {}
-    for segment in scope.segments[ledger.segment_part[scope.segments] == Part.CONVERSATION].tolist():
-        item = ledger.segment_item[segment]
-        if item:
-            sources.setdefault((item.name, item.label), []).append(segment)
-    for (event, command), found in sources.items():
-        segments = ints(found)
+    injected = scope.segments_with_items(Part.CONVERSATION)
+    sources = scope.calls.results.grouped(injected, lambda item: (item.name, item.label))
+    for (event, command), segments in sources.items():
         times_sent, spend = ledger.resent(segments)
         added = segments[~ledger.segment_is_remnant[segments]]
         if scope.share(spend) < entry["share"] or len(added) < entry["times"]:
@@ -62,7 +58,7 @@ def _repeats(scope: Scope, segments: Ints) -> Ints:
     held_until: dict[int, int] = {}
     is_repeat = []
     for segment in segments.tolist():
-        item = ledger.segment_item[segment]
+        item = ledger.item_of(segment)
         text = item.result if item else 0
         is_repeat.append(held_until.get(text, 0) > ledger.segment_start[segment])
         if not is_repeat[-1]:

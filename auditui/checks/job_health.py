@@ -34,7 +34,7 @@ _NOT_A_TASK = re.compile(r"#+(?: .*)?|(?:[-*+] *)?(?:\[[ xX]?]|\[[^]]*]\([^)]*\)
 
 def failing_job(scope: Scope, entry: Entry) -> Results:
     for job in scope.jobs:
-        undelivered = [run for run in job.runs if scope.ledger.runs[run].undelivered]
+        undelivered = [run for run in job.runs if scope.ledger.runs.example(run).undelivered]
         if len(job.failed) >= max(entry["runs"], entry["share"] * len(job.runs)):
             yield from _failing(scope, entry, job)
         elif len(undelivered) >= entry["runs"] and _is_still_undelivered(job, undelivered):
@@ -49,7 +49,7 @@ def _is_still_undelivered(job: JobRuns, undelivered: list[int]) -> bool:
 def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
     """Pausing it is the owner's call: a job that is left on recovers by itself when its provider does."""
     latest = job.failed[-1]
-    facts = [fact("failing-job.latest", place_of_run(scope.ledger, latest), time=scope.ledger.runs[latest].time)]
+    facts = [fact("failing-job.latest", place_of_run(scope.ledger, latest), time=scope.ledger.run_time.item(latest))]
     title = say("failing-job.title", name=job.name, failed=len(job.failed), runs=len(job.runs))
     finding = job_finding(scope, entry, job, title, facts)
     if not set(job.runs[-_LATEST_RUNS:]) <= set(job.failed):
@@ -68,7 +68,7 @@ def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
 
 def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> Proposal:
     place = place_of_run(scope.ledger, runs[-1])
-    facts = [fact("failing-job.undelivered-at", place, time=scope.ledger.runs[runs[-1]].time)]
+    facts = [fact("failing-job.undelivered-at", place, time=scope.ledger.run_time.item(runs[-1]))]
     title = say("failing-job.undelivered", name=job.name, failed=len(runs), runs=len(job.runs))
     finding = job_finding(scope, entry, job, title, facts)
     lever = partial(scope.job_levers.mend_delivery, job.job)
@@ -139,7 +139,7 @@ def _means(job: Job) -> tuple[object, ...]:
 
 def _can_stand_in(scope: Scope, first: JobRuns, copy: JobRuns) -> bool:
     """It has the same means as its copy, and each of its answers has arrived."""
-    has_lost_news = first.job.delivery_fails or any(scope.ledger.runs[run].undelivered for run in first.runs)
+    has_lost_news = first.job.delivery_fails or any(scope.ledger.runs.example(run).undelivered for run in first.runs)
     return _means(first.job) == _means(copy.job) and not first.failed and not has_lost_news
 
 
@@ -153,7 +153,7 @@ def ignored_setting(scope: Scope, entry: Entry) -> Results:
         if job is None:
             continue
         latest = job.runs[-1]
-        time = scope.ledger.runs[latest].time
+        time = scope.ledger.run_time.item(latest)
         if job.job.changed < time:
             for title in _mismatches(scope, job):
                 facts = [fact("ignored-setting.run", place_of_run(scope.ledger, latest), time=time)]
@@ -168,7 +168,7 @@ def _mismatches(scope: Scope, runs: JobRuns) -> Iterator[str]:
     ledger = scope.ledger
     job = runs.job
     row = int(ledger.run_first[runs.runs[-1]])
-    request = ledger.requests[row]
+    request = ledger.options_at(row)
     wanted = job.model.rpartition("/")[2].partition("[")[0]
     is_alias = not any(character.isdigit() for character in wanted)
     if not is_alias and wanted not in request.model:

@@ -67,7 +67,7 @@ def cron_needs_no_model(scope: Scope, entry: Entry) -> Results:
 
 def _fixed_text(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
     """The same answer all week is no proof: the prompt must hold that answer, and ask for nothing else."""
-    replies = {scope.ledger.runs[run].reply for run in job.runs}
+    replies = {scope.ledger.runs.example(run).reply for run in job.runs}
     reply = replies.pop()
     if replies or not reply:
         return None
@@ -85,7 +85,7 @@ def _fixed_text(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
 
 
 def _answers_with_its_output(scope: Scope, run: int) -> bool:
-    reply = scope.ledger.runs[run].reply
+    reply = scope.ledger.runs.example(run).reply
     calls = scope.calls.of_run(run)
     return len(calls) == 1 and calls[0].result in (checksum(reply), checksum(reply + "\n"))
 
@@ -136,7 +136,7 @@ def _why_no_precheck(scope: Scope, job: JobRuns, looks: list[Item]) -> str:
     commands = [_as_command(call) for call in looks]
     if not commands or not job.unchanged or None in commands:
         return say("refused.no-common-command")
-    times = [scope.ledger.runs[run].time for run in job.runs]
+    times = [scope.ledger.run_time.item(run) for run in job.runs]
     if any(freezes_a_date(command, job.job.prompt, times) for command in commands if command):
         return say("refused.dated-command")
     if _spoke_up_unprompted(job):
@@ -179,7 +179,7 @@ def cron_without_precheck(scope: Scope, entry: Entry) -> Results:
 
 def _usual_answer(scope: Scope, job: JobRuns) -> str:
     """What a job that never keeps silent says when all is well, such as "OK"; empty if it has no such answer."""
-    replies = {scope.ledger.runs[run].reply for run in job.unchanged}
+    replies = {scope.ledger.runs.example(run).reply for run in job.unchanged}
     reply = replies.pop()
     is_named = is_verbatim(reply) and _other_words(job.job.prompt, reply) is not None
     return reply if is_named and not replies and not job.silent else ""

@@ -34,7 +34,8 @@ def _streaks(scope: Scope, entry: Entry) -> list[Streak]:
     is_new_run = np.diff(calls.runs[positions], prepend=-1) != 0
     stretches = np.cumsum(is_edit | is_new_run).astype(np.uint64)
     # Most calls are made once in their stretch, and arrays rule those out quickly.
-    _, kind, times = np.unique(calls.checksums[positions] + stretches, return_inverse=True, return_counts=True)
+    checksums = calls.items.column("call")[positions]
+    _, kind, times = np.unique(checksums + stretches, return_inverse=True, return_counts=True)
     again = times[kind] >= entry["repeats"]
     streaks: dict[tuple[int, int, int], Streak] = {}
     for position, stretch in zip(positions[again].tolist(), stretches[again].tolist(), strict=True):
@@ -119,7 +120,7 @@ def _rereads(scope: Scope, entry: Entry) -> Results:
 def _reads_of_raw_logs(scope: Scope, entry: Entry, run: int) -> list[int]:
     """The positions of its calls, if this run answered a question about usage by reading logs."""
     signals = scope.checklist.signals
-    prompt = scope.ledger.runs[run].prompt
+    prompt = scope.ledger.runs.example(run).prompt
     if len(prompt) > entry["prompt_chars"] or not pattern(signals.status_question).search(prompt):
         return []
     made = scope.calls.positions(run)
@@ -140,7 +141,7 @@ def status_recomputed(scope: Scope, entry: Entry) -> Results:
     facts = []
     for run, own in list(reads.items())[:EVIDENCE_ROWS]:
         names = [public_name(calls.items[position]) for position in own[:_QUOTED]]
-        values = {"time": ledger.runs[run].time, "tokens": ledger.segment_tokens[calls.segments[own]].sum()}
+        values = {"time": ledger.run_time.item(run), "tokens": ledger.segment_tokens[calls.segments[own]].sum()}
         facts.append(fact("status-recomputed.run", place_of_run(ledger, run), names=names, **values))
     segments = calls.segments[joined(map(ints, reads.values()))]
     left = min(1, entry["summary_tokens"] * len(reads) / ledger.segment_tokens[segments].sum())

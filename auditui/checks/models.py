@@ -119,7 +119,7 @@ def _routine_jobs(scope: Scope, entry: Entry) -> Results:
 def _routine_subagents(scope: Scope, entry: Entry) -> Results:
     ledger = scope.ledger
     runs = [run for helper in scope.of_kind(Kind.SUBAGENT) for run in ledger.runs_of(helper)]
-    runs = [run for run in runs if ledger.runs[run].starter is Starter.USUAL]
+    runs = [run for run in runs if ledger.runs.example(run).starter is Starter.USUAL]
     routine = _routine_fact(scope, entry, runs) if runs else None
     siblings = _siblings(scope, scope.rows_of_runs(runs)) if routine else []
     if not routine or not siblings:

@@ -35,7 +35,7 @@ class Reliance:
         self._texts |= {path: file.text for path, file in scope.install.files.items()}
         self._skills = scope.install.skills
         self._hooks = scope.install.hooks
-        prompts = {scope.ledger.runs[run].prompt for run in scope.runs.tolist()}
+        prompts = {run.prompt for run in scope.ledger.runs.examples_of(scope.runs)}
         self._prompts = "\n".join(prompts)
 
     def who_names(self, names: list[str], *, except_skills: Iterable[str] = ()) -> str | None:

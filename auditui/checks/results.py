@@ -37,20 +37,19 @@ class _Form(Enum):
 
 
 def _item(scope: Scope, segment: int) -> Item:
-    item = scope.ledger.segment_item[segment]
+    item = scope.ledger.item_of(segment)
     assert item is not None
     return item
 
 
 def large_tool_results(scope: Scope, entry: Entry) -> Results:
-    ledger = scope.ledger
-    own = scope.segments[ledger.segment_part[scope.segments] == Part.TOOL_RESULTS]
+    own = scope.segments_with_items(Part.TOOL_RESULTS)
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
     caps = scope.install.traits.caps
     results = scope.calls.results
     by_form = results.grouped(own, _form)
     texts = by_form.get(_Form.TEXT, joined([]))
-    is_large = results.chars[texts] > cap
+    is_large = results.chars(texts) > cap
     large = texts[is_large]
     for setting, segments in results.grouped(large, lambda item: caps.get(item.action)).items():
         yield from _too_large(scope, entry, setting, segments, cap)
@@ -120,8 +119,10 @@ def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: in
 def _jobs_with_large_results(scope: Scope, setting: str, chars: int) -> bool:
     """The line that a job looks for can be in the part that is cut."""
     caps = scope.install.traits.caps
-    calls = scope.calls.of(*(scenario for scenario in scope.scenarios if scenario.is_job and not scenario.is_off))
-    return any(call.chars > _HALF * chars and caps.get(call.action) == setting for call in calls)
+    calls = scope.calls
+    positions = calls.within(*(scenario for scenario in scope.scenarios if scenario.is_job and not scenario.is_off))
+    large = positions[calls.items.column("chars")[positions] > _HALF * chars]
+    return any(caps.get(call.action) == setting for call in calls.items.examples_of(large))
 
 
 def _cap(scope: Scope, finding: Finding, setting: str, segments: Ints, is_read: Mask, chars: int) -> Proposal:
@@ -164,7 +165,7 @@ def _net_of_second_looks(
 ) -> list[Effect]:
     """A second look is one more request, and its result joins the history too."""
     ledger = scope.ledger
-    chars = scope.calls.results.chars[segments]
+    chars = scope.calls.results.chars(segments)
     is_cut = chars > cap
     segments = segments[is_cut]
     is_read = is_read[is_cut]

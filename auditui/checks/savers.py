@@ -82,7 +82,7 @@ _REACH: dict[str, Callable[[Scope, Entry, Saver], _Reach]] = {
 
 
 def _at_work(scope: Scope) -> set[str]:
-    return {name for session in scope.install.sessions for name in session.savers}
+    return {name for session in scope.install.sessions.records.examples() for name in session.savers}
 
 
 def idle_savers(scope: Scope, entry: Entry) -> Results:

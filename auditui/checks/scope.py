@@ -10,7 +10,7 @@ import numpy as np
 
 from auditui.agents.job_levers import JobLevers
 from auditui.agents.levers import Levers
-from auditui.analysis.arrays import Ints, Mask, distinct, joined
+from auditui.analysis.arrays import Ints, Mask, distinct, joined, narrowed
 from auditui.analysis.calls import Calls
 from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.layouts import Slot
@@ -112,7 +112,7 @@ class Scope:
 
     @cached_property
     def rows(self) -> Ints:
-        return self.ledger.rows(*self.scenarios)
+        return narrowed(self.ledger.rows(*self.scenarios))
 
     @cached_property
     def attended(self) -> list[Scenario]:
@@ -153,7 +153,7 @@ class Scope:
     @cached_property
     def follows_settings(self) -> Mask:
         """For each row, whether its session takes this agent's settings."""
-        by_session = np.fromiter(map(self.levers.reaches, self.ledger.sessions), np.bool_)
+        by_session = self.ledger.sessions.each(self.levers.reaches)
         follows: Mask = by_session[self.ledger.session]
         return follows
 
@@ -164,10 +164,15 @@ class Scope:
     def rows_of_runs(self, runs: Iterable[int]) -> Ints:
         return joined(self.ledger.run_rows[run] for run in runs)
 
-    @cached_property
-    def segments(self) -> Ints:
-        """Those of this install's sessions."""
-        return np.flatnonzero(self.ledger.is_of(self.scenarios)[self.ledger.segment_start])
+    def segments_with_items(self, part: Part | None = None) -> Ints:
+        """Those of this install's sessions that hold a result, a skill's body or injected text."""
+        ledger = self.ledger
+        is_chosen = ledger.segment_item >= 0
+        if part is not None:
+            is_chosen &= ledger.segment_part == part
+        segments = np.flatnonzero(is_chosen)
+        own: Ints = segments[ledger.is_of(self.scenarios)[ledger.segment_start[segments]]]
+        return own
 
     @cached_property
     def _slots(self) -> dict[Slot, Ints]:
@@ -191,25 +196,25 @@ class Scope:
         return [scenario for scenario in self.scenarios if scenario.index in present]
 
     def projects_at(self, rows: Ints) -> list[str]:
-        sessions = distinct(self.ledger.session[rows]).tolist()
-        return sorted({self.ledger.sessions[session].project for session in sessions} - {""})
+        sessions = self.ledger.sessions.examples_of(self.ledger.session[rows])
+        return sorted({session.project for session in sessions} - {""})
 
     def projects_of(self, scenarios: list[Scenario]) -> list[str]:
         return self.projects_at(self.ledger.rows(*scenarios))
 
     def roles_at(self, rows: Ints) -> list[str]:
-        sessions = distinct(self.ledger.session[rows]).tolist()
-        return sorted({self.ledger.sessions[session].role for session in sessions} - {""})
+        sessions = self.ledger.sessions.examples_of(self.ledger.session[rows])
+        return sorted({session.role for session in sessions} - {""})
 
     def rows_carrying(self, entries: Ints) -> Ints:
         return self.rows[np.isin(self.ledger.layout[self.rows], self.ledger.entry_layout[entries])]
 
     def prompt_terms(self, run: int) -> set[str]:
-        return terms(self.ledger.runs[run].prompt)
+        return terms(self.ledger.runs.example(run).prompt)
 
     def call_terms(self, run: int) -> set[str]:
         """What a run's first calls worked on."""
-        calls = self.calls.of_run(run)[:_CALLS_READ_FOR_TERMS]
+        calls = [self.calls.items.example(position) for position in self.calls.positions(run)[:_CALLS_READ_FOR_TERMS]]
         return terms(" ".join({call.label for call in calls} | {call.server for call in calls}))
 
 

@@ -120,7 +120,7 @@ class Sections:
     @cached_property
     def _in_use(self) -> str:
         """The tools that runs call, and what jobs are told."""
-        calls = self._scope.calls.of(*self._scope.scenarios)
+        calls = self._scope.calls.examples(*self._scope.scenarios)
         names = {name for call in calls for name in (call.name, call.server)}
         return "\n".join([*names, *(job.prompt for job in self._scope.live_jobs)])
 

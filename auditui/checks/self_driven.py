@@ -36,13 +36,13 @@ def _streaks(scope: Scope, starter: Starter) -> list[Streak]:
     ledger = scope.ledger
 
     def session_if_started(run: int) -> int | None:
-        return int(ledger.session[ledger.run_first[run]]) if ledger.runs[run].starter is starter else None
+        return int(ledger.session[ledger.run_first[run]]) if ledger.runs.example(run).starter is starter else None
 
     return [list(runs) for session, runs in groupby(scope.runs.tolist(), session_if_started) if session is not None]
 
 
 def self_driven_turns(scope: Scope, entry: Entry) -> Results:
-    starters = {scope.ledger.runs[run].starter for run in scope.runs.tolist()}
+    starters = {run.starter for run in scope.ledger.runs.examples_of(scope.runs)}
     if Starter.HOOK in starters:
         yield _stop_hook(scope, entry, _streaks(scope, Starter.HOOK))
     if Starter.GOAL in starters:
@@ -62,7 +62,7 @@ def _is_idle(scope: Scope, run: int) -> bool:
 
 def _usual_starter(scope: Scope, streaks: list[Streak]) -> str:
     """The hook or the agent that began most of these turns; empty where the logs name none."""
-    names = Counter(scope.ledger.runs[run].started_by for streak in streaks for run in streak)
+    names = Counter(scope.ledger.runs.example(run).started_by for streak in streaks for run in streak)
     return next((name for name, _ in names.most_common() if name), "")
 
 
@@ -74,7 +74,7 @@ def _finding(scope: Scope, entry: Entry, subject: str, title_key: str, streaks: 
     place = place_of_run(scope.ledger, longest[-1])
     facts = [
         fact("self-driven-turns.idle", idle=sum(_is_idle(scope, run) for run in runs), runs=len(runs)),
-        fact("self-driven-turns.longest", place, runs=len(longest), time=scope.ledger.runs[longest[0]].time),
+        fact("self-driven-turns.longest", place, runs=len(longest), time=scope.ledger.run_time.item(longest[0])),
     ]
     title = say(title_key, name=subject, runs=len(runs), share=scope.share_of_bill(spend))
     return scope.finding(entry, subject, title, facts, scope.scenarios_at(rows)[0], spend)

@@ -26,13 +26,13 @@ _RUNS_RECALLED = 60
 
 def _starts_another_task(scope: Scope, entry: Entry, run: int, earlier: list[int]) -> bool:
     """It says enough to stand alone, and neither its words nor its first calls take up the session's."""
-    prompt = scope.ledger.runs[run].prompt
+    prompt = scope.ledger.runs.example(run).prompt
     asked = scope.prompt_terms(run)
     if len(asked) < entry["terms"] or pattern(scope.checklist.signals.follow_up).search(prompt[:_OPENING_CHARS]):
         return False
     known: set[str] = set()
     for other in earlier[-_RUNS_RECALLED:]:
-        known |= scope.prompt_terms(other) | scope.call_terms(other) | terms(scope.ledger.runs[other].reply)
+        known |= scope.prompt_terms(other) | scope.call_terms(other) | terms(scope.ledger.runs.example(other).reply)
     worked_on = scope.call_terms(run) - asked
     if len(worked_on) >= entry["terms"] and len(worked_on & known) > entry["overlap_after_pause"] * len(worked_on):
         return False
@@ -47,8 +47,8 @@ def _new_tasks(scope: Scope, entry: Entry) -> Iterator[tuple[int, float]]:
         earlier = []
         for before, run in pairwise(own):
             earlier.append(before)
-            pause = ledger.runs[run].time - float(ledger.time[ledger.run_rows[before][-1]])
-            if pause < entry["pause_hours"] * HOUR or ledger.runs[run].starter is not Starter.USUAL:
+            pause = ledger.run_time.item(run) - float(ledger.time[ledger.run_rows[before][-1]])
+            if pause < entry["pause_hours"] * HOUR or ledger.runs.example(run).starter is not Starter.USUAL:
                 continue
             is_heavy = ledger.old[ledger.run_first[run]] >= entry["history_tokens"]
             if is_heavy and _starts_another_task(scope, entry, run, earlier):
@@ -78,7 +78,7 @@ def stale_session(scope: Scope, entry: Entry) -> Results:
     facts = []
     for run in sorted(pauses, key=lambda run: -ledger.old[ledger.run_first[run]])[:EVIDENCE_ROWS]:
         row = int(ledger.run_first[run])
-        values = {"time": ledger.runs[run].time, "tokens": ledger.old[row], "pause": pauses[run]}
+        values = {"time": ledger.run_time.item(run), "tokens": ledger.old[row], "pause": pauses[run]}
         facts.append(fact("stale-session.task", place_of_run(ledger, run), name=scope.scenario_of(row).name, **values))
     scenarios = scope.scenarios_at(starts)
     title = say("stale-session.title", tasks=len(pauses))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import PurePosixPath
 
-from auditui.analysis.arrays import Ints, ints, joined
+from auditui.analysis.arrays import Ints, joined
 from auditui.analysis.effects import CutEntries, CutSegments
 from auditui.analysis.places import place_of_segment
 from auditui.checks.checklist import Entry
@@ -20,14 +20,9 @@ from auditui.wording import fact, say
 _LEAST_CHARS_PER_TOKEN = 1.5
 
 
-def _loads(scope: Scope) -> dict[str, list[int]]:
+def _loads(scope: Scope) -> dict[str, Ints]:
     """The segments that hold each skill's body."""
-    loads: dict[str, list[int]] = {}
-    for segment in scope.segments[scope.ledger.segment_has_skill[scope.segments]].tolist():
-        item = scope.ledger.segment_item[segment]
-        if item:
-            loads.setdefault(item.skill, []).append(segment)
-    return loads
+    return scope.calls.results.grouped(scope.segments_with_items(), lambda item: item.skill or None)
 
 
 def _read_in_part(segments: Ints, keep: float) -> Effects:
@@ -38,7 +33,7 @@ def fat_skill(scope: Scope, entry: Entry) -> Results:
     """A skill is nearly all instructions, and only its author can say which of them every use needs."""
     ledger = scope.ledger
     for name, found in _loads(scope).items():
-        segments = ints(segment for segment in found if ledger.segment_tokens[segment] >= entry["tokens"])
+        segments = found[ledger.segment_tokens[found] >= entry["tokens"]]
         if not len(segments):
             continue
         times_sent, spend = ledger.resent(segments)

@@ -34,16 +34,23 @@ class _Start(NamedTuple):
 def costly_subagents(scope: Scope, entry: Entry) -> Results:
     ledger = scope.ledger
     runs = [run for helper in scope.of_kind(Kind.SUBAGENT) for run in ledger.runs_of(helper)]
-    runs = [run for run in runs if ledger.runs[run].starter is Starter.USUAL]
+    runs = [run for run in runs if ledger.runs.example(run).starter is Starter.USUAL]
     if not runs:
         raise NotApplicable(say("outcome.no-subagents"))
     yield from _chains(scope, entry, runs)
     yield from _heavy_starts(scope, entry, runs)
 
 
-def _depths(scope: Scope) -> dict[str, int]:
+def _parents(scope: Scope) -> dict[str, str]:
+    """The id of the session that started each subagent's."""
+    sessions = scope.install.sessions.records
+    parents = [session.parent for session in sessions.examples()]
+    pairs = zip(sessions.column("id"), sessions.pattern, strict=True)
+    return {session_id: parents[pattern] for session_id, pattern in pairs if parents[pattern]}
+
+
+def _depths(parents: dict[str, str]) -> dict[str, int]:
     """How many subagents deep each session is."""
-    parents = {session.id: session.parent for session in scope.install.sessions if session.parent}
     depths = {}
     for session in parents:
         above = [session]
@@ -55,16 +62,15 @@ def _depths(scope: Scope) -> dict[str, int]:
 
 def _chains(scope: Scope, entry: Entry, runs: list[int]) -> Results:
     ledger = scope.ledger
-    depths = _depths(scope)
+    parents = _parents(scope)
+    depths = _depths(parents)
     deepest = max(depths.values(), default=0)
     if deepest < entry["depth"]:
         return
-    parents = {session.parent for session in scope.install.sessions if depths.get(session.id, 0) > 1}
-    passing = [
-        run
-        for run in runs
-        if ledger.sessions[ledger.session[ledger.run_first[run]]].id in parents and scope.calls.count_by_run[run] <= 1
-    ]
+    in_between = {parent for session, parent in parents.items() if depths[session] > 1}
+    ids = ledger.sessions.values("id")
+    idle = [run for run in runs if scope.calls.count_by_run[run] <= 1]
+    passing = [run for run in idle if ids[ledger.session[ledger.run_first[run]]] in in_between]
     if len(passing) < entry["depth"]:
         return
     rows = scope.rows_of_runs(passing)
@@ -114,7 +120,8 @@ def _heavy_starts(scope: Scope, entry: Entry, runs: list[int]) -> Results:
     at_stake = ledger.spend(scope.rows_of_runs(ledger.run[firsts].tolist()))
     finding = scope.finding(entry, "subagents", title, facts, scope.scenarios_at(firsts)[0], at_stake)
     helpers = scope.of_kind(Kind.SUBAGENT)
-    called = sorted({scope.install.traits.toolsets.get(call.name, call.name) for call in scope.calls.of(*helpers)})
+    toolsets = scope.install.traits.toolsets
+    called = sorted({toolsets.get(call.name, call.name) for call in scope.calls.examples(*helpers)})
     idle = _idle_schemas(scope, called)
     inherited = np.flatnonzero(np.isin(ledger.segment_start, firsts[ledger.new[firsts] > 2 * _OWN_TASK_TOKENS]))
 

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from auditui.analysis.arrays import Ints, joined
 from auditui.analysis.effects import CutEntries
 from auditui.analysis.layouts import Slot
@@ -61,7 +63,9 @@ def server_uses(scope: Scope) -> list[ServerUse]:
             slots.setdefault(slot.server, {})[slot] = entries
     if not slots:
         return []
-    calls = Counter((call.server, call.name) for call in scope.calls.of(*scope.scenarios) if call.server)
+    made = scope.calls.items.only(scope.calls.within(*scope.scenarios))
+    served = np.flatnonzero(made.each(lambda call: bool(call.server))).tolist()
+    calls = Counter((call.server, call.name) for call in map(made.example, served))
     reliance = scope.once(Reliance)
     uses = []
     for name, own in slots.items():
@@ -227,7 +231,7 @@ def schemas_not_deferred(scope: Scope, entry: Entry) -> Results:
         if not scope.install.settings.get("deferral"):
             raise NotApplicable(say("outcome.no-such-setting"))
         return
-    called = {name for call in scope.calls.of(*scope.scenarios) for name in (call.name, call.server)}
+    called = {name for call in scope.calls.examples(*scope.scenarios) for name in (call.name, call.server)}
     deferrable = {
         slot: entries
         for slot, entries in scope.slots(Part.TOOL_SCHEMAS).items()

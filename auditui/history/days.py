@@ -12,8 +12,8 @@ from auditui.agents import discovery
 from auditui.agents.discovery import Source
 from auditui.analysis.arrays import Ints, distinct
 from auditui.analysis.budget import attended
+from auditui.analysis.grouping import group
 from auditui.analysis.prices import Prices
-from auditui.analysis.scenarios import group
 from auditui.analysis.usage import Usage
 from auditui.model.amounts import Amount
 from auditui.model.period import Period

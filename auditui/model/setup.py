@@ -5,7 +5,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from auditui.model.job import Job
-from auditui.model.usage import Action, Kind, LimitReading, Session
+from auditui.model.sessions import Sessions
+from auditui.model.usage import Action, Kind, LimitReading
 
 
 class ContextFile(Struct):
@@ -130,7 +131,7 @@ class Install(Struct):
     """Tells profiles and second homes apart."""
     title: str = ""
     version: str = ""
-    sessions: list[Session] = []
+    sessions: Sessions = field(default_factory=Sessions)
     files: dict[str, ContextFile] = {}
     skills: dict[str, Skill] = {}
     servers: dict[str, Server] = {}

@@ -1,5 +1,6 @@
 """What the logs say happened. Sizes marked "estimated" are o200k tokens guessed from text length."""
 
+from collections.abc import Sequence
 from enum import IntEnum, StrEnum
 from sys import intern
 
@@ -178,8 +179,8 @@ class Session(Struct, array_like=True, gc=False):
     continues: str = ""
     """The session whose history this one starts from without copying it."""
     requests: Requests = field(default_factory=Requests)
-    runs: tuple[Run, ...] = ()
-    items: tuple[Item, ...] = ()
+    runs: Sequence[Run] = ()
+    items: Sequence[Item] = ()
     frames: tuple[Frame, ...] = ()
     savers: tuple[str, ...] = ()
     """Token savers seen at work."""

@@ -287,6 +287,5 @@ def _predicted_fall(scope: Scope, proposal: Proposal, before: Replay, after: Rep
         whole = ledger.thinking if part is Part.REASONING else ledger.output - ledger.thinking
         fall = (before.output(rows) - after.output(rows)).sum()
     elif part is not None:
-        tokens_by_part, _ = ledger.parts
-        whole = tokens_by_part[part]
+        whole = ledger.part(part).tokens
     return round(min(1.0, float(ratio(fall, whole[rows].sum()))), 4)

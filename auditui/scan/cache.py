@@ -17,7 +17,6 @@ from auditui.wording import say
 # What is asked of every file on every audit lies in a small table of its own.
 _SCHEMA = """
     PRAGMA secure_delete = ON;
-    PRAGMA cache_size = -8000;
     CREATE TABLE IF NOT EXISTS logs (id INTEGER UNIQUE, log BLOB);
     CREATE TABLE IF NOT EXISTS stamps (id INTEGER PRIMARY KEY, stamp INTEGER, since REAL);
     CREATE TABLE IF NOT EXISTS paths (id INTEGER UNIQUE, path BLOB);
@@ -28,7 +27,7 @@ _SCHEMA = """
 """
 _WAIT_SECONDS = 2
 _LARGEST_BYTES = 2**30
-_BYTES_PER_WRITE = 8 * 2**20
+_BYTES_PER_WRITE = 4 * 2**20
 _CACHED_CODE = ("agents", "analysis", "model", "scan", "text")
 
 

@@ -225,35 +225,46 @@ class Disk:
                     folders.append(child)
             elif entry.is_dir():
                 folders.append(child)
-        return folders
+        return sorted(folders)
 
     def walk(self, name: str, pattern: str, depth: int = 6) -> Iterator[str]:
         """Paths on this machine of the files below a folder whose names match, in a stable order."""
-        for _, _, path in self._matches(name, pattern, depth):
-            yield path
+        for _, files, links in self._matches(name, pattern, depth):
+            yield from files
+            yield from links.values()
 
     def find(self, name: str, pattern: str, depth: int = 6) -> list[str]:
         """Like `walk`, as names."""
-        return sorted(f"{folder}/{file}" for folder, file, _ in self._matches(name, pattern, depth))
+        found = []
+        for folder, files, links in self._matches(name, pattern, depth):
+            found += [f"{folder}/{file}" for file in [*map(os.path.basename, files), *links]]
+        return sorted(found)
 
-    def _matches(self, root: str, pattern: str, depth: int) -> Iterator[tuple[str, str, str]]:
-        """The folder's name, the file's own name and the path of each match."""
+    def _matches(self, root: str, pattern: str, depth: int) -> Iterator[tuple[str, list[str], dict[str, str]]]:
+        """Each folder's name, the paths of its files that match, and by name those that its matching links lead to."""
         matches = re.compile(fnmatch.translate(pattern)).match
         pending = [(root, depth)]
         visited = [self.real_name(root)]
         while pending:
             folder, levels = pending.pop()
+            files = []
+            others = []
             for entry in self._entries(folder):
+                if entry.is_symlink() or entry.is_dir():
+                    others.append(entry)
+                elif matches(entry.name):
+                    files.append(entry.path)
+            links = {}
+            for entry in sorted(others, key=lambda entry: entry.name):
                 path = entry.path
-                is_folder = entry.is_dir(follow_symlinks=False)
                 if entry.is_symlink() and (matches(entry.name) or not os.path.isfile(path)):
                     path = self._new_target(f"{folder}/{entry.name}", visited)
-                    is_folder = os.path.isdir(path)
-                if is_folder:
+                if os.path.isdir(path):
                     if levels > 1 and entry.name not in _NEVER_ENTERED:
                         pending.append((f"{folder}/{entry.name}", levels - 1))
                 elif path and matches(entry.name):
-                    yield folder, entry.name, path
+                    links[entry.name] = path
+            yield folder, sorted(files), links
 
     def _new_target(self, link: str, visited: list[str]) -> str:
         """The path that a link leads to; empty if there is nothing, or nothing that a walk has not seen."""
@@ -263,18 +274,18 @@ class Disk:
         visited.append(target)
         return str(self.path(link))
 
-    def _entries(self, name: str) -> list[os.DirEntry[str]]:
+    def _entries(self, name: str) -> Iterator[os.DirEntry[str]]:
+        """In any order."""
         path = self.path(name)
         if path is None:
-            return []
+            return
         try:
             with os.scandir(path) as entries:
-                return sorted(entries, key=lambda entry: entry.name)
+                yield from entries
         except (FileNotFoundError, NotADirectoryError):
-            return []
+            return
         except OSError as error:
             self.complain(name, cause_of(error))
-            return []
 
 
 def _read_text(path: Path) -> str:

@@ -1,6 +1,5 @@
 """Streams a file of lines, plain or zstd, into a reader."""
 
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -8,13 +7,9 @@ from io import BytesIO
 from itertools import filterfalse
 from typing import Any, BinaryIO, NamedTuple
 
+from auditui.model.columns import zstd
 from auditui.scan.log import BAD_RECORD, LineReader
 from auditui.wording import say
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 __all__ = ["LINE_LIMIT", "each_line", "seal", "stream", "zstd"]
 

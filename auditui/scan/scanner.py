@@ -1,10 +1,12 @@
 """Turns paths into parsed logs: from the cache where it can, and in parallel where it pays."""
 
 import os
+import pickle
 import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import DecodeError, Struct, msgpack
@@ -28,6 +30,8 @@ _LEAST_BATCH_BYTES = 2**20
 _MOST_BATCH_BYTES = 24 * 2**20
 _MOST_WORKERS = 8
 _LOGS_PER_QUERY = 400
+_MANY_LOGS = 20_000
+"""Python gives memory back in whole blocks. What is made or loaded beside so many paths would keep theirs in use."""
 _CLOCK_SLACK_SECONDS = 3600
 
 
@@ -36,6 +40,12 @@ class _State(Struct, gc=False):
     """Changes with the file."""
     size: int
     modified: float
+
+
+class _Batch(Struct):
+    tasks: bytes
+    """Pickled."""
+    unread_bytes: int
 
 
 class Scanner:
@@ -68,6 +78,8 @@ class Scanner:
 
     def __exit__(self, *_: object) -> None:
         self._stop_workers()
+        self._recent.clear()
+        self._older.clear()
 
     def _stop_workers(self) -> None:
         if self._pool:
@@ -87,7 +99,6 @@ class Scanner:
         self.read_ahead({reader: paths}, however_old=however_old)
         decoder = msgpack.Decoder(reader.LOG)
         recent = [path for path in paths if path in self._recent]
-        # The analysis goes through sessions by time, and is far quicker when they lie in memory in that order.
         for some in _in_groups(sorted(sorted(recent), key=self._recent.__getitem__)):
             keys = list(map(id_of, some))
             stored = self.cache.logs(keys)
@@ -111,13 +122,18 @@ class Scanner:
 
     def read_ahead(self, wanted: Mapping[AnyReader, list[str]], *, however_old: bool = False) -> None:
         """Brings the cache up to date. With all agents' logs in one go, no worker waits between two agents."""
-        tasks: list[Task] = []
+        tasks = self._due(wanted, however_old)
+        batches = []
+        while some := list(islice(tasks, _MANY_LOGS)):
+            batches += _batches(sorted(some, key=lambda task: self._recent[task.path]))
+        if batches:
+            self._run(batches)
+
+    def _due(self, wanted: Mapping[AnyReader, list[str]], however_old: bool) -> Iterator[Task]:
         for reader, paths in wanted.items():
             unseen = [path for path in paths if path not in self._recent and (however_old or path not in self._older)]
             for some in _in_groups(unseen):
-                tasks += self._tasks(reader, self._look_at(reader, some, however_old))
-        if tasks:
-            self._run(sorted(tasks, key=lambda task: self._recent[task.path]))
+                yield from self._tasks(reader, self._look_at(reader, some, however_old))
 
     def _look_at(self, reader: AnyReader, paths: list[str], however_old: bool) -> dict[str, _State]:
         """The state of those that can hold something from the period."""
@@ -156,23 +172,22 @@ class Scanner:
             else:
                 yield task._replace(bookmark=self.cache.bookmark(key))
 
-    def _run(self, tasks: list[Task]) -> None:
-        size = sum(task.unread_bytes for task in tasks)
+    def _run(self, batches: list[_Batch]) -> None:
+        size = sum(batch.unread_bytes for batch in batches)
         self._bytes_known += size
-        batches = _batches(tasks, size)
         has_work_for_two = len(batches) > 1 or self._meanwhile is not None
         if size >= PARALLEL_FROM_BYTES and has_work_for_two:
             results = self._in_parallel(batches)
         else:
-            results = ([parse(task, self._sent) for task in batch] for batch in batches)
+            results = ([parse(task, self._sent) for task in pickle.loads(batch.tasks)] for batch in batches)
         for batch, entries in zip(batches, results, strict=True):
             for entry in entries:
                 self.cache.store_log(entry)
-            self._bytes_read += sum(task.unread_bytes for task in batch)
+            self._bytes_read += batch.unread_bytes
             self._progress(self._bytes_read, self._bytes_known)
         self._stop_workers()
 
-    def _in_parallel(self, batches: list[list[Task]]) -> Iterator[list[Entry]]:
+    def _in_parallel(self, batches: list[_Batch]) -> Iterator[list[Entry]]:
         import multiprocessing
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
@@ -180,10 +195,10 @@ class Scanner:
         method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
         self._pool = ProcessPoolExecutor(_workers(), multiprocessing.get_context(method), start_worker)
         try:
-            results = self._pool.map(parse_batch, batches)
-            if self._meanwhile:
+            results = self._pool.map(parse_batch, [batch.tasks for batch in batches])
+            if self._meanwhile and len(self._recent) < _MANY_LOGS:
                 self._meanwhile()
-            yield from results
+            yield from map(pickle.loads, results)
         except BrokenExecutor:
             raise AuditError(say("reading.worker-killed")) from None
 
@@ -211,10 +226,11 @@ def _workers() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
-def _batches(tasks: list[Task], size: int) -> list[list[Task]]:
+def _batches(tasks: list[Task]) -> list[_Batch]:
     """Large files and batches first and small ones last, so that workers seldom wait and all end together."""
     batches: list[list[Task]] = []
     room = 0
+    size = sum(task.unread_bytes for task in tasks)
     for task in sorted(tasks, key=lambda task: -(task.unread_bytes // _LEAST_BATCH_BYTES)):
         if room <= 0:
             batches.append([])
@@ -223,4 +239,4 @@ def _batches(tasks: list[Task], size: int) -> list[list[Task]]:
         batches[-1].append(task)
         room -= task.unread_bytes
         size -= task.unread_bytes
-    return batches
+    return [_Batch(pickle.dumps(batch), sum(task.unread_bytes for task in batch)) for batch in batches]

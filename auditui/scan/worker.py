@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import sqlite3
 import threading
@@ -114,8 +115,9 @@ def _read_lines(reader: LineReader[Any]) -> tuple[Log, Bookmark | None]:
     return log, bookmark
 
 
-def parse_batch(tasks: list[Task]) -> list[Entry]:
-    return [parse(task, _sent_by_this_worker) for task in tasks]
+def parse_batch(tasks: bytes) -> bytes:
+    """Tasks and entries wait in pickled form: as objects, a fleet's would take tens of megabytes."""
+    return pickle.dumps([parse(task, _sent_by_this_worker) for task in pickle.loads(tasks)])
 
 
 def start_worker() -> None:

@@ -96,7 +96,7 @@ def test_logged_surcharges_are_added(tmp_path):
     assert one_request(tmp_path, OPUS, inference_geo="us").totals.cost == pytest.approx(1.1 * listed(OPUS))
     searched = one_request(tmp_path, OPUS, server_tool_use={"web_search_requests": 20})
     assert searched.totals.cost == pytest.approx(listed(OPUS, web_searches=20))
-    assert searched.ledger.parts[1].sum() == pytest.approx(searched.totals.cost)
+    assert sum(searched.ledger.part(part).value.sum() for part in Part) == pytest.approx(searched.totals.cost)
 
 
 def in_tier(home, tier):
@@ -169,8 +169,8 @@ def test_a_result_is_sized_by_billed_growth_and_not_by_its_length(tmp_path):
     *_, last = (record["message"]["usage"] for record in records if record["type"] == "assistant")
     last["cache_creation_input_tokens"] += 5000
     put(tmp_path, ".claude/projects/p/one.jsonl", json_lines(records))
-    tokens, _ = Read(tmp_path).ledger.parts
-    assert tokens[Part.TOOL_RESULTS].sum() == pytest.approx(last["cache_creation_input_tokens"], rel=0.01)
+    tokens, _ = Read(tmp_path).ledger.part(Part.TOOL_RESULTS)
+    assert tokens.sum() == pytest.approx(last["cache_creation_input_tokens"], rel=0.01)
 
 
 def test_the_packaged_vocabulary_is_the_one_that_tiktoken_pins():

@@ -19,6 +19,7 @@ from auditui.model.answers import Answers
 from auditui.model.job import Job
 from auditui.model.period import Period
 from auditui.model.schedule import Schedule
+from auditui.model.sessions import Sessions
 from auditui.model.setup import Install
 from auditui.model.usage import Action, Cut, Item, Kind, Part, Piece, Request, Requests, Run, Session
 from auditui.scan.cache import Cache
@@ -191,7 +192,7 @@ def install(chats, *jobs, agent="claude-code", **fields):
     root = "~/.claude" if agent == "claude-code" else f"~/.{agent}"
     defaults = {"config_file": f"{root}/settings.json", "settings": {"storage": "sqlite"}, "home": "/home/you"}
     made = Install(agent, root, title=agent, **(defaults | fields))
-    made.sessions = [chat.session() for chat in chats]
+    made.sessions = Sessions(chat.session() for chat in chats)
     made.jobs = {each.id: each for each in jobs}
     return made
 

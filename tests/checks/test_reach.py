@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from auditui.model.sessions import Sessions
 from auditui.model.setup import Traits
 from auditui.model.usage import Action, Starter
 from tests.checks.build import Chat, audit_of, found, install, job, offered, report, runs_of, why_not
@@ -9,7 +10,7 @@ from tests.checks.build import Chat, audit_of, found, install, job, offered, rep
 
 def in_the_desktop_app(chat, **fields):
     made = install([chat], **fields)
-    made.sessions = [replace(session, client="local-agent") for session in made.sessions]
+    made.sessions = Sessions(replace(session, client="local-agent") for session in made.sessions)
     return audit_of(made).document
 
 

@@ -5,6 +5,7 @@ from auditui.agents.gemini_cli.jobs import SYNTAX as GEMINI
 from auditui.agents.system_jobs import claim_runs
 from auditui.jobs.schedulers import cron
 from auditui.model.job import JobSource
+from auditui.model.sessions import Sessions
 from auditui.model.usage import Kind, Run, Session
 from auditui.text.mask import excerpt
 from tests.jobs.support import PROMPT, monday, put, reading_of
@@ -15,8 +16,9 @@ CALL = f"cd ~/shop && claude -p '{PROMPT}'"
 def claimed(home, crontab, runs, syntax=SYNTAX, project="~/shop"):
     """The jobs, and the hours of each one's runs."""
     runs = [Run(Kind.SCRIPTED, monday(hour) + 20, excerpt(prompt, 300)) for hour, prompt in runs]
-    reading = reading_of(home, "~/.agent", cron.read(crontab), sessions=[Session(project=project, runs=runs)])
+    reading = reading_of(home, "~/.agent", cron.read(crontab), sessions=Sessions([Session(project=project, runs=runs)]))
     claim_runs(reading, syntax)
+    runs = list(reading.install.sessions.runs.records)
     jobs = list(reading.install.jobs.values())
     return jobs, [[(run.time - 20 - monday(0)) / 3600 for run in runs if run.origin == job.id] for job in jobs]
 
@@ -63,7 +65,8 @@ def test_a_desktop_task_has_its_whole_prompt_and_its_times(home):
     registry = "Library/Application Support/Claude/claude-code-sessions/a/b/scheduled-tasks.json"
     put(home, registry, '{"scheduledTasks": [{"id": "inbox", "cronExpression": "0 9 * * *", "enabled": false}]}')
     run = Run(Kind.INTERACTIVE, monday(), '<scheduled-task name="inbox" file="x">')
-    reading = reading_of(home, "~/.claude", sessions=[Session(runs=[run])])
+    reading = reading_of(home, "~/.claude", sessions=Sessions([Session(runs=[run])]))
     read_jobs(reading, [], [])
+    (run,) = reading.install.sessions.runs.records
     job = reading.install.jobs[run.origin]
     assert (run.kind, job.prompt, job.schedule.cron, job.enabled) == (Kind.CRON, "Sort the inbox.", "0 9 * * *", False)

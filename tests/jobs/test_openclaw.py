@@ -12,6 +12,7 @@ from auditui.agents.openclaw.workspaces import Workspace
 from auditui.jobs.schedule import runs_per_week
 from auditui.model.errors import Refused
 from auditui.model.job import Schedule
+from auditui.model.sessions import Sessions
 from auditui.model.steps import Manual, MoveText
 from auditui.model.usage import Kind, Run, Session
 from tests.jobs.support import Machine, monday, needs_shell, put, reading_of, write_scripts
@@ -50,7 +51,7 @@ def openclaw(home, config=None, agents=("main",), beat_minutes=30, storage="sqli
     times = [monday(number * beat_minutes / 60) for number in range(5)]
     runs = [Run(Kind.HEARTBEAT, time, origin=f"heartbeat:{agent}") for agent in agents for time in times]
     fields = {"config": config, "version": "2026.5.2", "settings": {"storage": storage}}
-    reading = reading_of(home, root, sessions=[Session(runs=runs)], **fields)
+    reading = reading_of(home, root, sessions=Sessions([Session(runs=runs)]), **fields)
     read_jobs(reading, workspaces)
     read_heartbeats(reading, workspaces)
     return reading.install.jobs, OpenClawJobLevers(reading.install, reading.disk)

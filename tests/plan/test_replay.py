@@ -27,7 +27,6 @@ from auditui.analysis.effects import (
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import Prices
 from auditui.analysis.replay import Replay
-from auditui.analysis.scenarios import group
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.period import Period
 from tests.checks.build import PRICES, WEEK, Chat, about, at, install, schema, store
@@ -42,7 +41,7 @@ LAST = np.array([2])
 def ledger(period=None):
     chat = Chat(pieces=(schema("browser", 2000),)).ask().call("make", 2000).call("ls", 1000).reply(think=400)
     period = Period(*period) if period else WEEK
-    return Ledger(group([install([chat])], period), period, Prices(PRICES, store()), TokenCounter(store()))
+    return Ledger([install([chat])], period, Prices(PRICES, store()), TokenCounter(store()))
 
 
 def base():

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import Prices
-from auditui.analysis.scenarios import group
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.period import Period
 from auditui.model.requests import Requests
+from auditui.model.sessions import Sessions
 from auditui.model.setup import Install
 from auditui.model.usage import Cut, Item, Kind, Part, Piece, Request, Run, Session, Talk
 from auditui.scan.cache import Cache
@@ -40,14 +40,14 @@ def session(*requests, items=(), frames=(LOGGED,), name="one", day=0, **fields):
 
 def ledger_of(*sessions):
     cache = Cache(cache_folder())
-    grouping = group([Install("any", "~", sessions=list(sessions))], WEEK)
-    return Ledger(grouping, WEEK, Prices({}, cache), TokenCounter(cache))
+    install = Install("any", "~", sessions=Sessions(sessions))
+    return Ledger([install], WEEK, Prices({}, cache), TokenCounter(cache))
 
 
 def booked(ledger, kind):
     """For each request."""
-    tokens, _ = ledger.talk if isinstance(kind, Talk) else ledger.parts
-    return tokens[kind].round().tolist()
+    tokens, _ = ledger.talk(kind) if isinstance(kind, Talk) else ledger.part(kind)
+    return tokens.round().tolist()
 
 
 def test_growth_is_shared_by_what_was_appended():
@@ -72,7 +72,7 @@ def test_a_fall_takes_the_oldest_results_and_leaves_a_remnant():
     assert booked(ledger, Part.TOOL_RESULTS) == [0, 3000, 5000, 4000]
     assert booked(ledger, Talk.PROMPTS) == [0, 0, 0, 100]
     (remnant,) = np.flatnonzero(ledger.segment_is_remnant)
-    assert (ledger.segment_item[remnant], ledger.segment_tokens[remnant]) == (items[0], 2000)
+    assert (ledger.item_of(remnant), ledger.segment_tokens[remnant]) == (items[0], 2000)
 
 
 def test_between_turns_thinking_goes_before_results():
@@ -145,8 +145,9 @@ STEPS = st.builds(
 def test_whatever_happens_the_parts_add_up_to_each_bill(requests, forked, size):
     parent = session(*requests, items=(result(1, size), result(2, size)), frames=(LOGGED, GUESSED))
     ledger = ledger_of(parent, session(*forked, frames=(LOGGED, GUESSED), name="fork", day=1, continues="one"))
-    tokens, value = ledger.parts
+    tokens = np.array([ledger.part(part).tokens for part in Part])
+    value = np.array([ledger.part(part).value for part in Part])
     assert tokens.min() >= 0
     assert tokens.sum(axis=0) == pytest.approx(ledger.tokens, abs=0.1)
     assert value.sum() == pytest.approx(ledger.value.sum(), rel=1e-4)
-    assert ledger.talk[0].sum(axis=0) == pytest.approx(tokens[Part.CONVERSATION], abs=0.1)
+    assert sum(ledger.talk(kind).tokens for kind in Talk) == pytest.approx(tokens[Part.CONVERSATION], abs=0.1)

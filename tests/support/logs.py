@@ -4,7 +4,6 @@ from auditui.agents import discovery
 from auditui.analysis.coverage import coverage
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import Prices
-from auditui.analysis.scenarios import group
 from auditui.analysis.tokens import TokenCounter
 from auditui.demo.script import iso, json_lines, put
 from auditui.scan.cache import Cache
@@ -25,11 +24,11 @@ class Read:
         self.installs = [install for install, _ in self.sites]
         self.install = self.installs[0]
         prices = Prices(load_settings().prices, cache)
-        self.ledger = Ledger(group(self.installs, chosen.period), chosen.period, prices, TokenCounter(cache))
+        self.ledger = Ledger(self.installs, chosen.period, prices, TokenCounter(cache))
         cache.save()
         self.totals = self.ledger.totals(self.ledger.live)
-        self.runs = self.ledger.runs
-        self.items = [item for session in self.ledger.sessions for item in session.items]
+        self.runs = list(self.ledger.runs)
+        self.items = list(self.ledger.items)
         self.coverage = [coverage(self.ledger, install, ()) for install in self.installs]
         self.notes = " ".join(note for entry in self.coverage for note in entry.notes)
         self.warnings = " ".join(warning for entry in self.coverage for warning in entry.warnings)

@@ -49,22 +49,28 @@ def read_jobs(reading: Reading, logs: list[ClaudeLog], projects: list[str]) -> N
         stored = array(reading.disk.config(f"{project}/.claude/scheduled_tasks.json"), "tasks")
         tasks |= {string(task, "id"): task for task in stored}
     desktop = _desktop_tasks(reading)
-    for session in install.sessions:
-        for run in session.runs:
-            named = _DESKTOP_PROMPT.match(run.prompt)
-            if named and run.kind is not Kind.SUBAGENT:
-                run.kind = Kind.CRON
-                run.origin = named[1]
-                run.name = named[1]
-            if run.kind is not Kind.CRON or run.origin in install.jobs:
-                continue
-            if named or run.origin in desktop:
-                install.jobs[run.origin] = _desktop_job(reading, run, desktop.get(run.origin, {}), session.project)
-            else:
-                install.jobs[run.origin] = _session_job(run, tasks.get(run.origin), session.project)
+    scheduled = install.sessions.runs_where(lambda run: run.kind is Kind.CRON or _desktop_task_of(run))
+    for _, run, project in scheduled:
+        named = _desktop_task_of(run)
+        if named:
+            run.kind = Kind.CRON
+            run.origin = named
+            run.name = named
+        if run.origin in install.jobs:
+            continue
+        if named or run.origin in desktop:
+            install.jobs[run.origin] = _desktop_job(reading, run, desktop.get(run.origin, {}), project)
+        else:
+            install.jobs[run.origin] = _session_job(run, tasks.get(run.origin), project)
+    install.sessions.store_runs(scheduled)
     for job in claim_runs(reading, SYNTAX):
         if job.call:
             _read_call(job, job.call)
+
+
+def _desktop_task_of(run: Run) -> str:
+    named = _DESKTOP_PROMPT.match(run.prompt)
+    return named[1] if named and run.kind is not Kind.SUBAGENT else ""
 
 
 def _session_job(run: Run, task: Any, project: str) -> Job:

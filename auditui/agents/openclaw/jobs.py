@@ -136,7 +136,7 @@ def read_heartbeats(reading: Reading, workspaces: dict[str, Workspace]) -> None:
     """A heartbeat is a job once its runs are seen."""
     install = reading.install
     beats: dict[str, list[float]] = {}
-    for run in (run for session in install.sessions for run in session.runs if run.kind is Kind.HEARTBEAT):
+    for _, run, _ in install.sessions.runs_where(lambda run: run.kind is Kind.HEARTBEAT):
         beats.setdefault(run.origin, []).append(run.time)
     store = _read_store(reading.disk, reading.root) if beats else _Store()
     beating = _beating_agents(install.config, workspaces, set(beats))

@@ -213,7 +213,7 @@ class OpenClawLevers(Levers):
         places = [self._cache_place(agent, model) for agent in agents for model in models]
         recipe = self._set_each([[*place, *_CACHE_KEY] for place in places], "long")
         # OpenAI then keeps prompts for a day, and Gemini stores them for a fee.
-        used = {options.model for session in self.install.sessions for options in session.requests.options}
+        used = {options.model for listed in self.install.sessions.requests.options for options in listed}
         others = sorted(model for model in used if "claude" not in model)
         if others and any("models" not in place for place in places):
             recipe.question = say("openclaw.other-caches", models=others)

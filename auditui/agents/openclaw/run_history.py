@@ -194,12 +194,15 @@ class RunHistory:
 
     def add_reviews(self) -> None:
         """The record names no model. A review replays a chat, so it takes that of the latest request before it."""
-        sessions = [session for session in self._reading.install.sessions if session.log]
+        if not self._reviews:
+            return
+        sessions = self._reading.install.sessions
+        chats = [session for session in sessions if session.log and session.runs[0].kind is not Kind.CRON]
         for review in self._reviews:
             earlier = (
                 (request.time, session.id, request.model)
-                for session in sessions
-                if session.started <= review.time and session.runs[0].kind is not Kind.CRON
+                for session in chats
+                if session.started <= review.time
                 for request in session.requests
                 if request.time <= review.time
             )
