@@ -48,8 +48,8 @@ def latest_week(source: Source, progress: Progress | None = None) -> Period | No
         period = Period.last_days(days)
         with closing(Cache(cache_folder())) as cache:
             sites = discovery.read(replace(source, period=period), cache, progress)
-        sessions = (session for install, _ in sites for session in install.sessions)
-        times = (request.time for session in sessions for request in session.requests if request.output)
+        logged = (requests for install, _ in sites for requests in install.sessions.requests)
+        times = (request.time for requests in logged for request in requests if request.output)
         latest = max(filter(period.holds, times), default=None)
         if latest is not None:
             last_day = date.fromtimestamp(latest)

@@ -8,6 +8,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from auditui.agents.base import Reading
+from auditui.model.sessions import Sessions
 from auditui.model.setup import ContextFile, Skill
 from auditui.model.usage import Action, Frame, Item, Kind, Part, Piece, Session
 from auditui.scan.names import folders_down_to, shared_folder
@@ -171,9 +172,9 @@ class Completer:
         return replace(session, project=project, frames=frames, log=log)
 
 
-def latest_version(sessions: Iterable[Session]) -> str:
-    with_version = [session for session in sessions if session.version]
-    return max(with_version, key=lambda session: session.requests[-1].time).version if with_version else ""
+def latest_version(sessions: Sessions) -> str:
+    latest = sessions.last_used(lambda session: session.version)
+    return latest.version if latest else ""
 
 
 def projects_of(reading: Reading, sessions: Iterable[Session], named_in_settings: Iterable[str] = ()) -> list[str]:

@@ -13,7 +13,7 @@ def is_plan(provider: str) -> bool:
 def plan_in_use(install: Install) -> str:
     """The provider of the configured model, or else of the latest request, if that is a plan."""
     model = install.settings.get("model", "")
-    if "/" not in model and install.sessions:
-        model = install.sessions.newest().requests[-1].model
+    if "/" not in model and (latest := install.sessions.last_started()):
+        model = latest.requests[-1].model
     provider = model.partition("/")[0]
     return provider if is_plan(provider) else ""

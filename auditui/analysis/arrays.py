@@ -69,6 +69,14 @@ def distinct(values: NDArray[Number]) -> NDArray[Number]:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
+def numbered(values: Floats, step: float) -> tuple[Floats, Ints]:
+    """The steps that these values fall in, and the number of each one's. Neighbours mostly share a step."""
+    starts = np.floor(values / step) * step
+    is_new = np.diff(starts, prepend=np.nan) != 0
+    steps, numbers = np.unique(starts[is_new], return_inverse=True)
+    return steps, numbers[np.cumsum(is_new) - 1]
+
+
 def sums(groups: Ints, values: Any, size: int) -> Floats:
     """The total of the values in each group."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)

@@ -40,7 +40,6 @@ class Bill:
         self.sessions = grouping.sessions
         self.runs = grouping.runs
         self.items = grouping.items
-        self.last_logs = grouping.last_logs
         rows = grouping.rows
         self.size = len(rows.session)
         self.session = rows.session

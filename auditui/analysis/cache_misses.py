@@ -17,15 +17,15 @@ _USUAL_DISCOUNT = 0.1
 
 def cached_rate(ledger: Ledger, rows: Ints) -> Floats:
     """What a token that is sent again costs. On a route that never caches, that is the full price."""
-    caches = np.bincount(ledger.route, ledger.read) > 0
-    rate: Floats = np.where(caches[ledger.route[rows]], ledger.rates[rows, READ], ledger.rates[rows, FRESH])
+    caches = ledger.route_reads_cache[ledger.route[rows]]
+    rate: Floats = np.where(caches, ledger.rates[rows, READ], ledger.rates[rows, FRESH])
     return rate
 
 
 def uncached_rate(ledger: Ledger, rows: Ints) -> Floats:
     """What a token costs the first time, with the fee for writing it to the cache where the route has one."""
-    writes = np.bincount(ledger.route, ledger.write) > 0
-    listed = np.where(writes[ledger.route[rows]], ledger.rates[rows, WRITE], ledger.rates[rows, FRESH])
+    writes = ledger.route_writes_cache[ledger.route[rows]]
+    listed = np.where(writes, ledger.rates[rows, WRITE], ledger.rates[rows, FRESH])
     rate: Floats = np.maximum(listed, ledger.uncached_rate[rows])
     return rate
 

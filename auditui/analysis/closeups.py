@@ -51,10 +51,9 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
     results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (value > 0))
     groups: dict[tuple[str, int], list[int]] = {}
     for segment in results[np.argsort(-value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
-        item = ledger.item_of(segment)
-        if item:
-            scenario = int(ledger.scenario[ledger.segment_start[segment]])
-            groups.setdefault((item.label or item.name, scenario), []).append(segment)
+        item = ledger.items.example(ledger.segment_item.item(segment))
+        scenario = ledger.scenario.item(ledger.segment_start.item(segment))
+        groups.setdefault((item.label or item.name, scenario), []).append(segment)
     ranked = sorted(groups.values(), key=lambda segments: -value[segments].sum())
     return [result_row(ledger, segments) for segments in ranked[:most]]
 

@@ -88,10 +88,10 @@ def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cau
 
 
 def _portion(ledger: Ledger, cause: Cause, rows: Ints, tokens: Floats, value: Floats, subject: str = "") -> Portion:
-    numbers, group = np.unique(ledger.scenario[rows], return_inverse=True)
-    weights = sums(group, value if value.any() else tokens, len(numbers))
-    largest_first = [position for position in np.argsort(-weights, kind="stable") if weights[position] > 0]
-    scenarios = [ledger.scenarios[numbers[position]] for position in largest_first]
+    weights = sums(ledger.scenario[rows], value if value.any() else tokens, len(ledger.scenarios))
+    present = np.flatnonzero(weights > 0)
+    largest_first = present[np.argsort(-weights[present], kind="stable")]
+    scenarios = [ledger.scenarios[index] for index in largest_first.tolist()]
     own = narrowed(rows[(value > 0) | (tokens > 0)])
     return Portion(cause, ledger.amount(tokens, value, rows), scenarios, own, subject)
 

@@ -27,8 +27,6 @@ class Grouping:
     """For each request: it lies in the period, and is no copy."""
     output: Floats
     """For each request, the largest count among its copies, since one can predate the final count."""
-    last_logs: dict[str, float]
-    """By install id, the time of its latest request, which can lie after the period."""
 
 
 def group(installs: list[Install], period: Period) -> Grouping:
@@ -42,13 +40,8 @@ def group(installs: list[Install], period: Period) -> Grouping:
     time = rows.column("time")
     is_original, output = _originals(rows)
     is_billed = is_original & (period.start <= time) & (time < period.end)
-    owner_of_row = owners[order][rows.session]
-    for owner in distinct(owner_of_row[time < period.start]).tolist():
+    for owner in distinct(owners[order][rows.session[time < period.start]]).tolist():
         installs[owner].has_older_logs = True
-    ends_a_session = np.diff(rows.session, append=-1) != 0
-    last_logs = {}
-    for owner, install in enumerate(installs):
-        last_logs[install.id] = float(time[ends_a_session & (owner_of_row == owner)].max(initial=-np.inf))
 
     has_spent = sums(rows.session, is_billed, len(order)) > 0
     is_kept = has_spent[rows.session]
@@ -62,7 +55,6 @@ def group(installs: list[Install], period: Period) -> Grouping:
         rows=rows.of_sessions(np.flatnonzero(has_spent)),
         is_billed=is_billed[is_kept],
         output=output[is_kept],
-        last_logs=last_logs,
     )
 
 

@@ -36,8 +36,8 @@ from auditui.model.setup import Install
 from auditui.model.usage import Item, Part, Talk
 
 _COST_PLACES = 8
-_MANY_REQUESTS = 30_000
-"""From here on, the ledger needs the memory that the vocabulary holds."""
+_MANY_REQUESTS = 70_000
+"""From here on, memory counts for more than speed: the vocabulary is unloaded, and parts are not kept."""
 
 
 class Spend(NamedTuple):
@@ -61,7 +61,9 @@ class Ledger(Usage):
         self.counter = counter
         grouping = group(installs, period)
         frames = SizedFrames(grouping, counter)
-        if len(frames.of_row) > _MANY_REQUESTS:
+        self._is_large = len(frames.of_row) > _MANY_REQUESTS
+        self._parts: dict[Part, Spend] = {}
+        if self._is_large:
             counter.unload()
         super().__init__(grouping, period, prices)
         arrivals = Arrivals(self, grouping.rows)
@@ -132,12 +134,25 @@ class Ledger(Usage):
         return alive, new
 
     @cached_property
+    def route_reads_cache(self) -> Mask:
+        return sums(self.route, self.read, len(self.routes)) > 0
+
+    @cached_property
+    def route_writes_cache(self) -> Mask:
+        return sums(self.route, self.write, len(self.routes)) > 0
+
+    @cached_property
     def thinking_per_request(self) -> Floats:
         """The mean of each run."""
         return ratio(sums(self.run, self.thinking * self.billed, len(self.runs)), self.run_rows.counts)
 
     def part(self, part: Part) -> Spend:
-        """It is worked out anew each time, since all parts together would be half of the ledger's memory."""
+        spend = self._parts.get(part) or self._work_out(part)
+        if not self._is_large:
+            self._parts[part] = spend
+        return spend
+
+    def _work_out(self, part: Part) -> Spend:
         if part in (Part.OUTPUT, Part.REASONING):
             output = self.reasoning if part is Part.REASONING else self.output - self.reasoning
             return Spend(output * self.billed, output * self.output_price)

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import msgspec
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Members
+from auditui.analysis.arrays import Floats, Members, numbered
 from auditui.analysis.price_list import Card, card_of, listed_card
 from auditui.model.period import DAY
 from auditui.scan.cache import Cache
@@ -66,7 +66,7 @@ class Prices:
         if not len(times):
             return rates
         step = _HALF_HOUR if self.card(model, tier, times[0]).varies_within_a_day else DAY
-        moments, moment = np.unique(times // step * step, return_inverse=True)
+        moments, moment = numbered(times, step)
         for start, chosen in zip(moments.tolist(), Members(moment, len(moments)), strict=True):
             card = self._card(model, tier, start)
             if card.rates:

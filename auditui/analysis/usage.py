@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, joined, narrowed, sums
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, joined, narrowed, numbered, sums
 from auditui.analysis.billing import Bill
 from auditui.analysis.prices import MILLION
 from auditui.analysis.scenarios import Scenario
@@ -148,9 +148,10 @@ class Usage(Bill):
         """The local days on which something was spent, in order."""
         times = self.time[rows]
         # Every time zone's midnight falls on a quarter of an hour, so one look-up serves all times in it.
-        quarters, quarter = np.unique(times // _QUARTER_HOUR, return_inverse=True)
-        ordinals = ints(date.fromtimestamp(start * _QUARTER_HOUR).toordinal() for start in quarters.tolist())
-        days, day = np.unique(ordinals[quarter], return_inverse=True)
+        quarters, quarter = numbered(times, _QUARTER_HOUR)
+        ordinals = ints(date.fromtimestamp(start).toordinal() for start in quarters.tolist())
+        days, day_of_quarter = np.unique(ordinals, return_inverse=True)
+        day = day_of_quarter[quarter]
         return dict(zip(map(date.fromordinal, days.tolist()), Members(day, len(days), rows), strict=True))
 
 

@@ -35,10 +35,11 @@ def windows(usage: Usage) -> dict[str, Window]:
         scenarios_of.setdefault(scenario.install.id, []).append(scenario)
     installs = [scenarios[0].install for scenarios in scenarios_of.values()]
     run_times = {name: _run_times(usage, scenarios) for name, scenarios in scenarios_of.items()}
+    last_logs = {install.id: max(install.sessions.requests.last_times) for install in installs}
     found = {}
     for install in installs:
         same_home = [other.id for other in installs if other.copied_to == install.copied_to]
-        last_log = min(usage.period.end, max(usage.last_logs[name] for name in same_home))
+        last_log = min(usage.period.end, max(last_logs[name] for name in same_home))
         home_times = np.sort(np.concatenate([run_times[name] for name in same_home]))
         own_times = run_times[install.id]
         elapsed = Period(usage.period.start, min(usage.period.end, max(time.time(), last_log)))

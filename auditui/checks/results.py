@@ -37,9 +37,8 @@ class _Form(Enum):
 
 
 def _item(scope: Scope, segment: int) -> Item:
-    item = scope.ledger.item_of(segment)
-    assert item is not None
-    return item
+    """Only its pattern."""
+    return scope.ledger.items.example(scope.ledger.segment_item.item(segment))
 
 
 def large_tool_results(scope: Scope, entry: Entry) -> Results:

@@ -5,7 +5,7 @@ import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain, starmap
+from itertools import accumulate, chain, islice, starmap
 from operator import add, attrgetter, itemgetter
 from typing import Any, Generic, Protocol, TypeVar, overload
 
@@ -73,17 +73,22 @@ class Records(_ByPosition[R]):
 
     def extend(self, records: Sequence[R]) -> None:
         for name, column in self._columns.items():
-            column.extend(list(map(attrgetter(name), records)))
-        self.pattern.extend(map(self._number_of, map(self._pattern_of, records)))
+            values = list(map(attrgetter(name), records))
+            if isinstance(column, array):
+                column.fromlist(values)  # twice as quick as `extend`
+            else:
+                column.extend(values)
+        self.pattern.fromlist(self._numbers_of(records))
 
-    def _number_of(self, pattern: tuple[Any, ...]) -> int:
-        number = self._numbers.setdefault(pattern, len(self._patterns))
-        if number == len(self._patterns):
-            self._patterns.append(pattern)
-        return number
+    def _numbers_of(self, records: Sequence[R]) -> list[int]:
+        known = self._numbers
+        numbers = [known.setdefault(pattern, len(known)) for pattern in map(self._pattern_of, records)]
+        newest_first = list(islice(reversed(known), len(known) - len(self._patterns)))
+        self._patterns += reversed(newest_first)
+        return numbers
 
     def change_pattern(self, position: int, record: R) -> None:
-        self.pattern[position] = self._number_of(self._pattern_of(record))
+        (self.pattern[position],) = self._numbers_of([record])
 
     @property
     def pattern_count(self) -> int:

@@ -1,5 +1,6 @@
 """Billed model calls. A large home has hundreds of thousands, so a session keeps its own as packed bytes."""
 
+import math
 import struct
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -84,6 +85,7 @@ PACKED_FIELDS = {
 """The numbers of a request in their order, each with its `struct` code. The position of its options follows."""
 OPTIONS_CODE = "H"
 _PACKING = struct.Struct("<" + "".join(PACKED_FIELDS.values()) + OPTIONS_CODE)
+_TIME = list(PACKED_FIELDS).index("time")
 _CUTS = tuple(Cut)
 _numbers_of = attrgetter(*PACKED_FIELDS)
 _options_of = attrgetter("model", "tier", "region", "effort")
@@ -121,6 +123,14 @@ class Requests(Struct, array_like=True, gc=False):
             position = positions.setdefault(_options_of(request), len(positions))
             records.append(_PACKING.pack(*_numbers_of(request), position))
         return cls(b"".join(records), tuple([Options(*words) for words in positions]))
+
+    @property
+    def last_time(self) -> float:
+        """That of the last one; minus infinity if there is none."""
+        if not self.data:
+            return -math.inf
+        time: float = _PACKING.unpack_from(self.data, -_PACKING.size)[_TIME]
+        return time
 
     def __len__(self) -> int:
         return len(self.data) // _PACKING.size

@@ -1,7 +1,7 @@
 """All sessions of one install."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from auditui.model.columns import Compressed, Nested, Records
@@ -15,10 +15,12 @@ class RequestColumn:
     def __init__(self) -> None:
         self.data = Compressed[bytes]()
         self.options: list[tuple[Options, ...]] = []
+        self.last_times = array("d")
 
     def extend(self, values: list[Requests]) -> None:
         self.data.extend([requests.data for requests in values])
         self.options += [requests.options for requests in values]
+        self.last_times.extend([requests.last_time for requests in values])
 
     def __getitem__(self, position: int) -> Requests:
         return Requests(self.data[position], self.options[position])
@@ -96,11 +98,17 @@ class Sessions:
                 return self.records[position]
         return None
 
-    def newest(self) -> Session:
-        """The one that started last."""
-        started = self.records.column("started")
-        position: int = started.index(max(started))
-        return self.records[position]
+    def last_started(self, positions: Iterable[int] | None = None) -> Session | None:
+        """Of those at these positions, or of all."""
+        return self._latest(range(len(self)) if positions is None else positions, self.records.column("started"))
+
+    def last_used(self, test: Callable[[Session], object] = lambda _: True) -> Session | None:
+        """Of those whose pattern passes the test."""
+        return self._latest(self.records.where(test), self.requests.last_times)
+
+    def _latest(self, positions: Iterable[int], times: Sequence[float]) -> Session | None:
+        position = max(positions, key=times.__getitem__, default=None)
+        return None if position is None else self.records[position]
 
     def runs_where(self, test: Callable[[Run], object]) -> list[PlacedRun]:
         """The test cannot see a run's time."""

@@ -131,11 +131,6 @@ class Item(Struct, array_like=True, gc=False):
     skill: str = ""
     images: int = 0
 
-    def __post_init__(self) -> None:
-        # Thousands of a job's calls can share one copy of these.
-        self.name = intern(self.name)
-        self.label = intern(self.label)
-
 
 class Run(Struct, array_like=True, gc=False):
     """What one prompt, job tick or heartbeat set off."""

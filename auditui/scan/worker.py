@@ -6,12 +6,14 @@ import pickle
 import signal
 import sqlite3
 import threading
+import time
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
 
+from auditui.model.period import DAY
 from auditui.scan.cache import Bookmark, Entry
 from auditui.scan.disk import cause_of
 from auditui.scan.lines import seal, stream
@@ -23,6 +25,8 @@ T = TypeVar("T")
 NO_STAMP = 0
 BOOKMARK_FROM_BYTES = 2**18
 """A smaller file is read again in less time than its reader's state takes to store."""
+_GROWING_SECONDS = 2 * DAY
+"""A log that has rested for longer is seldom taken up again, and is then read once more from its start."""
 _STRAY_LINES = 2
 _DAMAGED_SHARE = 0.25
 
@@ -104,7 +108,7 @@ def _read_lines(reader: LineReader[Any]) -> tuple[Log, Bookmark | None]:
             file.seek(reader.offset)
         stop = stream(reader, file)
         log: Log = reader.finish()
-        if stop.offset >= BOOKMARK_FROM_BYTES:
+        if stop.offset >= BOOKMARK_FROM_BYTES and time.time() - os.fstat(file.fileno()).st_mtime < _GROWING_SECONDS:
             # A path need not be valid Unicode, and texts are stored apart.
             state = replace(reader, path="", texts=dict.fromkeys(reader.texts))
             bookmark = Bookmark(stop.offset, seal(file, stop.offset), msgpack.encode(state))

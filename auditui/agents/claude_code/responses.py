@@ -9,7 +9,7 @@ from auditui.agents.claude_code.chain import WARM_UP, Chain, Response
 from auditui.agents.claude_code.records import Block, Line, Message, Usage
 from auditui.agents.recorder import epoch
 from auditui.model.usage import Kind, Request
-from auditui.text.size import checksum_of
+from auditui.text.size import checksum, checksum_of
 
 _RECENT_RESPONSES = 32
 _USUAL_TIERS = (None, "", "standard", "default", "auto")
@@ -44,7 +44,7 @@ def continued(chain: Chain, record: Line, message: Message, usage: Usage) -> Res
 def first_line(chain: Chain, record: Line, message: Message, usage: Usage) -> Response:
     """Bills a new request. Copies of it in other files have the same ids, time and input."""
     name = _name(record, message)
-    key = checksum_of(name, record.request_id or record.timestamp, usage.input)
+    key = checksum(f"{name} {record.request_id or record.timestamp} {usage.input}")
     request = Request(key, epoch(record.timestamp), 0, 0, 0, 0, model=message.model or "unknown")
     request.effort = record.effort if isinstance(record.effort, str) else ""
     if chain.run < 0 and chain.parent:  # 2.0 logs no prompt for a warm-up

@@ -95,7 +95,7 @@ def _with_role(reading: Reading, session: Session, path: str) -> Session:
 
 
 def _servers_last_sent(install: Install) -> set[str]:
-    latest = max(install.sessions, key=lambda session: session.requests[-1].time, default=Session())
+    latest = install.sessions.last_used() or Session()
     return {piece.server for frame in latest.frames for piece in frame}
 
 
@@ -103,8 +103,8 @@ def _describe(reading: Reading) -> None:
     """Fills in the traits and the effective settings. The latest chat shows what is really in force."""
     install = reading.install
     config = layers.effective(install)
-    chats = [session for session in install.sessions if session.runs[0].kind is Kind.INTERACTIVE]
-    latest = max(chats or install.sessions, key=lambda session: session.started, default=None)
+    chats = [position for position, runs in enumerate(install.sessions.runs) if runs[0].kind is Kind.INTERACTIVE]
+    latest = install.sessions.last_started(chats or None)
     frame = latest.frames[-1] if latest else ()
     model = latest.requests[-1].model if latest else ""
     sent = {piece.name for piece in frame}

@@ -6,7 +6,6 @@ from auditui.agents.recorder import epoch
 from auditui.model.setup import Install
 from auditui.model.usage import LimitReading
 from auditui.scan.decoding import decode, decoder_of
-from auditui.text.size import checksum
 from auditui.wording import say
 
 _FULL_PERCENT = 100
@@ -37,13 +36,13 @@ class Meter(Struct):
     readings: list[LimitReading] = []
     plan: str = ""
     time: float = 0
-    last_seen: int = 0
+    last_seen: bytes = b""
 
     def note(self, logged: Raw, timestamp: str | None) -> None:
         written = bytes(logged)
-        if not written.startswith(b"{") or checksum(written) == self.last_seen:
+        if written == self.last_seen or not written.startswith(b"{"):
             return
-        self.last_seen = checksum(written)
+        self.last_seen = written
         limits = decode(_LIMITS, written)
         self.time = epoch(timestamp)
         self.plan = limits.plan_type or self.plan

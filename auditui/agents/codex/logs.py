@@ -20,7 +20,7 @@ from auditui.agents.recorder import epoch, time_if_any
 from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Request, Run, Session
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import LineReader, Log
-from auditui.text.size import checksum_of, estimate
+from auditui.text.size import checksum, checksum_of, estimate
 
 _LINES = decoder_of(Line)
 _DEFERRING_MODELS = re.compile(r"gpt-(?:5\.[5-9]|[6-9])")
@@ -66,7 +66,7 @@ def _with_roots_inline(listing: str) -> str:
 
 def count_key(thread: str, mark: int) -> int:
     """The key of a request that only a `token_count` records. Unrelated threads can have equal numbers."""
-    return checksum_of(thread, mark)
+    return checksum(f"{thread} {mark}")
 
 
 class CodexLog(Log):

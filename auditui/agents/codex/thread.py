@@ -19,7 +19,7 @@ _SKILL_NAME = re.compile(r"<name>(.*?)</name>")
 _AUTOMATION = re.compile(
     r"^Automation ID: (?P<job>\S+)|<automation_id>(?P<heartbeat>.*?)</automation_id>", re.MULTILINE
 )
-_EXIT_CODE = re.compile(r'(?:exited with code|Exit code:|"exit_code":) ?(\d+)')
+_EXIT_CODE = re.compile(r'xit(?:ed with code| code:|_code":) ?(\d+)')  # a fixed start is quick to search for
 _NOT_PROMPTS = ("turn_aborted", "subagent_notification", "user_action", "user_shell_command", "image")
 _HEADER_CHARS = 300
 _NAMING_CHARS = 40
@@ -130,7 +130,9 @@ class Thread(Recorder):
 
     def _prompt(self, time: float, prompt: str) -> None:
         self.has_answered = False
-        automation = _AUTOMATION.search(prompt, 0, _HEADER_CHARS) if self.kind is not Kind.SUBAGENT else None
+        automation = None
+        if self.kind is not Kind.SUBAGENT and "utomation" in prompt[:_HEADER_CHARS]:
+            automation = _AUTOMATION.search(prompt, 0, _HEADER_CHARS)
         if automation and automation["job"]:
             self.begin(Kind.CRON, time, prompt, automation["job"], automation["job"])
         elif automation:
