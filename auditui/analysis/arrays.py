@@ -69,6 +69,13 @@ def distinct(values: NDArray[Number]) -> NDArray[Number]:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
+def without_repeats(table: Floats) -> tuple[Floats, Ints]:
+    """The rows that differ from the one above, and for each row its number among those."""
+    is_new = np.ones(len(table), np.bool_)
+    is_new[1:] = (table[1:] != table[:-1]).any(axis=1)
+    return table[is_new], narrowed(np.cumsum(is_new) - 1)
+
+
 def numbered(values: Floats, step: float) -> tuple[Floats, Ints]:
     """The steps that these values fall in, and the number of each one's. Neighbours mostly share a step."""
     starts = np.floor(values / step) * step

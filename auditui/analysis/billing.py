@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, narrowed, ratio
+from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, narrowed, ratio, without_repeats
 from auditui.analysis.grouping import Grouping
 from auditui.analysis.prices import FRESH, OUTPUT, READ, REGION_MARKUPS, TOKEN_CLASSES, WRITE, WRITE_1H, Prices
 from auditui.analysis.rows import Rows
@@ -48,7 +48,7 @@ class Bill:
         self._read_places(grouping)
         self._read_counts(grouping)
         self._read_routes(rows)
-        self._price(as_floats(rows.column("logged_cost")))
+        self._rate_table, self._rate_number = without_repeats(self._price(as_floats(rows.column("logged_cost"))))
 
     def _read_places(self, grouping: Grouping) -> None:
         column = grouping.rows.column
@@ -105,21 +105,30 @@ class Bill:
         names = [each.region for each in self._options]
         return {names[chosen] for chosen in np.unique(self._chosen_options[rows]).tolist()} - {""}
 
-    def _price(self, logged_cost: Floats) -> None:
+    def rates(self, rows: Ints | slice = _EVERY_ROW) -> Floats:
+        """Dollars per token, by request and token class."""
+        return self._rate_table[self._rate_number[rows]]
+
+    def rate(self, token_class: int, rows: Ints | slice = _EVERY_ROW) -> Floats:
+        return self._rate_table[:, token_class][self._rate_number[rows]]
+
+    def _price(self, logged_cost: Floats) -> Floats:
+        """Returns the rates of every request."""
         self.has_assumed_hour: Mask = np.zeros(self.size, np.bool_)
         """Its cache write is priced for one hour because the settings ask for that."""
         for install in {scenario.install.id: scenario.install for scenario in self.scenarios}.values():
             if install.hour_cache_set is not None:
                 self._assume_hour_cache(install, install.hour_cache_set)
-        self.rates = np.zeros((self.size, TOKEN_CLASSES))
+        rates = np.zeros((self.size, TOKEN_CLASSES))
         for model, tier, rows in self._rows_by_route():
-            self.rates[rows] = self.rates_on(model, tier, rows)
-        self._find_faster_tiers(logged_cost)
-        self._use_logged_costs(logged_cost)
-        self.priced: Mask = ~np.isnan(self.rates[:, FRESH])
-        known = float(np.nansum(self.cost_at(self.rates, _EVERY_ROW) * self.billed))
-        self.rates[~self.priced] = float(ratio(known, self.tokens[self.priced].sum())) or _RANKING_DOLLARS_PER_TOKEN
-        self.value = self.cost_at(self.rates, _EVERY_ROW) * self.billed
+            rates[rows] = self.rates_on(model, tier, rows)
+        self._find_faster_tiers(rates, logged_cost)
+        self._use_logged_costs(rates, logged_cost)
+        self.priced: Mask = ~np.isnan(rates[:, FRESH])
+        known = float(np.nansum(self.cost_at(rates, _EVERY_ROW) * self.billed))
+        rates[~self.priced] = float(ratio(known, self.tokens[self.priced].sum())) or _RANKING_DOLLARS_PER_TOKEN
+        self.value = self.cost_at(rates, _EVERY_ROW) * self.billed
+        return rates
 
     def _rows_by_route(self) -> Iterator[tuple[str, str, Ints]]:
         for (model, tier), rows in zip(list(self.routes), Members(self.route, len(self.routes)), strict=True):
@@ -139,30 +148,30 @@ class Bill:
         self.has_assumed_hour |= is_own & (self.write > 0)
         self.write_1h = np.where(is_own, self.write, self.write_1h)
 
-    def _find_faster_tiers(self, logged_cost: Floats) -> None:
+    def _find_faster_tiers(self, rates: Floats, logged_cost: Floats) -> None:
         """An agent that does not log the tier can still log the cost of it."""
         self.has_inferred_tier: Mask = np.zeros(self.size, np.bool_)
-        is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(self.rates, _EVERY_ROW)
+        is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(rates, _EVERY_ROW)
         if not is_dearer.any():
             return
         for model, logged_tier, own in self._rows_by_route():
             for tier in () if logged_tier else _FASTER_TIERS:
                 rows = own[is_dearer[own] & ~self.has_inferred_tier[own]]
-                rates = self.rates_on(model, tier, rows)
-                fits = np.isclose(self.cost_at(rates, rows), logged_cost[rows], rtol=_SAME_COST, atol=0)
+                in_tier = self.rates_on(model, tier, rows)
+                fits = np.isclose(self.cost_at(in_tier, rows), logged_cost[rows], rtol=_SAME_COST, atol=0)
                 if fits.any():
                     if (model, tier) not in self.routes:
                         self.routes.append((model, tier))
                     self.route[rows[fits]] = self.routes.index((model, tier))
-                    self.rates[rows[fits]] = rates[fits]
+                    rates[rows[fits]] = in_tier[fits]
                     self.has_inferred_tier[rows[fits]] = True
 
-    def _use_logged_costs(self, logged_cost: Floats) -> None:
+    def _use_logged_costs(self, rates: Floats, logged_cost: Floats) -> None:
         """A logged cost of 0 is no price: agents write it for a model that they do not know."""
-        self.has_logged_price: Mask = np.isnan(self.rates[:, FRESH]) & (logged_cost > 0)
+        self.has_logged_price: Mask = np.isnan(rates[:, FRESH]) & (logged_cost > 0)
         rows = np.flatnonzero(self.has_logged_price)
         usual = np.tile(_USUAL_PROPORTIONS, (len(rows), 1))
-        self.rates[rows] = usual * ratio(logged_cost[rows], self.cost_at(usual, rows))[:, np.newaxis]
+        rates[rows] = usual * ratio(logged_cost[rows], self.cost_at(usual, rows))[:, np.newaxis]
 
     def rates_on(self, model: str, tier: str, rows: Ints) -> Floats:
         """What these requests would pay per token of each class on any model and tier; NaN if it has no price.

@@ -18,14 +18,14 @@ _USUAL_DISCOUNT = 0.1
 def cached_rate(ledger: Ledger, rows: Ints) -> Floats:
     """What a token that is sent again costs. On a route that never caches, that is the full price."""
     caches = ledger.route_reads_cache[ledger.route[rows]]
-    rate: Floats = np.where(caches, ledger.rates[rows, READ], ledger.rates[rows, FRESH])
+    rate: Floats = np.where(caches, ledger.rate(READ, rows), ledger.rate(FRESH, rows))
     return rate
 
 
 def uncached_rate(ledger: Ledger, rows: Ints) -> Floats:
     """What a token costs the first time, with the fee for writing it to the cache where the route has one."""
     writes = ledger.route_writes_cache[ledger.route[rows]]
-    listed = np.where(writes, ledger.rates[rows, WRITE], ledger.rates[rows, FRESH])
+    listed = np.where(writes, ledger.rate(WRITE, rows), ledger.rate(FRESH, rows))
     rate: Floats = np.maximum(listed, ledger.uncached_rate[rows])
     return rate
 
@@ -60,7 +60,7 @@ def find_misses(ledger: Ledger, rows: Ints, least_tokens: float) -> Misses:
     missed = (lost >= least_tokens) & (lost > reusable / 2)
     lost = np.where(missed, lost, 0)
     paid = ledger.uncached_rate[rows]
-    cached = np.where(ledger.priced[rows], ledger.rates[rows, READ], _USUAL_DISCOUNT * paid)
+    cached = np.where(ledger.priced[rows], ledger.rate(READ, rows), _USUAL_DISCOUNT * paid)
     gap = ledger.time[rows] - ledger.time[rows - 1]
     return Misses(rows, gap, missed, lost, lost * np.maximum(paid - cached, 0))
 

@@ -77,7 +77,7 @@ class Ceilings:
     def _at_lower_prices(self, rows: Ints, gone: Floats) -> Reprice:
         """Some models charge more for every token of a long prompt."""
         ledger = self._ledger
-        rates = ledger.rates[rows]
+        rates = ledger.rates(rows)
         for route in np.unique(ledger.route[rows]).tolist():
             is_own = ledger.route[rows] == route
             own = rows[is_own]
@@ -85,8 +85,8 @@ class Ceilings:
             long = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own])
             short = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own] - gone[is_own])
             rates[is_own] *= np.divide(short, long, out=np.ones_like(long), where=short < long)
-        saved = ledger.cost_at(ledger.rates[rows] - rates, rows)
-        return Reprice(rows, 1 - ratio(saved, ledger.cost_at(ledger.rates[rows], rows)))
+        saved = ledger.cost_at(ledger.rates(rows) - rates, rows)
+        return Reprice(rows, 1 - ratio(saved, ledger.cost_at(ledger.rates(rows), rows)))
 
     def _compact(
         self, stretch: _Stretch, ceiling: float, smallest: float, compaction: Compaction

@@ -11,6 +11,7 @@ from auditui.analysis.calls import Results, is_file_read
 from auditui.analysis.ledger import Ledger, Spend
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tiers import standard_share
+from auditui.analysis.usage import amount_of
 from auditui.model.amounts import Amount
 from auditui.model.drivers import Cause
 from auditui.model.usage import Action, Item, Kind, Part, Starter, Talk
@@ -23,6 +24,7 @@ _VALUE = 1
 """The two lines of a spend or a share, which have a column for each request."""
 LEAST_MISS_TOKENS = 4000
 _PAUSE_SECONDS = 300
+_ROUNDING_DOLLARS = 1e-9
 _CAUSE_OF_PART = {
     Part.CONTEXT_FILES: Cause.CONTEXT_FILES,
     Part.SKILLS: Cause.SKILLS,
@@ -61,7 +63,8 @@ def divide(ledger: Ledger, results: Results, scenarios: list[Scenario]) -> list[
     for cause, subject, own in _whole_runs(ledger, scenarios):
         own = own[~is_taken[own]]
         is_taken[own] = True
-        portions.append(_portion(ledger, cause, own, ledger.tokens[own], ledger.value[own], subject))
+        account = _Account(ledger, own).book(ledger.tokens[own], ledger.value[own])
+        portions.append(account.portion(cause, subject))
     rest = rows[~is_taken[rows]]
     if len(rest):
         portions += _Work(ledger, results, rest).portions()
@@ -87,13 +90,40 @@ def _whole_runs(ledger: Ledger, scenarios: list[Scenario]) -> Iterator[tuple[Cau
             yield Cause.SCRIPTS, head.name, ledger.rows(*members)
 
 
-def _portion(ledger: Ledger, cause: Cause, rows: Ints, tokens: Floats, value: Floats, subject: str = "") -> Portion:
-    weights = sums(ledger.scenario[rows], value if value.any() else tokens, len(ledger.scenarios))
-    present = np.flatnonzero(weights > 0)
-    largest_first = present[np.argsort(-weights[present], kind="stable")]
-    scenarios = [ledger.scenarios[index] for index in largest_first.tolist()]
-    own = narrowed(rows[(value > 0) | (tokens > 0)])
-    return Portion(cause, ledger.amount(tokens, value, rows), scenarios, own, subject)
+class _Account:
+    """What is booked to one cause. It keeps sums only, since a large home has many causes and very many requests."""
+
+    def __init__(self, ledger: Ledger, rows: Ints) -> None:
+        self._ledger = ledger
+        self._rows = rows
+        self._is_in = np.zeros(len(rows), np.bool_)
+        self._tokens = np.zeros(len(ledger.scenarios))
+        self._value = np.zeros(len(ledger.scenarios))
+        """Both by scenario."""
+        self._unpriced_tokens = 0.0
+        self._cost = 0.0
+
+    def book(self, tokens: Floats, value: Floats) -> "_Account":
+        """Both have an entry for each of its rows."""
+        scenario = self._ledger.scenario[self._rows]
+        priced = self._ledger.priced[self._rows]
+        self._is_in |= (value > 0) | (tokens > 0)
+        self._tokens += sums(scenario, tokens, len(self._tokens))
+        self._value += sums(scenario, value, len(self._value))
+        self._unpriced_tokens += float(tokens[~priced].sum())
+        self._cost += float(value[priced].sum())
+        return self
+
+    def scenarios(self) -> list[Scenario]:
+        """Largest first."""
+        weights = self._value if self._value.any() else self._tokens
+        present = np.flatnonzero(weights > 0)
+        largest_first = present[np.argsort(-weights[present], kind="stable")]
+        return [self._ledger.scenarios[index] for index in largest_first.tolist()]
+
+    def portion(self, cause: Cause, subject: str = "") -> Portion:
+        spend = amount_of(float(self._tokens.sum()), float(self._value.sum()), self._unpriced_tokens, self._cost)
+        return Portion(cause, spend, self.scenarios(), narrowed(self._rows[self._is_in]), subject)
 
 
 def cause_of_result(item: Item) -> tuple[Cause, str]:
@@ -115,13 +145,12 @@ class _Work:
         self._ledger = ledger
         self._results = results
         self._rows = rows
-        self._booked: dict[Cause, Floats] = {}
-        """Tokens and value of each request, by cause."""
+        self._accounts: dict[Cause, _Account] = {}
+        self._booked_value = np.zeros(len(rows))
 
     def portions(self) -> list[Portion]:
         """Surcharges have a value and no tokens of their own."""
         ledger = self._ledger
-        rows = self._rows
         standard = self._book_tier()
         self._book_output(standard)
         input_kept = self._book_lost_caches(standard)
@@ -133,14 +162,17 @@ class _Work:
         results = all_results * history_kept
         self._book_fees(results)
         by_tool = self._split_results(results)
-        booked = [_portion(ledger, cause, rows, *spend) for cause, spend in self._booked.items()]
+        booked = [account.portion(cause) for cause, account in self._accounts.items()]
         return [*booked, *by_tool]
 
     def _own(self, spend: Spend) -> Floats:
         return np.array([spend.tokens[self._rows], spend.value[self._rows]])
 
     def _book(self, cause: Cause, spend: Floats) -> None:
-        self._booked[cause] = self._booked.get(cause, 0) + spend
+        if cause not in self._accounts:
+            self._accounts[cause] = _Account(self._ledger, self._rows)
+        self._accounts[cause].book(spend[_TOKENS], spend[_VALUE])
+        self._booked_value += spend[_VALUE]
 
     def _book_surcharge(self, cause: Cause, value: Floats) -> None:
         self._book(cause, np.array([np.zeros(len(value)), value]))
@@ -217,11 +249,12 @@ class _Work:
                 self._book(cause, results * share)
             elif share > 0:
                 starts = ledger.segment_start[segments]
-                where = _portion(ledger, cause, starts, weights[segments], weights[segments]).scenarios
+                where = _Account(ledger, starts).book(weights[segments], weights[segments]).scenarios()
                 portions.append(Portion(cause, whole.per(1 / share), where, self._rows, subject, segments))
         return portions
 
     def _book_fees(self, results: Floats) -> None:
         """Fees that belong to no token, such as those for web searches."""
-        booked = sum(spend[_VALUE] for spend in self._booked.values()) + results[_VALUE]
-        self._book_surcharge(Cause.UNEXPLAINED, np.maximum(self._ledger.value[self._rows] - booked, 0))
+        booked = self._booked_value + results[_VALUE]
+        fees = self._ledger.value[self._rows] - booked
+        self._book_surcharge(Cause.UNEXPLAINED, np.where(fees > _ROUNDING_DOLLARS, fees, 0))

@@ -34,6 +34,8 @@ from auditui.model.amounts import Amount
 from auditui.model.period import Period
 from auditui.model.setup import Install
 from auditui.model.usage import Item, Part, Talk
+from auditui.text import blocks
+from auditui.text.mask import mask
 
 _COST_PLACES = 8
 _MANY_REQUESTS = 70_000
@@ -64,6 +66,7 @@ class Ledger(Usage):
         self._is_large = len(frames.of_row) > _MANY_REQUESTS
         self._parts: dict[Part, Spend] = {}
         if self._is_large:
+            _count_context_files(installs, counter)
             counter.unload()
         super().__init__(grouping, period, prices)
         arrivals = Arrivals(self, grouping.rows)
@@ -111,15 +114,15 @@ class Ledger(Usage):
     def _price_layers(self) -> None:
         history, self.new = self.history(self.segment_tokens, self.segment_end)
         self.old = history - self.new
-        self.uncached_rate = ratio(self.uncached_cost_at(self.rates, slice(None)), self.prompt - self.read)
-        self.output_price = self.rates[:, OUTPUT] * self.billed
+        self.uncached_rate = ratio(self.uncached_cost_at(self.rates(), slice(None)), self.prompt - self.read)
+        self.output_price = self.rate(OUTPUT) * self.billed
         self.fixed_price = self._mean_price(self.fixed, self.read)
         self.old_price = self._mean_price(self.old, self.read - self.fixed)
         self.new_price = self._mean_price(self.new, self.read - self.fixed - self.old)
 
     def _mean_price(self, layer: Floats, cache_left: Floats) -> Floats:
         cached = np.clip(cache_left, 0, layer)
-        cost = cached * self.rates[:, READ] + (layer - cached) * self.uncached_rate
+        cost = cached * self.rate(READ) + (layer - cached) * self.uncached_rate
         return ratio(cost, layer) * self.billed
 
     def history(self, tokens: Floats, ends: Ints, chosen: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
@@ -262,6 +265,14 @@ class Ledger(Usage):
     @cached_property
     def _is_unpriced(self) -> Mask:
         return ~self.priced
+
+
+def _count_context_files(installs: list[Install], counter: TokenCounter) -> None:
+    """The checks will ask for these, and would load the vocabulary again when memory is fullest."""
+    for install in installs:
+        for file in install.files.values():
+            for block in blocks.split(mask(file.text)):
+                counter.count(block.text)
 
 
 def _continued(grouping: Grouping) -> dict[int, int]:

@@ -40,7 +40,7 @@ def tallies(ledger: Ledger, facts: RunFacts, edits: EditTimes) -> dict[int, list
     whole_parts = rounded_to_total(parts, tokens).T.tolist()
     requests = groups.sum(ledger.calls)
     weight = groups.sum(ledger.value)
-    list_weight = groups.sum(ledger.tokens * ledger.rates[:, FRESH])
+    list_weight = groups.sum(ledger.tokens * ledger.rate(FRESH))
     failed = groups.sum_of_runs(facts.failed)
     undelivered = groups.sum_of_runs(facts.undelivered)
     delivered = groups.sum_of_runs(facts.delivered)

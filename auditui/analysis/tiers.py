@@ -13,7 +13,7 @@ def price_share(ledger: Ledger, rows: Ints, model: str, tier: str) -> Floats | N
     cost = ledger.cost_at(ledger.rates_on(model, tier, rows), rows)
     if np.isnan(cost).any() or not ledger.priced[rows].all():
         return None
-    as_it_ran = ledger.cost_at(ledger.rates[rows], rows)
+    as_it_ran = ledger.cost_at(ledger.rates(rows), rows)
     return np.where(as_it_ran > 0, ratio(cost, as_it_ran), 1)
 
 

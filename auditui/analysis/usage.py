@@ -139,7 +139,7 @@ class Usage(Bill):
         hour = self.write_1h[rows]
         classes = (self.fresh[rows], self.read[rows], self.write[rows] - hour, hour, self.output[rows])
         means = []
-        for rates, tokens in zip(self.rates[rows].T, classes, strict=True):
+        for rates, tokens in zip(self.rates(rows).T, classes, strict=True):
             mean = float(np.average(rates, weights=tokens + _NEXT_TO_NOTHING))
             means.append(round(MILLION * mean, _DOLLAR_PLACES))
         return means

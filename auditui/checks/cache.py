@@ -76,7 +76,7 @@ def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposa
         finding.note = say("note.cache-price-unknown")
         return finding
     # With a cache, what is new in each prompt costs the fee for writing it.
-    fees = (ledger.prompt[rows] - misses.lost) * np.maximum(ledger.rates[rows, WRITE] - ledger.uncached_rate[rows], 0)
+    fees = (ledger.prompt[rows] - misses.lost) * np.maximum(ledger.rate(WRITE, rows) - ledger.uncached_rate[rows], 0)
     return Proposal(
         finding=finding,
         wording="fix-use-cache",
@@ -97,14 +97,14 @@ def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
     title = say("cache-loss.idle", times=len(misses.rows), tokens=misses.lost.sum())
     finding = _finding(scope, entry, "idle cache", title, misses)
     rows = scope.rows
-    dearer = ledger.rates[:, WRITE_1H] - ledger.rates[:, WRITE]
+    dearer = ledger.rate(WRITE_1H) - ledger.rate(WRITE)
     short_writes = ledger.write - ledger.write_1h
     helped = misses.only((misses.gap < HOUR) & (short_writes[misses.rows] * dearer[misses.rows] > 0))
     if not len(helped.rows):
         finding.note = say("note.no-longer-cache")
         return finding
     fees: Floats = (short_writes * dearer)[rows]
-    spared = helped.lost * (ledger.rates[helped.rows, WRITE_1H] - ledger.rates[helped.rows, READ])
+    spared = helped.lost * (ledger.rate(WRITE_1H, helped.rows) - ledger.rate(READ, helped.rows))
     gains = sums(np.searchsorted(rows, helped.rows), spared, len(rows))
 
     def given(hits: float) -> list[Effect]:

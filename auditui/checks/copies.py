@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from auditui.analysis.arrays import joined
@@ -110,7 +111,7 @@ def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
     copies = []
     for section in candidates:
         own = shingles(section.block.body)
-        shared = Counter(other for shingle in own for other in holders.get(shingle, ()))
+        shared = Counter(chain.from_iterable(filter(None, map(holders.get, own))))
         alike = [other for other, count in shared.most_common() if count >= entry["alike"] * len(own)]
         found = [_as_copy(readers, section, other) for other in alike if _is_repeated(entry, readers, section, other)]
         if found:

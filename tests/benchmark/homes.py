@@ -39,7 +39,7 @@ def _conversations(form, chats, turns, job_runs, jobs=_JOBS):
         yield Conversation(f"run-{number}", model, [turn])
 
 
-def _write(home, form, shape):
+def write(home, form, shape):
     WRITERS[form](home, _conversations(form, *shape))
 
 
@@ -54,5 +54,5 @@ def build(folder):
         if not home.exists():
             # Elsewhere, since the peak memory of a command would otherwise start from this process's.
             with ProcessPoolExecutor(1) as pool:
-                pool.submit(_write, home, form, shape).result()
+                pool.submit(write, home, form, shape).result()
         yield f"{form}, {size}", home

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from auditui.agents.base import Reading
-from auditui.agents.guests import Hosted, add_hosted
+from auditui.agents.guests import Handover, Hosted, add_hosted
 from auditui.agents.openclaw.chats import Chat, chat_of
 from auditui.agents.openclaw.frames import Framer
 from auditui.agents.openclaw.jobs import heartbeat_id
@@ -16,9 +17,29 @@ from auditui.agents.openclaw.logs import DatabaseReader, Entry, FileReader, Inde
 from auditui.agents.openclaw.run_history import RunHistory
 from auditui.agents.openclaw.transcript import Transcript
 from auditui.agents.openclaw.workspaces import Workspace
+from auditui.model.sessions import Sessions
 from auditui.model.usage import Kind, Run, Session
 
 _NO_ENTRY = Entry()
+
+
+class _Parent(Struct, gc=False):
+    """A session that can have started a subagent."""
+
+    started: float
+    id: str
+    project: str
+    key: str
+    has_chat: bool
+
+
+class _Subagent(Struct, gc=False):
+    """Its session waits in packed form until its parent is known."""
+
+    started: float
+    entry: Entry
+    handovers: tuple[Handover, ...]
+    position: int
 
 
 def database_of(reading: Reading, folder: str) -> list[str]:
@@ -84,9 +105,9 @@ class SessionBuilder:
         self._has_siblings = has_siblings
         self._hosted: list[Hosted] = []
         self._guest_folders = [("codex", folder) for folder in reading.disk.children(f"{reading.root}/cli-auth/codex")]
-        self._subagents: list[tuple[Hosted, Entry]] = []
-        self._chats: list[tuple[Session, Entry]] = []
-        """The sessions that can have started a subagent."""
+        self._subagents: list[_Subagent] = []
+        self._subagent_sessions = Sessions()
+        self._parents: list[_Parent] = []
 
     def add_store(self, store: Store, framer: Framer) -> None:
         self._guest_folders += store.guest_folders()
@@ -98,14 +119,16 @@ class SessionBuilder:
             if handovers and entry.guest_sessions:
                 handovers = tuple(replace(each, sessions=each.sessions or entry.guest_sessions) for each in handovers)
             if session.runs[-1].kind is Kind.SUBAGENT:
-                self._subagents.append((Hosted(session, handovers), entry))
+                self._subagents.append(_Subagent(session.started, entry, handovers, len(self._subagents)))
+                self._subagent_sessions.append(session)
                 continue
             if handovers:
                 self._hosted.append(Hosted(session, handovers))
             else:
                 session = self._reading.add(session)
-            if entry.key or _has_chat(session):
-                self._chats.append((session, entry))
+            has_chat = _has_chat(session)
+            if entry.key or has_chat:
+                self._parents.append(_Parent(session.started, session.id, session.project, entry.key, has_chat))
             logged_folder = transcript.session.project
         self._reading.disk.name(logged_folder)  # which shows the system and the home that it ran in
         for session_id, entry in store.entries.items():
@@ -145,21 +168,23 @@ class SessionBuilder:
 
     def _add_subagents(self) -> None:
         """A subagent names its parent's key. The parent is the latest session under it that had started by then."""
-        handovers = {id(hosted.session): hosted.handovers for hosted, _ in self._subagents}
-        everyone = self._chats + [(hosted.session, entry) for hosted, entry in self._subagents]
+        everyone: list[_Parent | _Subagent] = [*self._parents, *self._subagents]
         latest_by_key: dict[str, str] = {}
         latest_chats: dict[str, str] = {}
-        for session, entry in sorted(everyone, key=lambda pair: pair[0].started):
-            if id(session) in handovers:
-                parent = latest_by_key.get(entry.parent_key) or latest_chats.get(session.project, "")
-                if own := handovers[id(session)]:
-                    self._hosted.append(Hosted(replace(session, parent=parent), own))
-                else:
-                    session = self._reading.add(replace(session, parent=parent))
-            elif _has_chat(session):
-                latest_chats[session.project] = session.id
-            if entry.key:
-                latest_by_key[entry.key] = session.id
+        for each in sorted(everyone, key=lambda each: each.started):
+            if isinstance(each, _Parent):
+                latest_by_key[each.key] = each.id
+                if each.has_chat:
+                    latest_chats[each.project] = each.id
+                continue
+            session = self._subagent_sessions.records[each.position]
+            parent = latest_by_key.get(each.entry.parent_key) if each.entry.parent_key else ""
+            session = replace(session, parent=parent or latest_chats.get(session.project, ""))
+            if each.handovers:
+                self._hosted.append(Hosted(session, each.handovers))
+            else:
+                session = self._reading.add(session)
+            latest_by_key[each.entry.key] = session.id
 
 
 def _has_chat(session: Session) -> bool:
