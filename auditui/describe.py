@@ -30,16 +30,12 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
     ledger = scopes[0].ledger
     period = source.period
     rows = ledger.live
-    totals = ledger.totals(rows)
     routes = ledger.by_route(rows)
-    parts = {part.key: _amount(ledger, ledger.part(part)) for part in Part}
     setup = snapshots(sites, ledger)
     applied = applied_in(source.homes)
     fingerprint, changed = flat_fields(setup, ledger)
     figures = Figures(ledger, scopes[0].calls, pattern(scopes[0].checklist.signals.correction))
-    scenarios = figures.scenarios(edit_times(setup, applied, ledger))
-    of_jobs = [scenario for scenario in ledger.ranked if (scenario.parent or scenario).is_job]
-    return Document(
+    document = Document(
         format=FORMAT,
         version=__version__,
         created=datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -50,36 +46,43 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         end=period.end,
         days=max(scope.days for scope in scopes),
         source=source.options,
-        totals=totals,
+        totals=ledger.totals(rows),
         side_usage=ledger.totals(rows[ledger.calls[rows] == 0]),
         weekly=base.weekly_spend(rows),
         parts=figures.parts(),
-        part_spend=parts,
-        conversation={talk.name.lower(): _amount(ledger, ledger.talk(talk)) for talk in Talk},
+        part_spend={part.key: _amount(ledger, ledger.part(part)) for part in Part},
         baseline=figures.overall(),
         by_day={day.isoformat(): ledger.spend(own) for day, own in ledger.by_day(rows).items()},
         by_model={route: ledger.totals(own) for route, own in routes.items()},
         rates={route: ledger.mean_rates(own) for route, own in routes.items()},
         price_list=price_list,
-        scenarios=scenarios,
-        job_share=ledger.spend(ledger.rows(*of_jobs)).share_of(totals),
-        sessions=top_sessions(ledger, _SESSIONS_LISTED),
-        results=top_results(ledger, _RESULTS_LISTED),
+        scenarios=figures.scenarios(edit_times(setup, applied, ledger)),
         heaviest=heaviest(ledger),
-        limits=[limit for scope in scopes for limit in scope.limits],
         findings=[],
         plan=Plan(),
         checks=[],
         rules=[],
         coverage=[coverage(ledger, install, AGENTS[install.agent].unseen) for install, _ in sites],
-        context_files=_files_with_no_use(scopes),
         fingerprint=fingerprint,
         changed=changed,
-        windows={agent: window.period for agent, window in outlook(ledger).windows.items()},
-        is_projected=is_mostly_projected(scenarios),
         setup=setup,
         applied=applied,
     )
+    _add_details(document, scopes)
+    return document
+
+
+def _add_details(document: Document, scopes: list[Scope]) -> None:
+    ledger = scopes[0].ledger
+    of_jobs = [scenario for scenario in ledger.ranked if (scenario.parent or scenario).is_job]
+    document.job_share = ledger.spend(ledger.rows(*of_jobs)).share_of(document.totals)
+    document.conversation = {talk.name.lower(): _amount(ledger, ledger.talk(talk)) for talk in Talk}
+    document.sessions = top_sessions(ledger, _SESSIONS_LISTED)
+    document.results = top_results(ledger, _RESULTS_LISTED)
+    document.limits = [limit for scope in scopes for limit in scope.limits]
+    document.context_files = _files_with_no_use(scopes)
+    document.windows = {agent: window.period for agent, window in outlook(ledger).windows.items()}
+    document.is_projected = is_mostly_projected(document.scenarios)
 
 
 def _amount(ledger: Ledger, spend: Spend) -> Amount:

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from auditui.scan.disk import Disk
+
 _AGENT_VARIABLES = ("XDG_", "CLAUDE_", "CODEX_", "OPENCLAW_", "HERMES_", "OPENCODE_", "GEMINI_", "NO_COLOR")
 _PROGRAMS = ("crontab", "openclaw", "hermes", "claude", "codex", "opencode", "gemini")
+_SYSTEM_FOLDERS = ("/etc/", "/Library/", "C:/Program")
 _ON_WINDOWS = os.name == "nt"
 
 
@@ -30,6 +33,15 @@ def home(tmp_path_factory, monkeypatch):
         _write_failing_stand_in(programs, name)
     monkeypatch.chdir(tmp_path_factory.mktemp("work"))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_system_settings(monkeypatch):
+    """The machine's own scheduled jobs and managed settings would change an audit of the empty home."""
+    path_of = Disk.path
+    monkeypatch.setattr(
+        Disk, "path", lambda disk, name: None if name.startswith(_SYSTEM_FOLDERS) else path_of(disk, name)
+    )
 
 
 def _write_failing_stand_in(folder, name):

@@ -12,15 +12,10 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, Mask, running
 from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.layouts import SizedFrames
+from auditui.analysis.openings import LEAST_OF_LOGGED, MUCH_TOKENS, fixed_at_openings
 from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut
 
-_MUCH_TOKENS = 1500
-"""An estimate of this much text is too rough to subtract, and a change this large is no noise."""
-_LEAST_DENSE = 0.3
-"""Text has at least this share of the tokens of its estimate."""
-_LEAST_OF_LOGGED = 0.8
-"""The fixed part is no smaller than this share of the pieces that the log shows in it."""
 _LEAST_AFTER_A_CHANGE = 0.5
 """Other tools take away at most half of it. A greater fall is the history's."""
 _REQUESTS_WHILE_STARTING = 3
@@ -61,20 +56,18 @@ class FixedPart:
         self._frames = frames
         self._arrivals = arrivals
         self.changes = Changes()
-        self.tokens: Floats = self._at_openings()[usage.session]
+        self.tokens: Floats = fixed_at_openings(usage, frames, arrivals)[usage.session]
         self._kept = np.full(usage.size, np.nan)
         """The history that is left before a request, where that is not all of the previous one's."""
         self._kept[usage.session_first] = 0
         growth = np.diff(usage.prompt, prepend=0) / arrivals.scale
         self._oversize = running(self._oversize_of(growth))
-        eventful = np.flatnonzero(self._is_eventful(growth))
-        events: dict[int, list[int]] = {session: [] for session in parents}
-        for row, session in zip(eventful.tolist(), usage.session[eventful].tolist(), strict=True):
-            events.setdefault(session, []).append(row)
-        for session in sorted(events):
+        self._can_rise = self._where_tools_can_join()
+        events = self._events(growth)
+        for session in sorted({*events, *parents}):
             if session in parents:
                 self._inherit(session, parents[session])
-            self._follow(session, events[session])
+            self._follow(session, events.get(session, []))
 
     def growth(self) -> Floats:
         """The tokens that each request is the first to carry."""
@@ -82,25 +75,6 @@ class FixedPart:
         kept = np.where(np.isnan(self._kept), np.roll(history, 1), self._kept)
         growth: Floats = np.maximum(history - kept, 0)
         return growth
-
-    def _at_openings(self) -> Floats:
-        """The first prompt less what was said, or the size that the frame has elsewhere where that is too rough."""
-        first = self._usage.session_first
-        prompt = self._usage.prompt[first]
-        expected = self._arrivals.expected[first]
-        frame = self._frames.of_row[first]
-        continues = self._usage.sessions.each(lambda session: bool(session.continues))
-        is_plain = (expected < _MUCH_TOKENS) & ~continues
-        usual = np.zeros(len(self._frames.all))
-        plain_frames, earliest = np.unique(frame[is_plain], return_index=True)
-        usual[plain_frames] = (prompt - expected)[is_plain][earliest]
-        known = np.where(self._frames.is_open, usual, self._frames.logged_tokens)[frame]
-        history = prompt - known
-        is_credible = (_LEAST_DENSE * expected < history) & (history < MOST_DENSE * expected)
-        fixed = np.where(~is_plain & (known > 0) & (continues | is_credible), known, prompt - expected)
-        least = _LEAST_OF_LOGGED * self._frames.logged_tokens[frame]
-        within: Floats = np.minimum(prompt, np.maximum(fixed, least))
-        return within
 
     def _oversize_of(self, growth: Floats) -> Floats:
         """An agent can send a result whole for one turn, and cut as it is stored from then on."""
@@ -110,15 +84,26 @@ class FixedPart:
         is_oversize = arrivals.has_large_item & ~arrivals.is_first & (for_items > MOST_DENSE * items)
         return np.where(is_oversize, for_items - USUAL_DENSITY * items, 0)
 
-    def _is_eventful(self, growth: Floats) -> Mask:
+    def _where_tools_can_join(self) -> Mask:
+        """Unseen, that is: with a new prompt or while the session starts, and where the log does not list them."""
+        usage = self._usage
+        position = np.arange(usage.size) - usage.session_first[usage.session]
+        is_a_moment_for_it = self._arrivals.is_new_run | (position < _REQUESTS_WHILE_STARTING)
+        is_unlisted = self._frames.is_open[self._frames.of_row]
+        can_join: Mask = is_a_moment_for_it & is_unlisted & (usage.cut == Cut.NONE)
+        return can_join
+
+    def _events(self, growth: Floats) -> dict[int, list[int]]:
+        """By session, the rows at which the fixed part or the history may have changed."""
         arrivals = self._arrivals
         has_changed = _differs(self._frames.of_row) | _differs(arrivals.scale) | (self._usage.cut != Cut.NONE)
-        position = np.arange(self._usage.size) - self._usage.session_first[self._usage.session]
-        is_seam = arrivals.is_new_run | (position < _REQUESTS_WHILE_STARTING)
-        self._can_rise: Mask = self._frames.is_open[self._frames.of_row] & is_seam & (self._usage.cut == Cut.NONE)
-        leaps = self._can_rise & arrivals.is_jump(growth) & (growth > _MUCH_TOKENS)
-        is_eventful: Mask = ~arrivals.is_first & (has_changed | (growth < 0) | leaps)
-        return is_eventful
+        falls = growth < 0
+        leaps = self._can_rise & arrivals.is_jump(growth) & (growth > MUCH_TOKENS)
+        rows = np.flatnonzero(~arrivals.is_first & (has_changed | falls | leaps))
+        events: dict[int, list[int]] = {}
+        for row, session in zip(rows.tolist(), self._usage.session[rows].tolist(), strict=True):
+            events.setdefault(session, []).append(row)
+        return events
 
     def _rows_of(self, session: int) -> range:
         firsts = self._usage.session_first
@@ -154,24 +139,30 @@ class FixedPart:
 
     def _step(self, row: int, memory: _Memory) -> float:
         """Returns the fixed part of this request, and notes what becomes of the history."""
-        arrivals = self._arrivals
         prompt: float = self._usage.prompt.item(row)
-        scale: float = arrivals.scale.item(row)
-        expected: float = arrivals.expected.item(row)
+        scale: float = self._arrivals.scale.item(row)
+        expected: float = self._arrivals.expected.item(row)
         fixed, kept = self._after_change(row, memory)
         growth = (prompt - fixed) / scale - kept
         if growth < -_DUST:
             fixed, kept = self._make_room(row, memory, fixed, kept, -growth)
         elif growth > expected:
-            restored = min(memory.lowered, growth - expected)
-            memory.lowered -= restored
-            unexplained = growth - restored - arrivals.thought.item(row)
-            fixed += restored * scale
-            if self._can_rise[row] and unexplained - expected > _MUCH_TOKENS and arrivals.is_jump(unexplained, row):
-                memory.raised += unexplained - expected
-                fixed += (unexplained - expected) * scale
+            fixed += self._rise(row, memory, growth) * scale
         self._kept[row] = kept
         return fixed
+
+    def _rise(self, row: int, memory: _Memory, growth: float) -> float:
+        """The prompt grew by more than was appended. Returns how much of that is tools that came back or joined."""
+        arrivals = self._arrivals
+        expected: float = arrivals.expected.item(row)
+        came_back = min(memory.lowered, growth - expected)
+        memory.lowered -= came_back
+        rest: float = growth - came_back - arrivals.thought.item(row)
+        joined = rest - expected
+        if self._can_rise[row] and joined > MUCH_TOKENS and arrivals.is_jump(rest, row):
+            memory.raised += joined
+            return came_back + joined
+        return came_back
 
     def _after_change(self, row: int, memory: _Memory) -> tuple[float, float]:
         """The fixed part and the history that are left after a cut, or a change of tools, files or model."""
@@ -205,7 +196,8 @@ class FixedPart:
         frame = self._frames.all[number]
         before = self._frames.all[number_before]
         memory.sizes[number_before] = fixed
-        memory.raised = memory.lowered = 0
+        memory.raised = 0
+        memory.lowered = 0
         if number in memory.sizes:
             return memory.sizes[number], kept
         if not frame.is_open and not before.is_open:
@@ -214,14 +206,14 @@ class FixedPart:
         memory.settled = row
         kept -= self._drop(row, oversize)
         history = (kept + self._arrivals.expected.item(row)) * self._arrivals.scale.item(row)
-        least = max(_LEAST_AFTER_A_CHANGE * fixed, _LEAST_OF_LOGGED * frame.logged_tokens)
+        least = max(_LEAST_AFTER_A_CHANGE * fixed, LEAST_OF_LOGGED * frame.logged_tokens)
         return max(self._usage.prompt.item(row) - history, least), kept
 
     def _make_room(self, row: int, memory: _Memory, fixed: float, kept: float, fall: float) -> tuple[float, float]:
         """The prompt fell although text was appended. Late schemas go first, then history, then the fixed part."""
         scale: float = self._arrivals.scale.item(row)
         wanted = fall + self._arrivals.expected.item(row)
-        schemas = min(memory.raised, wanted, fixed / scale) if wanted > _MUCH_TOKENS else 0
+        schemas = min(memory.raised, wanted, fixed / scale) if wanted > MUCH_TOKENS else 0
         memory.raised -= schemas
         history = self._drop(row, min(kept, wanted - schemas))
         still_too_much = max(0.0, fall - schemas - history)

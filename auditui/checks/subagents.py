@@ -13,6 +13,7 @@ from auditui.checks.checklist import Entry
 from auditui.checks.proposal import FOLLOWED, Assumption, Proposal, refusal
 from auditui.checks.scope import NotApplicable, Results, Scope
 from auditui.model.drivers import Cause
+from auditui.model.facts import Fact
 from auditui.model.targets import Measure, Subject, Watch
 from auditui.model.usage import BUILT_IN_TOOLS, Kind, Part, Starter
 from auditui.wording import fact, say
@@ -92,7 +93,7 @@ def _chains(scope: Scope, entry: Entry, runs: list[int]) -> Results:
     )
 
 
-def _heavy_starts(scope: Scope, entry: Entry, runs: list[int]) -> Results:
+def _starts_with_little_work(scope: Scope, entry: Entry, runs: list[int]) -> list[_Start]:
     ledger = scope.ledger
     starts = []
     for run in runs:
@@ -101,19 +102,26 @@ def _heavy_starts(scope: Scope, entry: Entry, runs: list[int]) -> Results:
         work = float(ledger.prompt[rows].max() - tokens + ledger.output[rows[-1]])
         if tokens >= entry["startup_tokens"] and work <= entry["work_share"] * tokens:
             starts.append(_Start(int(rows[0]), tokens, work, len(rows)))
+    return starts
+
+
+def _start_fact(scope: Scope, start: _Start) -> Fact:
+    return fact(
+        "costly-subagents.start",
+        place_of_row(scope.ledger, start.row),
+        time=scope.ledger.time[start.row],
+        name=scope.scenario_of(start.row).name,
+        tokens=start.tokens,
+        requests=start.requests,
+    )
+
+
+def _heavy_starts(scope: Scope, entry: Entry, runs: list[int]) -> Results:
+    ledger = scope.ledger
+    starts = _starts_with_little_work(scope, entry, runs)
     if not starts:
         return
-    facts = [
-        fact(
-            "costly-subagents.start",
-            place_of_row(ledger, start.row),
-            time=ledger.time[start.row],
-            name=scope.scenario_of(start.row).name,
-            tokens=start.tokens,
-            requests=start.requests,
-        )
-        for start in starts[:_QUOTED]
-    ]
+    facts = [_start_fact(scope, start) for start in starts[:_QUOTED]]
     tokens = fmean(start.tokens for start in starts)
     title = say("costly-subagents.title", runs=len(starts), tokens=tokens, work=fmean(start.work for start in starts))
     firsts = ints(start.row for start in starts)

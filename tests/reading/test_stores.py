@@ -1,6 +1,8 @@
 """Databases are left as they are and read only where they changed, and the cache forgets what was deleted."""
 
+import os
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -84,6 +86,24 @@ def test_a_file_that_grew_is_read_from_its_bookmark(tmp_path, monkeypatch, form)
     assert Read(tmp_path).totals.tokens == billed(talk)[1]
     assert starts[-1] > len(whole) / 2
     assert_same_as_uncached(tmp_path)
+
+
+def test_a_log_that_rested_has_no_bookmark_and_is_still_counted_whole_when_it_grows(tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "BOOKMARK_FROM_BYTES", 1)
+    talk = chat("one", MODELS["codex"])
+    WRITERS["codex"](tmp_path, [talk])
+    file = next(tmp_path.rglob("*.jsonl"))
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    three_days_ago = time.time() - 3 * 86_400
+    os.utime(file, (three_days_ago, three_days_ago))
+    Read(tmp_path)
+    starts = []
+    stream = worker.stream
+    monkeypatch.setattr(worker, "stream", lambda reader, file: starts.append(file.tell()) or stream(reader, file))
+    file.write_bytes(whole)
+    assert Read(tmp_path).totals.tokens == billed(talk)[1]
+    assert starts == [0]
 
 
 def is_cached(text):

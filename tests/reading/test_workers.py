@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from auditui.analysis import arrays, ledger, tokens
 from auditui.model.errors import Cancelled
 from auditui.run import run_audit
 from auditui.scan import scanner
@@ -31,6 +32,17 @@ def test_spawned_workers_give_the_same_audit(tmp_path, request):
     shutil.rmtree(cache_folder())
     request.getfixturevalue("with_workers")
     assert comparable(audit(tmp_path)) == alone
+
+
+def test_a_home_that_counts_as_large_gets_the_same_audit_and_one_load_of_the_vocabulary(tmp_path, request, monkeypatch):
+    usual = comparable(audit(bad_week(tmp_path)))
+    shutil.rmtree(cache_folder())
+    request.getfixturevalue("with_workers")
+    monkeypatch.setattr(scanner, "_MANY_LOGS", 3)
+    monkeypatch.setattr(ledger, "_MANY_REQUESTS", 0)
+    monkeypatch.setattr(arrays, "_SLICE_LENGTH", 7)
+    assert comparable(audit(tmp_path)) == usual
+    assert tokens._encoding.cache_info().currsize == 0
 
 
 @pytest.mark.parametrize("interruption", [Cancelled, KeyboardInterrupt])
