@@ -13,10 +13,12 @@ from msgspec import Meta, Struct, field
 from auditui.model.answers import NeverTouch
 from auditui.model.errors import AuditError
 from auditui.model.levels import Level
+from auditui.text.words import fill
 
 T = TypeVar("T")
 Amount = Annotated[float, Meta(ge=0)]
 YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+WORDING_FILE = Path(__file__).parent / "wording" / "en.yaml"
 
 
 class Price(Struct, forbid_unknown_fields=True):
@@ -77,6 +79,12 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("auditui")
 
 
+def _file_error(name: str, path: Path, **values: object) -> AuditError:
+    """`wording` is built on this module, so these few sentences are looked up without it."""
+    sections = yaml.load(WORDING_FILE.read_text(encoding="utf-8"), YAML_LOADER)
+    return AuditError(fill(sections["own-file"][name], path=path, **values))
+
+
 def load_yaml(path: Path, shape: type[T]) -> T:
     """One of our own YAML files, validated."""
     try:
@@ -84,27 +92,27 @@ def load_yaml(path: Path, shape: type[T]) -> T:
         return msgspec.convert(data or {}, shape, strict=False)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AuditError(f"{path}, line {line}: {error.problem}. Correct the file or move it away.") from None
+        raise _file_error("bad-line", path, line=line, problem=error.problem) from None
     except (OSError, ValueError, yaml.YAMLError, msgspec.ValidationError) as error:
-        raise AuditError(f"{path}: {error}. Correct the file or move it away.") from None
+        raise _file_error("invalid", path, problem=error) from None
 
 
 class _Header(Struct):
     format: int
 
 
-def load_record(path: Path, shape: type[T], newest: int, what: str, advice: str = "It was left as it is.") -> T:
+def load_record(path: Path, shape: type[T], newest: int, what: str) -> T:
     """One of our own JSON files, of any format up to `newest`."""
     try:
         text = path.read_text(encoding="utf-8-sig")
         version = msgspec.json.decode(text, type=_Header).format
         if version > newest:
-            raise AuditError(f"{path} has format {version}, and this auditui reads up to {newest}. Upgrade auditui.")
+            raise _file_error("too-new", path, version=version, newest=newest)
         return msgspec.json.decode(text, type=shape)
     except OSError as error:
-        raise AuditError(f"Cannot read {path}: {error.strerror}.") from None
+        raise _file_error("unreadable", path, problem=error.strerror) from None
     except (ValueError, RecursionError) as error:
-        raise AuditError(f"{path} is damaged or is not {what} ({error}). {advice}") from None
+        raise _file_error("damaged", path, what=what, problem=error) from None
 
 
 def load_settings() -> Settings:

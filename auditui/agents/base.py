@@ -16,6 +16,7 @@ from auditui.scan.conversations import Conversation
 from auditui.scan.disk import Disk
 from auditui.scan.log import L, Reader
 from auditui.scan.scanner import AnyReader, Scanner
+from auditui.wording import templates
 
 T = TypeVar("T")
 Logs = dict[AnyReader, list[str]]
@@ -121,11 +122,14 @@ class Agent:
     read: Callable[[Reading], None]
     levers: type[Levers]
     job_levers: type[JobLevers]
-    unseen: tuple[str, ...]
-    """Spend that leaves no trace on disk."""
     alert: Callable[[Install, list[str], bool], AlertJob | None] | None = None
     """How its own scheduler runs a command and delivers the output with no model. The flag is for Windows."""
     stored_job: Callable[[Disk, str, str], dict[str, Any] | None] = lambda disk, root, job_id: None
     """A job of its own scheduler, as that has it at this moment."""
     other_folders: Callable[[Disk], list[str]] = lambda _: []
     """Folders outside its root that hold logs of the usual install."""
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """Spend that leaves no trace on disk."""
+        return tuple(templates()[f"never-logged.{self.name}"])

@@ -281,7 +281,10 @@ class Wizard(App[str], inherit_bindings=False):
         self._probe_answer.cancel()
 
     def _fatal_error(self) -> None:
-        """Textual 8 prints every local variable after a crash, and those can hold a config or a prompt."""
+        """Textual 8 prints every local variable after a crash, and those can hold a config or a prompt.
+
+        It has no public setting or hook for that. A test fails if this method is no longer called.
+        """
         self.panic(Traceback(show_locals=False))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

@@ -11,6 +11,7 @@ from textual.theme import Theme
 
 from auditui.history import store
 from auditui.settings import data_folder, load_record
+from auditui.wording import say
 
 _PREFERENCES_FORMAT = 1
 HUES = ("hue-1", "hue-2", "hue-3", "hue-4", "hue-5", "hue-6")
@@ -121,7 +122,7 @@ def prefers_dark() -> bool:
     path = _preferences_file()
     if not path.exists():
         return True
-    return load_record(path, _Preferences, _PREFERENCES_FORMAT, "the wizard's preferences").dark
+    return load_record(path, _Preferences, _PREFERENCES_FORMAT, say("own-file.preferences")).dark
 
 
 def prefer(*, dark: bool) -> None:

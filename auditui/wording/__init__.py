@@ -2,14 +2,13 @@
 
 from functools import cache
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from auditui.model.facts import Fact
 from auditui.model.quotes import Place
-from auditui.settings import YAML_LOADER
+from auditui.settings import WORDING_FILE, YAML_LOADER
 from auditui.text.mask import one_line
 from auditui.text.words import fill
 
@@ -19,7 +18,7 @@ _LONGEST_NAME = 100
 @cache
 def templates() -> dict[str, Any]:
     """By `section.name`."""
-    sections = yaml.load(Path(__file__).with_name("en.yaml").read_text(encoding="utf-8"), YAML_LOADER)
+    sections = yaml.load(WORDING_FILE.read_text(encoding="utf-8"), YAML_LOADER)
     found = {}
     for section, sentences in sections.items():
         for name, template in sentences.items():

@@ -1122,6 +1122,31 @@ coverage:
   hour-cache: "The settings ask for a one-hour cache, and the log does not show the lifetime. Cache writes are priced for one hour"
   region-unknown: "Some requests were bound to the region {region:code}. No surcharge is known for it, so none is added"
 
+# What each agent spends without a trace on disk.
+never-logged:
+  claude-code:
+    - runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays
+    - compaction and title requests of versions before 2.1, and of sessions that were killed
+  codex:
+    - thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream
+  gemini-cli:
+    - the router request of the model `auto`, compression requests, and summaries of sessions and tool output
+  hermes:
+    - the closing request after max_turns, /compress, and compression by the gateway before a turn
+    - background reviews that have rotated out of agent.log
+  openclaw:
+    - compaction summaries, activity recaps, and all but the latest skill review
+  opencode:
+    - session titles, deleted sessions, and requests that were interrupted during a tool call
+
+own-file:
+  bad-line: "{path:ours}, line {line}: {problem:ours}. Correct the file or move it away."
+  invalid: "{path:ours}: {problem:ours}. Correct the file or move it away."
+  too-new: "{path:ours} has format {version}, and this auditui reads up to {newest}. Upgrade auditui."
+  unreadable: "Cannot read {path:ours}: {problem:ours}."
+  damaged: "{path:ours} is damaged or is not {what:ours} ({problem:ours}). It was left as it is."
+  preferences: the wizard's preferences
+
 # Reports. In a row of column headings, `>` marks a column of numbers.
 
 summary:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import auditui
+from auditui.agents import AGENTS
 from auditui.model.drivers import Cause, Ending
 from auditui.model.fixes import Basis, Safety, Standing
 from auditui.model.targets import Measure
@@ -38,6 +39,17 @@ def test_every_key_in_the_code_has_a_template():
 )
 def test_every_member_of_a_list_has_its_words(form, names):
     assert {form.format(name) for name in names} - set(templates()) == set()
+
+
+def test_every_agent_says_what_it_never_logs():
+    counts = {name: len(agent.unseen) for name, agent in AGENTS.items()}
+    assert counts == {"openclaw": 1, "claude-code": 2, "codex": 1, "hermes": 2, "opencode": 1, "gemini-cli": 1}
+
+
+def test_every_error_about_our_own_files_has_a_template():
+    names = re.findall(r'_file_error\("([\w-]+)"', SOURCE)
+    assert len(names) == 5
+    assert {f"own-file.{name}" for name in names} - set(templates()) == set()
 
 
 def test_every_fix_has_a_title_and_a_risk():

@@ -23,9 +23,5 @@ AGENT = Agent(
     read=read,
     levers=ClaudeLevers,
     job_levers=ClaudeJobLevers,
-    unseen=(
-        "runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays",
-        "compaction and title requests of versions before 2.1, and of sessions that were killed",
-    ),
     other_folders=task_stores,
 )

@@ -22,5 +22,4 @@ AGENT = Agent(
     read=read,
     levers=CodexLevers,
     job_levers=CodexJobLevers,
-    unseen=("thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream",),
 )

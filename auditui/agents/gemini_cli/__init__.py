@@ -22,5 +22,4 @@ AGENT = Agent(
     read=read,
     levers=GeminiLevers,
     job_levers=GeminiJobLevers,
-    unseen=("the router request of the model `auto`, compression requests, and summaries of sessions and tool output",),
 )

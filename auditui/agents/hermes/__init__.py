@@ -30,8 +30,4 @@ AGENT = Agent(
     job_levers=HermesJobLevers,
     stored_job=stored_job,
     alert=alert,
-    unseen=(
-        "the closing request after max_turns, /compress, and compression by the gateway before a turn",
-        "background reviews that have rotated out of agent.log",
-    ),
 )

@@ -38,5 +38,4 @@ AGENT = Agent(
     job_levers=OpenClawJobLevers,
     stored_job=stored_job,
     alert=alert,
-    unseen=("compaction summaries, activity recaps, and all but the latest skill review",),
 )

@@ -22,5 +22,4 @@ AGENT = Agent(
     read=read,
     levers=OpenCodeLevers,
     job_levers=OpenCodeJobLevers,
-    unseen=("session titles, deleted sessions, and requests that were interrupted during a tool call",),
 )
