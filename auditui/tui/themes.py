@@ -37,7 +37,7 @@ DARK = Palette(
     panel="#1f2333",
     cursor="#2b3459",
     faint="#3b4261",
-    muted="#929bc2",
+    muted="#99a2c8",
     text="#d8def5",
     main="#7aa2f7",
     accent="#f0b866",
@@ -53,10 +53,10 @@ LIGHT = Palette(
     muted="#5a6280",
     text="#20243a",
     main="#2659cf",
-    accent="#a05a00",
-    good="#1d7a34",
-    bad="#c4213f",
-    hues=("#3b6fe0", "#8a54d6", "#d18410", "#109886", "#dc4a6a", "#7d9a1e"),
+    accent="#915100",
+    good="#196e2e",
+    bad="#bb1d3a",
+    hues=("#3b6fe0", "#8a54d6", "#c67b0c", "#109886", "#dc4a6a", "#7d9a1e"),
 )
 
 
