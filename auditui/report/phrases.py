@@ -47,7 +47,7 @@ def saves_in_short(fix: Fix) -> str:
     weekly = fix.weekly_saving
     if _has_no_week(fix):
         return say("saves.a-request", tokens=fix.per_request)
-    return short(weekly) if weekly.weight or weekly.tokens else "-"
+    return short(weekly) if weekly.weight or weekly.tokens else say("saves.repair")
 
 
 def saves(fix: Fix) -> str:

@@ -1,5 +1,7 @@
 """All that the document says about one thing, and the evidence that can be opened from it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
@@ -8,11 +10,12 @@ from textual.geometry import Size
 from auditui.model.document import Coverage, Document
 from auditui.model.drivers import Driver, Ending, Limit
 from auditui.model.fixes import Experiment, Finding, Fix, Standing
+from auditui.model.scenarios import ScenarioRow
 from auditui.model.steps import WriteScript
 from auditui.model.tables import SessionRow
 from auditui.report import phrases
 from auditui.tui import illustrations
-from auditui.tui.lines import BLANK, Line, bullets, instruction_lines, plain, section, sentence
+from auditui.tui.lines import BLANK, Line, bullets, height_of, instruction_lines, plain, section, sentence
 from auditui.tui.messages import Explained, Subject
 from auditui.wording import say
 from auditui.wording import sentence as fact_sentence
@@ -20,6 +23,7 @@ from auditui.wording.steps import Instruction, instructions
 
 _PICTURE_CELLS = 84
 _PICTURE_LINES = 10
+_LEAST_PICTURE_LINES = 5
 _MOST_SCENARIOS = 3
 _BY_ITSELF = (Standing.OTHER_ROUTE, Standing.SMALL, Standing.REJECTED)
 ENDING_STYLES = {
@@ -41,6 +45,15 @@ def picture_room(room: Size) -> Size:
 
 def spaced(lines: list[Line]) -> list[Line]:
     return [BLANK, *lines] if lines else []
+
+
+def illustrated(lines: list[Line], draw: Callable[[Size], list[Line]], room: Size) -> list[Line]:
+    """With a picture under them if all of it is in view, since the top of a chart alone would mislead."""
+    left = room.height - height_of(lines, room.width) - 1
+    if left < _LEAST_PICTURE_LINES:
+        return lines
+    picture = draw(picture_room(room).with_height(min(left, _PICTURE_LINES)))
+    return lines + spaced(picture) if len(picture) <= left else lines
 
 
 def is_priced_by_itself(fix: Fix) -> bool:
@@ -69,18 +82,22 @@ def caution(fix: Fix) -> list[Line]:
 
 def afterwards(fix: Fix) -> list[Line]:
     lines = section(say("about.assumes"), [sentence(fix.assumption)] if fix.assumption else [])
-    lines += section(say("about.check"), [sentence(f"{fix.then} {fix.validate}".strip())])
+    return lines + check_and_undo(fix)
+
+
+def check_and_undo(fix: Fix) -> list[Line]:
+    lines = section(say("about.check"), [sentence(f"{fix.then} {fix.validate}".strip())])
     return lines + section(say("about.undo"), [sentence(fix.undo)])
 
 
-def why(fix: Fix, document: Document, room: Size) -> list[Line]:
-    picture = illustrations.of_fix(fix, document, picture_room(room))
-    return section(say("about.why"), [bullets(fix.evidence)]) + spaced(picture)
+def with_why(lines: list[Line], fix: Fix, document: Document, room: Size) -> list[Line]:
+    why = section(say("about.why"), [bullets(fix.evidence)])
+    return illustrated(lines + why, partial(illustrations.of_fix, fix, document), room)
 
 
 def fix_story(fix: Fix, document: Document, room: Size) -> list[Line]:
     """Everything but its steps."""
-    return [sentence(fix.title, "bold"), saving(fix), *spaced(caution(fix)), *why(fix, document, room)]
+    return with_why([sentence(fix.title, "bold"), saving(fix), *spaced(caution(fix))], fix, document, room)
 
 
 def lines(subject: Explained, document: Document, room: Size) -> list[Line]:
@@ -118,7 +135,7 @@ def _driver(driver: Driver, document: Document, room: Size) -> list[Line]:
     ]
     if driver.evidence:
         lines.append(bullets(driver.evidence))
-    return lines + spaced(illustrations.of_driver(driver, document, picture_room(room)))
+    return illustrated(lines, partial(illustrations.of_driver, driver, document), room)
 
 
 def _limit(limit: Limit, room: Size) -> list[Line]:
@@ -135,7 +152,18 @@ def _session(session: SessionRow, room: Size) -> list[Line]:
         largest=session.largest_prompt,
         compactions=session.compactions,
     )
-    return [plain(session.name, "bold"), sentence(figures), *spaced(illustrations.growth(session, picture_room(room)))]
+    picture = illustrations.growth(session, picture_room(room), title=say("picture.request-sizes"))
+    return [plain(session.name, "bold"), sentence(figures), *spaced(picture)]
+
+
+def scenario_figures(row: ScenarioRow) -> Text:
+    each = row.baseline
+    values = {"runs": row.runs, "sent": each.input_per_run, "got": each.output_per_run, "cached": each.cache_hit_rate}
+    return sentence(say("runs.figures", amount=phrases.spend(row.totals), **values))
+
+
+def scenario(row: ScenarioRow, room: Size) -> list[Line]:
+    return illustrated([plain(row.name, "bold"), scenario_figures(row)], partial(illustrations.of_scenario, row), room)
 
 
 def _coverage(entry: Coverage) -> list[Line]:

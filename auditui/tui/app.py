@@ -56,6 +56,7 @@ class Wizard(App[str], inherit_bindings=False):
         *(Binding(str(step), f"go({step})", show=False) for step in STEPS),
         Binding("r", "read_again", say("key.read-again"), show=False),
         Binding("t", "switch_theme", say("key.theme"), show=False),
+        Binding("ctrl+p", "command_palette", say("key.palette"), show=False, priority=True, key_display="ctrl+p"),
         Binding("question_mark", "explain", show=False),
         Binding("q,ctrl+c,ctrl+q", "quit", say("key.quit")),
     ]

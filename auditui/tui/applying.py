@@ -33,10 +33,10 @@ def _confirmation_lines(fix: Fix, preview: Preview) -> list[Line]:
     """What is needed to say yes comes before the change, which can be a long script."""
     lines: list[Line] = [sentence(fix.question, "accent")] if fix.question else []
     lines.append(sentence(fix.risk, "muted"))
-    prompt = quoted(preview.prompt)
+    lines += section(say("about.prompt"), quoted(preview.prompt))
     if preview.delivery:
-        prompt.append(plain(say("apply.delivery", delivery=preview.delivery), "muted"))
-    return lines + section(say("about.prompt"), prompt) + change_lines(preview)
+        lines.append(plain(say("apply.delivery", delivery=preview.delivery), "muted"))
+    return lines + change_lines(preview)
 
 
 class Applying:

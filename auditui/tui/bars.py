@@ -44,10 +44,12 @@ def rail(state: State, width: int) -> Text:
     figure = _week(state.document)
     is_projected = state.document.is_projected
     explained = _with_unit(figure, say("top.projected" if is_projected else "top.a-week"))
-    brief = _with_unit(figure, say("top.projected-in-short" if is_projected else "top.a-week-in-short"))
+    short_unit = say("top.projected-in-short" if is_projected else "top.a-week-in-short")
+    brief = _with_unit(figure, short_unit)
+    briefest = _with_unit(_week(state.document, only_with_the_plan=True), short_unit)
     marks = Text(" ").join(_step(state, step, is_short=True) for step in STEPS)
     forms = [(Text.assemble(BADGE, " " * GAP, roomy), explained), (roomy, explained), (tight, explained)]
-    forms += [(tight, brief), (tightest, brief), (marks, explained)]
+    forms += [(tight, brief), (tightest, brief), (tightest, briefest), (marks, explained)]
     for left, right in forms:
         if left.cell_len + GAP + right.cell_len <= width:
             return spread(left, right, width)
@@ -64,13 +66,14 @@ def saves_anything(document: Document) -> bool:
     return bool(document.weekly.tokens) and (saving.weight > 0 or saving.tokens > 0)
 
 
-def _week(document: Document) -> Text:
+def _week(document: Document, *, only_with_the_plan: bool = False) -> Text:
     if not document.weekly.tokens:
         return Text()
     if not saves_anything(document):
         return Text(phrases.short(document.weekly))
     after = phrases.short(document.plan.weekly_after)
-    return Text.assemble(phrases.short(document.weekly), (" ▸ ", "muted"), (after, "strong-good"))
+    before = "" if only_with_the_plan else f"{phrases.short(document.weekly)} "
+    return Text.assemble(before, ("▸ ", "muted"), (after, "strong-good"))
 
 
 def unchecked_reason(document: Document, step: int) -> str:
@@ -106,9 +109,10 @@ def key_hint(key: str, binding: Binding) -> Text:
 
 
 def keys_line(hints: Iterable[Text], last: Text, width: int) -> Text:
-    """As many hints as fit. `last` always does."""
+    """The first hints, as far as they fit, so that a wider line never lacks one. `last` always fits."""
     line = Text()
     for hint in hints:
-        if line.cell_len + hint.cell_len + GAP + last.cell_len <= width:
-            line.append(hint).append(" " * GAP)
+        if line.cell_len + hint.cell_len + GAP + last.cell_len > width:
+            break
+        line.append(hint).append(" " * GAP)
     return Text.assemble(line, " " * (width - line.cell_len - last.cell_len), last)

@@ -24,12 +24,28 @@ def _title(words: str) -> Caption:
     return Caption(lambda _: [sentence(words, "bold")], id="title")
 
 
-def _hints(*bindings: Binding) -> Caption:
-    def draw(room: Size) -> list[Line]:
-        hints = [bars.key_hint(binding.key_display or binding.key, binding) for binding in bindings]
-        return [bars.keys_line(hints, Text(), room.width)]
+def _hints_line(bindings: Sequence[Binding], width: int) -> list[Line]:
+    hints = [bars.key_hint(binding.key_display or binding.key, binding) for binding in bindings]
+    return [bars.keys_line(hints, Text(), width)]
 
-    return Caption(draw, id="hints")
+
+def _hints(*bindings: Binding) -> Caption:
+    return Caption(lambda room: _hints_line(bindings, room.width), id="hints")
+
+
+class _Text(VerticalScroll):
+    """A dialog's lines. Its `hints` offer to scroll only when some of them are out of view."""
+
+    def __init__(self, lines: Sequence[Line], *bindings: Binding) -> None:
+        super().__init__(Caption(lambda _: lines))
+        self._keys = bindings
+        self.hints = Caption(self._draw_hints, id="hints")
+
+    def _draw_hints(self, room: Size) -> list[Line]:
+        return _hints_line([*self._keys, _SCROLL] if self.show_vertical_scrollbar else self._keys, room.width)
+
+    def on_mount(self) -> None:
+        self.watch(self, "show_vertical_scrollbar", self.hints.redraw, init=False)
 
 
 class Notice(ModalScreen[None]):
@@ -45,8 +61,9 @@ class Notice(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield _title(self._title)
-            yield VerticalScroll(Caption(lambda _: self._lines))
-            yield _hints(Binding("escape", "", say("key.close"), key_display="esc"), _SCROLL)
+            text = _Text(self._lines, Binding("escape", "", say("key.close"), key_display="esc"))
+            yield text
+            yield text.hints
 
 
 class Confirm(ModalScreen[bool]):
@@ -63,11 +80,10 @@ class Confirm(ModalScreen[bool]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield _title(self._question)
-            keys = [Binding("y", "", self._yes), Binding("n", "", say("key.no"))]
+            text = _Text(self._lines, Binding("y", "", self._yes), Binding("n", "", say("key.no")))
             if self._lines:
-                keys.append(_SCROLL)
-                yield VerticalScroll(Caption(lambda _: self._lines))
-            yield _hints(*keys)
+                yield text
+            yield text.hints
 
 
 class Ask(ModalScreen[str | None]):

@@ -18,7 +18,7 @@ from auditui.model.targets import Measure, Subject
 from auditui.report import phrases
 from auditui.text.words import duration, percent, tokens
 from auditui.tui import pictures
-from auditui.tui.lines import GAP, Line, fitted, heading, moment, plain
+from auditui.tui.lines import BLANK, GAP, Line, fitted, heading, moment, plain
 from auditui.tui.pictures import Bar, Chart, Level
 from auditui.wording import say
 
@@ -82,18 +82,23 @@ def _long_sessions(document: Document, agent: str) -> list[SessionRow]:
     return sorted(own, key=lambda session: -session.largest_prompt)
 
 
+def cells_an_hour(width: int) -> int:
+    """Of the largest week of runs that fits."""
+    fitting = (cells for cells in range(_MOST_CELLS_AN_HOUR, 1, -1) if pictures.week_width(cells) <= width)
+    return next(fitting, 1)
+
+
 def of_scenario(row: ScenarioRow, room: Size) -> list[Line]:
     if row.job is None or row.job.week is None:
         return _titled(say("picture.parts-of"), _part_bars(row.parts), room)
-    fitting = (cells for cells in range(_MOST_CELLS_AN_HOUR, 1, -1) if pictures.week_width(cells) <= room.width)
-    week = pictures.week_of_runs(row.job.week, next(fitting, 1))
+    week = pictures.week_of_runs(row.job.week, cells_an_hour(room.width))
     key = Text.assemble(pictures.QUIET, f" {say('picture.quiet')}  ", pictures.NEWS, f" {say('picture.news')}")
     key.style = "muted"
     *days, hours = week
     return [*days, hours, key] if room.height > len(week) else [*days, key]
 
 
-def growth(session: SessionRow, room: Size, ceiling: int = 0) -> list[Line]:
+def growth(session: SessionRow, room: Size, ceiling: int = 0, title: str = "") -> list[Line]:
     highest = max(*session.growth, ceiling)
     chart = Chart(
         values=session.growth,
@@ -102,7 +107,7 @@ def growth(session: SessionRow, room: Size, ceiling: int = 0) -> list[Line]:
         end=say("picture.requests", requests=session.requests),
         limit=Level(ceiling, tokens(ceiling)) if ceiling else None,
     )
-    return [_title(say("picture.growth"), room), *pictures.area(chart, room.width, room.height - 1)]
+    return [_title(title or say("picture.growth"), room), *pictures.area(chart, room.width, room.height - 1)]
 
 
 def filling(limit: Limit, room: Size) -> list[Line]:
@@ -130,8 +135,9 @@ def what_filled(limit: Limit, room: Size) -> list[Line]:
         notes.append(say("limits.subagents", share=limit.subagent_share))
     if limit.unlogged_share:
         notes.append(say("limits.unlogged", share=limit.unlogged_share))
-    left = Size(room.width, room.height - len(notes))
-    return [*_titled(say("picture.filled-by"), rows, left), *(plain(note, "muted") for note in notes)]
+    shares = _titled(say("picture.filled-by"), rows, room.with_height(room.height - len(notes)))
+    gap = [BLANK] if len(shares) + len(notes) < room.height else []
+    return [*shares, *gap, *(plain(note, "muted") for note in notes)]
 
 
 def days(document: Document, room: Size) -> list[Line]:

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from auditui.text.mask import printable
+from auditui.tui.themes import painter
 from auditui.wording import has_template, say
 from auditui.wording.steps import Instruction
 
@@ -18,6 +19,11 @@ BLANK = Text()
 GAP = 2
 """Cells between two columns."""
 _TAB_CELLS = 4
+_BLOCK_INDENT = Text("   ")
+_AS_EMOJI = "\ufe0f"
+"""Terminals disagree on how wide it makes the sign before it, which would shift the columns."""
+_RULER = painter(True)
+"""It only measures, so its colours do not matter."""
 
 
 def sentence(words: str, style: str = "") -> Text:
@@ -32,7 +38,7 @@ def sentence(words: str, style: str = "") -> Text:
 
 def plain(words: str, style: str = "") -> Text:
     """A name, or a line of somebody's text, as it is."""
-    return Text(printable(words).expandtabs(_TAB_CELLS), style)
+    return Text(printable(words).replace(_AS_EMOJI, "").expandtabs(_TAB_CELLS), style)
 
 
 def quoted(text: str, style: str = "") -> list[Line]:
@@ -51,16 +57,46 @@ def fitted(text: Text, width: int, *, right: bool = False) -> Text:
 
 
 def shortened(text: Text, width: int) -> Text:
-    """A long text loses its middle, since a path or a session is told apart by its end."""
+    """A long text loses its middle, since a path or a session is told apart by its end. A file's name stays."""
     if text.cell_len <= width:
         return text
-    kept = min(len(text), max(0, width // 2))
-    while kept and cell_len(text.plain[-kept:]) > width // 2:  # some characters take two cells
+    end_cells = max(0, width // 2)
+    _, slash, file_name = text.plain.rpartition("/")
+    if slash and cell_len(file_name) < width:
+        end_cells = max(end_cells, cell_len(file_name))
+    kept = min(len(text), end_cells)
+    while kept and cell_len(text.plain[-kept:]) > end_cells:  # some characters take two cells
         kept -= 1
     end = text[len(text) - kept :]
     start = text.copy()
     start.truncate(max(1, width - end.cell_len), overflow="ellipsis")
     return Text.assemble(start, end)
+
+
+def _indent_of(text: Text) -> int:
+    return len(text) - len(text.plain.lstrip())
+
+
+def wrapped(text: Text, width: int) -> list[Text]:
+    """Further lines are indented a little more than the first, so that they read as its rest."""
+    indent = _indent_of(text)
+    words = text[indent:]
+    first, *_ = words.wrap(_RULER, max(1, width - indent), overflow="fold")
+    bracket = first.plain.rfind(" (")
+    if bracket > 0 and ")" not in first.plain[bracket:]:  # an agent's name stays in one piece
+        first = first[:bracket]
+    rest = words[len(first) :]
+    rest = rest[_indent_of(rest) :]
+    lines = [Text.assemble(" " * indent, first)]
+    for line in rest.wrap(_RULER, max(1, width - indent - GAP), overflow="fold"):
+        lines.append(Text.assemble(" " * (indent + GAP), line))
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def height_of(lines: Sequence[Line], width: int) -> int:
+    return len(_RULER.render_lines(Group(*lines), _RULER.options.update(width=max(1, width)), pad=False))
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
@@ -101,6 +137,13 @@ def side_by_side(*columns: tuple[int, Sequence[Line]]) -> Table:
     return table
 
 
+def columns(*tables: Table) -> Table:
+    """Side by side, each as wide as it needs."""
+    grid = Table.grid(padding=(0, 2 * GAP))
+    grid.add_row(*tables)
+    return grid
+
+
 def section(title: str, lines: Sequence[Line]) -> list[Line]:
     return [BLANK, heading(title), *lines] if lines else []
 
@@ -109,7 +152,8 @@ def instruction_lines(instructions: Iterable[Instruction]) -> list[Line]:
     lines: list[Line] = []
     for instruction in instructions:
         lines.append(bullets([instruction.sentence]))
-        lines += [plain(f"    {line}", "accent") for line in instruction.block.splitlines()]
+        if instruction.block:
+            lines.append(hanging((_BLOCK_INDENT, plain(line, "accent")) for line in instruction.block.splitlines()))
     return lines
 
 

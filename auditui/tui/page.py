@@ -13,7 +13,7 @@ from textual.screen import Screen
 from auditui.tui import bars
 from auditui.tui.background import in_background
 from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import BLANK, GAP, Line, hanging, sentence
+from auditui.tui.lines import BLANK, GAP, Line, columns, hanging, sentence
 from auditui.tui.messages import Tell
 from auditui.tui.rows import Rows
 from auditui.tui.state import State
@@ -24,7 +24,7 @@ HELP_KEY = Binding("question_mark", "explain", say("key.help"), show=False)
 BACK_KEY = Binding("escape,b", "app.pop_screen", say("key.back"), key_display="esc")
 _NOTICE_MARKS = {"good": "✓", "bad": "✗", "muted": "-"}
 _MOST_NOTICES = 5
-_HEIGHTS = ((46, "very-tall"), (32, "tall"), (27, "middling"), (0, "short"))
+_HEIGHTS = ((46, "very-tall"), (36, "tall"), (27, "middling"), (0, "short"))
 """The style sheet's names for a terminal of at least so many lines."""
 
 
@@ -91,6 +91,9 @@ class Page(Screen[None], inherit_bindings=False):
     def on_descendant_focus(self) -> None:
         self._keys.redraw()
 
+    def on_screen_resume(self) -> None:
+        self._keys.redraw()  # fewer keys work while a dialog is open
+
     def load(self, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], object]) -> None:
         """Fetches something for this page, and draws it if the page is still open."""
 
@@ -132,7 +135,8 @@ class Page(Screen[None], inherit_bindings=False):
 
     def help_lines(self) -> list[Line]:
         keys = [(Text(name, "key"), Text(binding.description)) for name, binding in self._working_keys()]
-        return [sentence(self.HELP), BLANK, hanging(keys, GAP)]
+        half = (len(keys) + 1) // 2
+        return [sentence(self.HELP), BLANK, columns(hanging(keys[:half], GAP), hanging(keys[half:], GAP))]
 
     def _draw_keys(self, room: Size) -> list[Line]:
         hints = [bars.key_hint(name, binding) for name, binding in self._working_keys() if binding.show]

@@ -20,11 +20,12 @@ class ListAndDetails(Container):
         super().__init__(rows, Pane(draw, id="side"))
         self._rows = rows
         self._least_cells = least_cells
+        self.has_details = True
         self.place_details()
 
     def place_details(self) -> None:
         needed = max(_LEAST_LIST_CELLS, self._rows.natural_width + _SCROLL_BAR_CELLS)
-        is_beside = self.app.size.width >= needed + self._least_cells
+        is_beside = self.has_details and self.app.size.width >= needed + self._least_cells
         self.set_class(is_beside, "beside")
         self.set_class(not is_beside, "stacked")
         self._rows.styles.min_width = needed if is_beside else None

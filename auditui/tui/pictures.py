@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.table import Table
@@ -12,7 +13,7 @@ from auditui.model.amounts import Amount
 from auditui.model.period import DAYS_A_WEEK
 from auditui.model.scenarios import JobWeek
 from auditui.report import phrases
-from auditui.tui.lines import GAP, Line, fitted, spread
+from auditui.tui.lines import GAP, Line, fitted, packed, spread
 from auditui.wording import say
 
 _EIGHTHS = 8
@@ -101,16 +102,19 @@ def stack(pieces: Sequence[tuple[float, str]], width: int) -> Text:
     return text
 
 
-def legend(entries: Sequence[tuple[Text, str]], width: int) -> Text:
-    """As many of the labels as fit on a line, each with its style."""
-    text = Text()
-    for label, style in entries:
-        entry = Text.assemble(("■ ", style), label)
-        if text.cell_len + entry.cell_len > width:
-            break
-        text.append(entry).append(" " * GAP)
-    text.rstrip()
-    return text
+def _legend_entry(label: Text, style: str) -> Text:
+    return Text.assemble(("■ ", style), label, " " * GAP)
+
+
+def legend(entries: Sequence[tuple[Text, str]], width: int) -> list[Line]:
+    """Each label with its style, on as many lines as that takes."""
+    return packed((_legend_entry(label, style) for label, style in entries), width)
+
+
+def on_one_line(entries: Sequence[tuple[Text, str]], width: int) -> int:
+    """How many entries the first line of their legend holds."""
+    ends = accumulate(_legend_entry(label, style).cell_len for label, style in entries)
+    return sum(end <= width for end in ends)
 
 
 def _large(figure: str, style: str) -> Text:

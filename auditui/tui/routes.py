@@ -63,7 +63,7 @@ def passing_notice(state: State, step: int) -> Tell:
     if findings:
         return Tell(say("passed.findings", step=name, findings=findings, number=step))
     if reason and any(row.outcome is Outcome.PASS for row in checks):
-        return Tell(say("passed.partly", step=name, reason=reason), "muted")
+        return Tell(say("passed.partly", step=name, number=step), "muted")
     if reason:
         return Tell(say("passed.unchecked", step=name, reason=reason), "muted")
     return Tell(say("passed.clean", step=name, checked=say(f"step-checks.{step}")))

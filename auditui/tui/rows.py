@@ -1,7 +1,9 @@
 """A list with a cursor. Only the rows in view are drawn, so its length costs nothing."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Generic, TypeVar
 
 from rich.text import Text
@@ -13,11 +15,13 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from auditui.tui.drawing import console_of, paint
-from auditui.tui.lines import GAP, fitted
+from auditui.tui.lines import GAP, fitted, wrapped
 
 T = TypeVar("T")
 _CURSOR = "▸ "
 _ROWS_MEASURED = 120
+_SCROLL_BAR_CELLS = 1
+"""Always left free, so that no row changes when the bar appears."""
 _ROOMY_CELLS = 72
 """The main column gets this much before any optional one is shown."""
 
@@ -37,6 +41,8 @@ class Column(Generic[T]):
     """It takes the room that the others leave, and is the only one that is ever cut."""
     is_prose: bool = False
     """It is cut at its end, where a name loses its middle."""
+    wraps: bool = False
+    """A main column of sentences goes on in the next line, as half a sentence can mean something else."""
     is_number: bool = False
     is_optional: bool = False
     order: Callable[[T], float] | None = None
@@ -69,6 +75,11 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self._key = key
         self._cursor = 0
         self._natural = [len(column.title) for column in columns]
+        self._sentences: dict[int, Text] = {}
+        """What the column that wraps shows, by the number of each measured row."""
+        self._wrapped: dict[int, list[Text]] = {}
+        self._first_lines: Sequence[int] = [0]
+        """Of each row, and of what would come after the last."""
 
     @property
     def selected(self) -> T | None:
@@ -92,23 +103,45 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         found = (n for n, item in enumerate(items) if not isinstance(item, Heading) and self._key(item) == on)
         self._cursor = self._nearest_row(next(found, self._cursor), 1)
         self._measure()
-        height = len(items) + self._title_lines
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._wrapped = self._wrap(self.size.width)
+        self._first_lines = range(len(self.items) + 1)
+        if self._wrapped:
+            heights = (len(self._wrapped.get(number, ())) or 1 for number in range(len(self.items)))
+            self._first_lines = list(accumulate(heights, initial=0))
+        height = self._first_lines[-1] + self._title_lines
         self.refresh(layout=height != self.virtual_size.height)
         self.virtual_size = Size(0, height)
         self._keep_in_view()
 
+    def _wrap(self, width: int) -> dict[int, list[Text]]:
+        """The lines of each sentence that needs several."""
+        if not width or not self._sentences:
+            return {}
+        room = next((cells for column, cells in self._widths(width) if column.wraps), width)
+        return {number: wrapped(text, room) for number, text in self._sentences.items() if text.cell_len > room}
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        further_lines = sum(len(lines) - 1 for lines in self._wrap(width).values())
+        return self._title_lines + len(self.items) + further_lines
+
     def _measure(self) -> None:
-        sample = [item for item in self.items[:_ROWS_MEASURED] if not isinstance(item, Heading)]
+        sample = {n: item for n, item in enumerate(self.items[:_ROWS_MEASURED]) if not isinstance(item, Heading)}
         self._natural = []
+        self._sentences = {}
         for column in self.columns:
-            widths = (column.show(item).cell_len for item in sample)
-            self._natural.append(max([len(column.title), *widths]))
+            texts = {number: column.show(item) for number, item in sample.items()}
+            self._natural.append(max([len(column.title), *(text.cell_len for text in texts.values())]))
+            if column.wraps:
+                self._sentences = texts
 
     def _widths(self, width: int) -> list[tuple[Column[T], int]]:
         """The columns that fit. More width never takes anything away from any of them."""
         measured = [(column, cells) for column, cells in zip(self.columns, self._natural, strict=True) if cells]
         wanted = next((cells for column, cells in measured if column.is_main), 0)
-        room = width - len(_CURSOR)
+        room = width - len(_CURSOR) - _SCROLL_BAR_CELLS
         room -= sum(cells + GAP for column, cells in measured if not column.is_main and not column.is_optional)
         shown = []
         is_full = False
@@ -129,7 +162,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         pieces = []
         for column, text, room in cells:
             own = max(1, room - excess) if column.is_main else max(room, text.cell_len)
-            if column.is_prose:
+            if column.is_prose or column.wraps:
                 text = text.copy()
                 text.truncate(own, overflow="ellipsis")
             pieces.append(fitted(text, own, right=column.is_number))
@@ -145,19 +178,26 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         item = self.items[number]
         if isinstance(item, Heading):
             return Text.assemble(indent, item.text)
-        line = self._line(lambda column: column.show(item), width)
+        part = y - self._title_lines + self.scroll_offset.y - self._first_lines[number]
+
+        def cell(column: Column[T]) -> Text:
+            if column.wraps and number in self._wrapped:
+                return self._wrapped[number][part]
+            return Text() if part else column.show(item)
+
+        line = self._line(cell, width)
         if number != self._cursor:
             return Text.assemble(indent, line)
-        return Text.assemble((_CURSOR, "key"), line, " " * width, style="cursor")
+        return Text.assemble((indent if part else _CURSOR, "key"), line, " " * width, style="cursor")
 
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
-        text = self._text(y, width)
+        text = self._text(y, self.size.width)
         text.truncate(width)
         return paint(text, console_of(self), width)[0].apply_style(self.rich_style)
 
     def _number_at(self, y: int) -> int:
-        return y - self._title_lines + self.scroll_offset.y
+        return bisect_right(self._first_lines, y - self._title_lines + self.scroll_offset.y) - 1
 
     def _nearest_row(self, wanted: int, direction: int) -> int:
         """The first row from there in this direction, or else in the other."""
@@ -180,13 +220,13 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     def _keep_in_view(self) -> None:
         """With the line above it, which may be its heading."""
-        if self.size:
-            top = max(0, self._cursor - 1)
-            lines = Region(0, top, 1, self._cursor - top + 1 + self._title_lines)
+        if self.size and self._cursor < len(self.items):
+            top = max(0, self._first_lines[self._cursor] - 1)
+            lines = Region(0, top, 1, self._first_lines[self._cursor + 1] - top + self._title_lines)
             self.scroll_to_region(lines, animate=False, immediate=True, force=True)
 
     def on_resize(self) -> None:
-        self._keep_in_view()
+        self._lay_out()
 
     def action_move(self, direction: int) -> None:
         self._go(self._cursor + direction, direction)

@@ -15,7 +15,7 @@ from auditui.model.scenarios import JobFacts, ScenarioRow
 from auditui.model.tables import BlockRow, ResultRow, ServerRow, SessionRow
 from auditui.report import phrases
 from auditui.text.words import percent, tokens
-from auditui.tui import decisions
+from auditui.tui import decisions, pictures
 from auditui.tui.lines import BLANK, plain, sentence, shortened
 from auditui.tui.messages import Subject, TableName
 from auditui.tui.rows import Column
@@ -32,7 +32,9 @@ OF_STEP = {
     7: TableName.FINDINGS,
 }
 """The table that a step opens with. Any other opens the scenarios."""
-_SHORT_NAME_CELLS = 16
+_BAR_CELLS = 20
+_SCENARIO_SHARE = 0.22
+_FILE_SHARE = 0.3
 _FATE_STYLES = {Fate.KEEP: "muted", Fate.MOVE: "accent", Fate.DELETE: "bad"}
 
 
@@ -79,7 +81,29 @@ def _cost(amount: Callable[[T], Amount | None], title: str = "") -> Column[T]:
     return Column(show, title or say("table.cost"), is_number=True, order=order)
 
 
-def _scenarios() -> Table[ScenarioRow]:
+def _shortened(title: str, name: Callable[[T], str], state: State, share: float) -> Column[T]:
+    """A second name, which takes at most this share of the terminal."""
+    return Column(lambda row: shortened(plain(name(row), "muted"), int(share * state.app.size.width)), title)
+
+
+def _agent(agent: Callable[[T], str], state: State) -> Column[T]:
+    titles = {entry.agent: entry.title for entry in state.document.coverage}
+    return _word(say("table.agent"), lambda row: titles[agent(row)])
+
+
+def _cost_bar(amount: Callable[[T], Amount], rows: Sequence[T]) -> Column[T]:
+    amounts = [amount(row) for row in rows]
+    largest = max(amounts, key=lambda each: (each.weight, each.tokens), default=None)
+
+    def show(row: T) -> Text:
+        if largest is None or not largest.tokens:
+            return BLANK
+        return pictures.bar(pictures.size_of(amount(row), [largest]) / pictures.size_of(largest, [largest]), _BAR_CELLS)
+
+    return Column(show, is_optional=True)
+
+
+def _scenarios(state: State) -> Table[ScenarioRow]:
     columns: list[Column[ScenarioRow]] = [
         _name(say("table.scenario"), lambda row: row.name),
         _cost(lambda row: row.totals),
@@ -87,7 +111,8 @@ def _scenarios() -> Table[ScenarioRow]:
         _count(say("table.runs"), lambda row: row.runs),
         _tokens(say("table.tokens"), lambda row: row.tokens, is_optional=True),
         _word(say("table.kind"), lambda row: phrases.kind_name(row.kind)),
-        _word(say("table.agent"), lambda row: row.agent),
+        _agent(lambda row: row.agent, state),
+        _cost_bar(lambda row: row.totals, state.document.scenarios),
     ]
 
     def remark(row: ScenarioRow) -> str:
@@ -109,18 +134,19 @@ def _jobs(state: State) -> Table[ScenarioRow]:
         _count(say("table.silent"), lambda row: _facts(row).silent),
         _count(say("table.failed"), lambda row: _facts(row).failed),
         Column(lambda row: _protection(_facts(row).id in state.answers.never_touch.jobs)),
-        _word(say("table.schedule"), lambda row: _facts(row).schedule),
+        _word(say("table.schedule"), _schedule),
         _tokens(say("table.tokens-a-run"), lambda row: _facts(row).tokens_per_run, is_optional=True),
     ]
 
     def rows(document: Document) -> list[ScenarioRow]:
         return [row for row in document.scenarios if row.job]
 
-    def remark(row: ScenarioRow) -> str:
-        job = _facts(row)
-        return job.schedule if job.state == "on" else say(f"job-state.is-{job.state}")
+    return Table(rows, columns, lambda row: row.name, id, lambda row: row, _schedule)
 
-    return Table(rows, columns, lambda row: row.name, id, lambda row: row, remark)
+
+def _schedule(row: ScenarioRow) -> str:
+    job = _facts(row)
+    return job.schedule if job.state == "on" else say(f"job-state.is-{job.state}")
 
 
 def _protection(is_protected: bool) -> Text:
@@ -129,7 +155,7 @@ def _protection(is_protected: bool) -> Text:
 
 def _causes() -> Table[Driver]:
     columns: list[Column[Driver]] = [
-        Column(lambda row: sentence(row.title), say("table.cause"), is_main=True),
+        Column(lambda row: sentence(row.title), say("table.cause"), is_main=True, wraps=True),
         _cost(lambda row: row.spend),
         _share(lambda row: row.share),
         _word(say("table.ending"), lambda row: say(f"ending-name.{row.ending}")),
@@ -141,13 +167,14 @@ def _causes() -> Table[Driver]:
     return Table(lambda document: document.drivers, columns, title, title, lambda row: row, lambda row: row.reason)
 
 
-def _sessions() -> Table[SessionRow]:
+def _sessions(state: State) -> Table[SessionRow]:
     columns: list[Column[SessionRow]] = [
         _name(say("table.session"), lambda row: row.name),
         _cost(lambda row: row.spend),
         _count(say("table.requests"), lambda row: row.requests),
         _tokens(say("table.largest"), lambda row: row.largest_prompt),
         _count(say("table.compactions"), lambda row: row.compactions, is_optional=True),
+        _cost_bar(lambda row: row.spend, state.document.sessions),
     ]
     return Table(lambda document: document.sessions, columns, lambda row: row.name, id, lambda row: row)
 
@@ -157,25 +184,23 @@ class Named(NamedTuple):
     spend: Amount
 
 
-def _amounts(title: str, amounts: Callable[[Document], Mapping[str, Amount]]) -> Table[Named]:
+def _amounts(title: str, amounts: Mapping[str, Amount]) -> Table[Named]:
+    rows = [Named(name, spend) for name, spend in amounts.items()]
     columns: list[Column[Named]] = [
         _name(title, lambda row: row.name),
         _cost(lambda row: row.spend),
         _tokens(say("table.tokens"), lambda row: row.spend.tokens),
+        _cost_bar(lambda row: row.spend, rows),
     ]
-
-    def rows(document: Document) -> list[Named]:
-        return [Named(name, spend) for name, spend in amounts(document).items()]
-
-    return Table(rows, columns, lambda row: row.name, lambda row: row.name)
+    return Table(lambda _: rows, columns, lambda row: row.name, lambda row: row.name)
 
 
 def _blocks(state: State) -> Table[BlockRow]:
-    def name(row: BlockRow) -> str:
-        return f"{row.title} · {row.place.file}:{row.place.first_line}"
+    def place(row: BlockRow) -> str:
+        return f"{row.place.file}:{row.place.first_line}"
 
-    def label(row: BlockRow) -> Text:
-        return Text.assemble(plain(row.title), " ", plain(f"{row.place.file}:{row.place.first_line}", "muted"))
+    def name(row: BlockRow) -> str:
+        return f"{row.title} · {place(row)}"
 
     def decision(row: BlockRow) -> Text:
         if row.place.file in state.answers.never_touch.files:
@@ -186,7 +211,8 @@ def _blocks(state: State) -> Table[BlockRow]:
         return Text(say(f"fate.{fate}"), _FATE_STYLES[fate])
 
     columns: list[Column[BlockRow]] = [
-        Column(label, say("table.block"), is_main=True),
+        Column(lambda row: plain(row.title), say("table.block"), is_main=True, is_prose=True),
+        _shortened(say("table.file"), place, state, _FILE_SHARE),
         _tokens(say("table.tokens"), lambda row: row.tokens),
         _cost(lambda row: row.spend),
         Column(decision, say("table.plan")),
@@ -213,7 +239,7 @@ def _servers(state: State) -> Table[ServerRow]:
         _count(say("table.calls"), lambda row: row.calls),
         _cost(lambda row: row.spend),
         Column(fate, say("table.plan")),
-        _word(say("table.agent"), lambda row: row.agent),
+        _agent(lambda row: row.agent, state),
     ]
     return Table(
         lambda each: each.servers, columns, lambda row: row.name, lambda row: row.id, remark=lambda row: row.remark
@@ -224,14 +250,12 @@ def _results(state: State) -> Table[ResultRow]:
     scenario_names = {row.id: row.name for row in state.document.scenarios}
     columns: list[Column[ResultRow]] = [
         _name(say("table.result"), lambda row: row.name),
-        Column(
-            lambda row: shortened(plain(scenario_names[row.scenario], "muted"), _SHORT_NAME_CELLS),
-            say("table.scenario"),
-        ),
+        _shortened(say("table.scenario"), lambda row: scenario_names[row.scenario], state, _SCENARIO_SHARE),
         _cost(lambda row: row.spend),
         _tokens(say("table.size"), lambda row: row.size),
         _count(say("table.times-sent"), lambda row: row.times_sent),
         _count(say("table.results"), lambda row: row.results, is_optional=True),
+        _cost_bar(lambda row: row.spend, state.document.results),
     ]
 
     def name(row: ResultRow) -> str:
@@ -242,7 +266,7 @@ def _results(state: State) -> Table[ResultRow]:
 
 def _findings() -> Table[Finding]:
     columns: list[Column[Finding]] = [
-        Column(lambda row: sentence(row.title), say("table.finding"), is_main=True, is_prose=True),
+        Column(lambda row: sentence(row.title), say("table.finding"), is_main=True, wraps=True),
         _cost(lambda row: row.at_stake, say("table.at-stake")),
         _word("", lambda row: "" if row.fixes else say("table.no-fix")),
     ]
@@ -271,15 +295,15 @@ def _agents() -> Table[Coverage]:
 def table(name: TableName, state: State) -> Table[Any]:
     match name:
         case TableName.SCENARIOS:
-            return _scenarios()
+            return _scenarios(state)
         case TableName.CAUSES:
             return _causes()
         case TableName.SESSIONS:
-            return _sessions()
+            return _sessions(state)
         case TableName.DAYS:
-            return _amounts(say("table.day"), lambda document: document.by_day)
+            return _amounts(say("table.day"), state.document.by_day)
         case TableName.MODELS:
-            return _amounts(say("table.model"), lambda document: document.by_model)
+            return _amounts(say("table.model"), state.document.by_model)
         case TableName.BLOCKS:
             return _blocks(state)
         case TableName.SERVERS:

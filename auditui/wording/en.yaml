@@ -1200,6 +1200,7 @@ saves:
   estimate: "Could save about {amount:ours} a week (an estimate: {range:ours})."
   unknown-week: "It takes {tokens:tokens} tokens out of each request."
   a-request: "{tokens:tokens} tokens a request"
+  repair: a repair
   nothing: It is a repair, and saves no tokens.
 
 basis:
@@ -1586,17 +1587,17 @@ step-why:
   7: Make the changes, and see in a week whether they worked.
 
 step-checks:
-  2: models, effort, service tiers and the length of answers
-  3: context files, memory, skills and the size of sessions
+  2: models, effort, tiers and long answers
+  3: files, memory, skills and session sizes
   4: MCP servers, and how tools are loaded
-  5: large results, loops, the cache and subagents
-  6: schedules, pre-checks, failures, and what each job is sent
+  5: results, loops, the cache and subagents
+  6: schedules, failures and what jobs are sent
 
 passed:
   clean: "{step}: nothing to ask. Checked {checked:ours}."
   safe: "{step}: nothing to ask; the plan has {fixes:#safe fix}. `{number}` shows the findings."
   findings: "{step}: nothing to ask. Press `{number}` to see {findings:#finding}."
-  partly: "{step}: nothing to ask, but not all was checked: {reason:ours}."
+  partly: "{step}: nothing to ask, but not all was checked. Press `{number}` to see why."
   unchecked: "{step}: not checked: {reason:ours}."
 
 checked:
@@ -1682,6 +1683,7 @@ key:
   next-table: Next table
   "no": "No"
   open: Open
+  palette: All commands
   period: Period
   plan: Plan
   quit: Quit
@@ -1714,7 +1716,7 @@ command:
 reading-page:
   title: Reading the logs…
   amount: "{read:,.0f} of {known:,.0f} MB"
-  promise: auditui is offline, calls no model, and changes nothing unless you apply a fix.
+  promise: auditui is offline, calls no model, and changes nothing until you say so.
   stopped: Reading was stopped. A shorter period is read more quickly.
   demo: See the demo, a generated week of four agents
   folder: Read another folder, such as a home that was copied from a server
@@ -1742,9 +1744,10 @@ overview:
   audit-that-week: "Audit {days}"
   receipt: See whether the fixes of your last audit worked
   start: "Start the audit: {questions:#question}"
-  set-up: Go through the set-up alone
+  set-up: Audit only the set-up
   decision: you decide
   pace: "At this pace, a week costs about {weekly}."
+  pace-without-stopped: "Without the jobs that have stopped, a week costs about {weekly}."
   projection: "A week would cost about {weekly}, projected from {seconds:duration} of logs."
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
@@ -1775,6 +1778,7 @@ picture:
   quiet: no news
   news: news
   growth: The largest session
+  request-sizes: The size of each request
   requests: "{requests:#request}"
   window: The window filling
   logged-use: Logged use, up to the lock-out
@@ -1802,7 +1806,8 @@ question-page:
   schedule: "{schedule}, {cost} in all"
   sets-off: Sets off
   other: "{name:code}, {cost} in all"
-  delivers: Sends to
+  delivers: Sends
+  delivery: "to {place}"
 
 option:
   "yes": "Yes. {title:ours}"
@@ -1850,6 +1855,7 @@ about:
   share: "{amount:ours}, {share:percent} of the cost"
   session: "{amount:ours} in {requests:#request} of up to {largest:tokens} tokens, with {compactions:#compaction}."
   warning: "Warning: {warning:ours}."
+  more: shift+↓ for more
   never-logged: What this agent never writes down
   cannot-apply: "It cannot be applied as things stand. {reason:ours}"
 
@@ -1873,6 +1879,7 @@ plan-page:
   left-out: "{fixes} not in the plan, each priced by itself"
   applied-at: "Applied on {time:when}."
   findings: "Press `tab` for the {findings:#finding}."
+  is-applied: "It is applied. `u` undoes it."
   is-protected: No fix changes it. Space takes that back.
 
 progress:
@@ -1918,7 +1925,7 @@ receipt:
   messages: Messages
   messages-of: "Messages to you: {messages}"
   signs: Signs of quality
-  signs-fine: No sign of quality got worse.
+  signs-fine: No sign of quality got clearly worse.
   signs-worse: "Look at this, as it got worse: {signs:ours}"
   ask: "Were the answers as good? Press `j`."
   judge: Were the agent's answers as good as before? This goes into the export.
@@ -1963,7 +1970,7 @@ table-name:
 table:
   agent: Agent
   at-stake: At stake
-  block: Block and file
+  block: Block
   calls: Calls
   cause: Cause
   compactions: Compactions
@@ -1971,9 +1978,9 @@ table:
   could: "could {fate}"
   count: "{rows:#row} · "
   day: Day
-  empty: This table has no rows.
   ending: What follows
   failed: Failed
+  file: File
   finding: Finding
   folder: Folder
   job: Job
@@ -1995,7 +2002,7 @@ table:
   server: Server
   session: Session
   share: Share
-  silent: No news
+  silent: Silent
   size: Size
   switch-off: switch off
   times-sent: Times sent
@@ -2003,6 +2010,14 @@ table:
   tokens-a-run: Tokens a run
   warning: has a warning
   with-subagents: "Including subagents: {amount}"
+
+table-empty:
+  blocks: No instruction or memory file was found.
+  servers: No MCP server was found.
+  results: The logs of these days hold no tool result.
+  jobs: No scheduled job woke a model on these days.
+  findings: The checks found nothing.
+  other: No usage was found for these days.
 
 dialog:
   help: About this page
@@ -2076,4 +2091,5 @@ help:
   quote: This is read from its source, with secrets masked. It is never stored or exported.
   tables: >-
     A scenario is work of one kind and origin: a project's chats, or one job. In Files, Servers and Agents, Space decides
-    on the row. `--probe-mcp` measures the sizes that are inferred from the bill.
+    on the row. Sessions and Results list only the most expensive. `--probe-mcp` measures the sizes that are inferred
+    from the bill.

@@ -98,8 +98,11 @@ def _brief(step: Instruction) -> Instruction:
 
 
 def _listed(fixes: list[Fix], mark: Text) -> list[Line]:
-    rows = [(mark, sentence(fix.title).append(f"  {phrases.saves_in_short(fix)}", "muted")) for fix in fixes]
-    return [hanging(rows)] if rows else []
+    table = hanging([])
+    table.add_column(justify="right", no_wrap=True)
+    for fix in fixes:
+        table.add_row(mark, sentence(fix.title), Text(f" {phrases.saves_in_short(fix)}", "muted"))
+    return [table] if fixes else []
 
 
 def farewell(state: State) -> str:

@@ -109,7 +109,7 @@ class CostsPage(_Listing):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         columns: list[Column[Driver]] = [
-            Column(lambda driver: sentence(driver.title), say("table.cause"), is_main=True),
+            Column(lambda driver: sentence(driver.title), say("table.cause"), is_main=True, wraps=True),
             Column(lambda driver: Text(phrases.short(driver.spend)), say("table.cost"), is_number=True),
             Column(lambda driver: Text(percent(driver.share), "muted"), is_number=True),
             Column(_ending, say("table.ending")),
@@ -137,7 +137,7 @@ class CostsPage(_Listing):
         return [
             sentence(phrases.cost_sentence(document), "bold"),
             pictures.stack([(share, style) for _, share, style in endings], room.width),
-            pictures.legend(labels, room.width),
+            *pictures.legend(labels, room.width),
             BLANK,
         ]
 
@@ -161,7 +161,8 @@ class CheckedPage(_Listing):
         self._step = state.stop.step
         columns: list[Column[CheckRow | Finding]] = [
             Column(_check_mark),
-            Column(_check_label, is_main=True, is_prose=True),
+            Column(_check_label, is_main=True, wraps=True),
+            Column(_at_stake, is_number=True),
         ]
         self.rows: Rows[CheckRow | Finding] = Rows(columns)
 
@@ -195,6 +196,13 @@ class CheckedPage(_Listing):
     def action_open(self) -> None:
         if isinstance(self.rows.selected, Finding):
             self.post_message(Open(self.rows.selected))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "open" or isinstance(self.rows.selected, Finding)
+
+
+def _at_stake(item: CheckRow | Finding) -> Text:
+    return Text(phrases.short(item.at_stake)) if isinstance(item, Finding) and item.at_stake else BLANK
 
 
 def _check_mark(item: CheckRow | Finding) -> Text:

@@ -1,5 +1,7 @@
 """One fix, finding, cause, limit or session in full, with its evidence to open."""
 
+import sys
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -68,6 +70,7 @@ class DetailsPage(AuditPage):
     def _draw(self, room: Size) -> list[Line]:
         subject = self._subject
         document = self.state.document
+        room = room.with_height(sys.maxsize)  # this page is for scrolling, so it leaves no picture out
         if self._problem:
             return [
                 sentence(say("about.cannot-apply", reason=self._problem), "bad"),

@@ -12,7 +12,7 @@ from auditui.report import phrases
 from auditui.text.words import tokens
 from auditui.tui import about, bars, files, illustrations, pictures, quotes
 from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import BLANK, Line, moment, packed, plain, sentence
+from auditui.tui.lines import BLANK, Line, moment, plain, sentence
 from auditui.tui.messages import Open, OpenText
 from auditui.tui.page import BACK_KEY, AuditPage
 from auditui.tui.rows import Column, Rows
@@ -69,15 +69,8 @@ class RunsPage(AuditPage):
 
     def _draw_opening(self, room: Size) -> list[Line]:
         row = self._scenario
-        each = row.baseline
-        values = {
-            "runs": row.runs,
-            "sent": each.input_per_run,
-            "got": each.output_per_run,
-            "cached": each.cache_hit_rate,
-        }
-        picture = illustrations.of_scenario(row, Size(about.picture_room(room).width, room.height // 3))
-        lines = [sentence(say("runs.figures", amount=phrases.spend(row.totals), **values)), *about.spaced(picture)]
+        picture = illustrations.of_scenario(row, about.picture_room(room))
+        lines = [about.scenario_figures(row), *about.spaced(picture)]
         return [*lines, sentence(self._problem, "bad")]
 
     def action_open(self) -> None:
@@ -167,10 +160,8 @@ class RunPage(AuditPage):
 
     def _draw_legend(self, room: Size) -> list[Line]:
         present = [part for part in _PART_STYLES if any(request.parts.get(part) for request in self._requests)]
-        keys = (
-            Text.assemble(("■ ", _PART_STYLES[part]), (f"{phrases.part_name(part)}  ", "muted")) for part in present
-        )
-        return packed(keys, room.width)
+        entries = [(Text(phrases.part_name(part), "muted"), _PART_STYLES[part]) for part in present]
+        return pictures.legend(entries, room.width)
 
     def _draw_quote(self, room: Size) -> list[Line]:
         quote = self._quotes.get(self._shown_place, say("quote-page.reading"))

@@ -1,5 +1,6 @@
 """The first page: what was spent, where it went, any limit that was hit, and what to do first."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from auditui.model.drivers import Driver, Limit
-from auditui.model.fixes import Fix, Standing
+from auditui.model.fixes import Fix, Plan, Standing
 from auditui.model.period import DAY
 from auditui.report import phrases
 from auditui.text.words import percent
@@ -31,11 +32,12 @@ from auditui.wording import say
 
 _FIRST_FIXES = 3
 _FIRST_CAUSES = 3
-_LINES_BESIDES_CAUSES = 24
+_LINES_BESIDES_CAUSES = 27
 """A taller terminal lists one more cause for each line beyond these."""
-_MOST_CAUSES = 10
+_MOST_CAUSES = 24
 _BAR_CELLS = 10
 _NAME_CELLS = 28
+_NAMES_A_LINE = 4
 _SIDE_CELLS = 40
 _GAP = Heading(BLANK)
 
@@ -63,7 +65,7 @@ class OverviewPage(StopPage):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         columns: list[Column[Item]] = [
-            Column(lambda item: item.label, is_main=True),
+            Column(lambda item: item.label, is_main=True, wraps=True),
             Column(lambda item: item.figure, is_number=True),
             Column(lambda item: item.bar),
         ]
@@ -83,14 +85,7 @@ class OverviewPage(StopPage):
         document = self.state.document
         if not document.totals.tokens:
             return self._no_usage()
-        lines: list[Line] = [pictures.headlines(self._headlines()), BLANK]
-        pieces = list(zip(document.scenarios, HUES, strict=False))
-        stack = pictures.stack([*((row.share, hue) for row, hue in pieces), (1, "faint")], room.width)
-        labels = [
-            (shortened(plain(row.name), _NAME_CELLS).append(f" {percent(row.share)}", "muted"), hue)
-            for row, hue in pieces
-        ]
-        lines += [stack, pictures.legend(labels, room.width)]
+        lines: list[Line] = [pictures.headlines(self._headlines()), BLANK, *self._where_it_went(room.width)]
         remarks = [self._pace()]
         if not bars.saves_anything(document):
             remarks.append(phrases.plan_sentence(document))
@@ -98,13 +93,31 @@ class OverviewPage(StopPage):
             lines.append(sentence(" ".join(remarks).strip(), "accent"))
         return [*lines, BLANK]
 
+    def _where_it_went(self, width: int) -> list[Line]:
+        """Only what the legend has room to name gets a colour."""
+        document = self.state.document
+        largest = document.scenarios[: len(HUES)]
+        uses = Counter(row.name for row in largest)
+        titles = {entry.agent: entry.title for entry in document.coverage}
+        labels = []
+        for row, hue in zip(largest, HUES, strict=False):
+            name = shortened(plain(row.name), max(_NAME_CELLS, width // _NAMES_A_LINE))
+            agent = plain(f" ({titles[row.agent]})" if uses[row.name] > 1 else "")
+            labels.append((Text.assemble(name, agent, (f" {percent(row.share)}", "muted")), hue))
+        named = labels[: pictures.on_one_line(labels, width)]
+        pieces = [(row.share, hue) for row, (_, hue) in zip(largest, named, strict=False)]
+        return [pictures.stack([*pieces, (1, "faint")], width), *pictures.legend(named, width)]
+
     def _pace(self) -> str:
         """Savings are for a week, so a week's cost is given wherever it is not what was spent."""
         document = self.state.document
         weekly = phrases.short(document.weekly)
         if document.is_projected:
             return say("overview.projection", weekly=weekly, seconds=document.days * DAY)
-        return "" if weekly == phrases.short(document.totals) else say("overview.pace", weekly=weekly)
+        if weekly == phrases.short(document.totals):
+            return ""
+        has_stopped_jobs = any(row.job and row.job.state != "on" for row in document.scenarios)
+        return say("overview.pace-without-stopped" if has_stopped_jobs else "overview.pace", weekly=weekly)
 
     def _headlines(self) -> list[Headline]:
         document = self.state.document
@@ -175,9 +188,8 @@ class OverviewPage(StopPage):
         return items
 
     def _fixes(self) -> list[Item]:
-        plan = self.state.document.plan
         items = []
-        for fix in [*plan.fixes, *plan.open_choices][:_FIRST_FIXES]:
+        for fix in _first_things(self.state.document.plan):
             is_planned = fix.standing is Standing.PLANNED
             style = "good" if is_planned else "accent"
             label = sentence(fix.title)
@@ -240,3 +252,12 @@ class OverviewPage(StopPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "receipt" or self.state.has_baseline or self.state.source.demo
+
+
+def _first_things(plan: Plan) -> list[Fix]:
+    """A decision that is worth more than the whole plan is never left off the page."""
+    first = [*plan.fixes, *plan.open_choices][:_FIRST_FIXES]
+    largest = max(plan.open_choices, key=lambda fix: fix.weekly_saving.weight, default=None)
+    if largest and largest not in first and largest.weekly_saving.weight > plan.weekly_saving.weight:
+        first[-1] = largest
+    return first

@@ -55,7 +55,7 @@ class PlanPage(StopPage):
         self._wanted: Hashable = state.stop.key or None
         columns: list[Column[Item]] = [
             Column(lambda item: plan_items.mark(state, item, self._beat)),
-            Column(lambda item: plan_items.label(state, item), is_main=True),
+            Column(lambda item: plan_items.label(state, item), is_main=True, wraps=True),
             Column(lambda item: plan_items.saving(state, item), is_number=True),
             Column(lambda item: plan_items.remark(state, item)),
         ]
@@ -135,12 +135,15 @@ class PlanPage(StopPage):
         entry = self.state.checklist.entry(fix.id)
         lines: list[Line] = [sentence(fix.title, "bold"), *self._problem(fix.id)]
         if entry.status in (Status.APPLIED, Status.BY_HAND):
-            lines += [sentence(fix.then, "accent")] if fix.then else []
-            lines += section(say("about.left"), instruction_lines(entry.left))
-            return lines + about.afterwards(fix)
-        lines += [about.saving(fix), *values.every_value(fix, self.state.answers, room.width)]
-        lines += about.spaced(about.caution(fix)) if room.height > _CRAMPED_LINES else about.caution(fix)
-        return lines + about.steps(fix) + about.why(fix, self.state.document, room)
+            if entry.status is Status.APPLIED:
+                lines.append(sentence(say("plan-page.is-applied"), "good"))
+            return lines + section(say("about.left"), instruction_lines(entry.left)) + about.check_and_undo(fix)
+        lines.append(about.saving(fix))
+        if room.height > _CRAMPED_LINES:
+            lines += values.every_value(fix, self.state.answers, room.width) + about.spaced(about.caution(fix))
+        else:
+            lines += values.strip(fix, self.state.answers, room.width) + about.caution(fix)
+        return about.with_why(lines + about.steps(fix), fix, self.state.document, room)
 
     def action_apply(self) -> None:
         if self._fix:

@@ -9,8 +9,8 @@ from auditui.model.fixes import Fix, Standing
 from auditui.model.scenarios import ScenarioRow
 from auditui.report import phrases
 from auditui.tui import about, decisions, files, illustrations, options, pictures, values
-from auditui.tui.drawing import Caption, Pane
-from auditui.tui.lines import BLANK, Line, bullets, hanging, plain, sentence, side_by_side
+from auditui.tui.drawing import Caption, Pane, SnugPane
+from auditui.tui.lines import BLANK, Line, bullets, hanging, height_of, plain, sentence, side_by_side
 from auditui.tui.messages import GoOn, Open
 from auditui.tui.options import Option, Reply
 from auditui.tui.page import StopPage
@@ -25,8 +25,8 @@ _FACTS_CELLS = 44
 """What the facts need beside a picture."""
 _PROMPT_SHARE = 0.4
 """Of the lines beside the picture."""
-_CELLS_BESIDE_A_LABEL = 16
-"""For the cursor, the tick and the price."""
+_LEAST_BAR_LINES = 4
+"""A title and three bars."""
 _OUTLINES = ("job.runs", "job.ran")
 """Facts that only repeat a job's schedule and its cost."""
 
@@ -51,9 +51,9 @@ class QuestionPage(StopPage):
         self._options = options.options(self._routes)
         columns: list[Column[Option]] = [
             Column(self._tick),
-            Column(lambda option: sentence(option.label), is_main=True),
+            Column(lambda option: sentence(option.label), is_main=True, wraps=True),
             Column(_price, is_number=True),
-            Column(self._remark, is_optional=True),
+            Column(self._remark),
         ]
         self.rows: Rows[Option] = Rows(columns, key=lambda option: option.key, id="options")
 
@@ -68,10 +68,10 @@ class QuestionPage(StopPage):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_question)
-        yield Pane(self._draw_evidence, id="picture")
+        yield SnugPane(self._draw_evidence, id="picture")
         yield self.rows
         yield Caption(self._draw_consequence, id="consequence")
-        yield Pane(lambda _: about.steps(self._pointed_at) + about.afterwards(self._pointed_at), id="more")
+        yield Pane(self._draw_more, id="more")
 
     def turn_to(self, stop: Stop) -> None:
         """The next question takes this one's place, which is quicker than a new page."""
@@ -123,11 +123,26 @@ class QuestionPage(StopPage):
         width = min(room.width - _FACTS_CELLS - _COLUMN_GAP, room.width // 2)
         if not job and fix.check != illustrations.CEILING_CHECK:
             width = room.width // 2
+            stacked = self._bars_over_facts(room)
+            if stacked:
+                return stacked
         width = max(width, pictures.week_width(1))
         picture = illustrations.of_fix(fix, document, Size(width, room.height))
+        if job and job.job and job.job.week:
+            width = pictures.week_width(illustrations.cells_an_hour(width))
         beside = Size(room.width - width - _COLUMN_GAP, room.height)
         facts = self._job_facts(job, beside) if job else self._facts()
         return [side_by_side((width, picture), (_COLUMN_GAP, []), (beside.width, facts))] if picture else facts
+
+    def _bars_over_facts(self, room: Size) -> list[Line]:
+        """Half of a narrow page would cut the names of the bars. Empty where the page is wide, or too low for this."""
+        whole = about.picture_room(room)
+        facts = self._facts()
+        left = room.height - height_of(facts, room.width) - 1
+        if whole.width <= room.width // 2 or left < _LEAST_BAR_LINES:
+            return []
+        picture = illustrations.of_fix(self._asked, self.state.document, whole.with_height(left))
+        return [*picture, BLANK, *facts] if 0 < len(picture) <= left else []
 
     def _facts(self) -> list[Line]:
         fix = self._asked
@@ -154,7 +169,7 @@ class QuestionPage(StopPage):
                 (say("question-page.sets-off"), sentence(say("question-page.other", name=row.name, cost=cost)))
             )
         if row.job.delivery:
-            facts.append((say("question-page.delivers"), plain(row.job.delivery)))
+            facts.append((say("question-page.delivers"), plain(say("question-page.delivery", place=row.job.delivery))))
         others = [fact for fact in self._asked.facts if fact.key not in _OUTLINES]
         others.sort(key=lambda fact: fact.place is None)
         return [hanging((Text(name, "muted"), text) for name, text in facts), bullets(map(fact_sentence, others))]
@@ -169,9 +184,11 @@ class QuestionPage(StopPage):
         said = [fix.risk] if option.reply is Reply.YES else [fix.question, fix.risk]
         if about.is_priced_by_itself(fix):
             said.append(say("option.if-by-itself"))
-        is_cut = sentence(option.label).cell_len > room.width - _CELLS_BESIDE_A_LABEL
-        title = sentence(f"{fix.title}. " if is_cut else "")
-        return [*strip, Text.assemble(title, sentence(" ".join(said), "muted"))]
+        return [*strip, sentence(" ".join(said), "muted")]
+
+    def _draw_more(self, room: Size) -> list[Line]:
+        _gap, *lines = about.steps(self._pointed_at) + about.afterwards(self._pointed_at)
+        return lines
 
     def _outcome(self, option: Option) -> str:
         if option.reply is Reply.NO:

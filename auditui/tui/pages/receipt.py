@@ -50,9 +50,9 @@ class ReceiptPage(AuditPage):
         Binding("s", "save_image", say("key.save-image")),
         Binding("j", "judge", say("key.judge")),
         Binding("enter", "open", say("key.details"), key_display="enter"),
+        BACK_KEY,
         Binding("n", "go_on", say("key.next-audit")),
         Binding("e", "export", say("key.export")),
-        BACK_KEY,
     ]
 
     def __init__(self, state: State) -> None:
@@ -61,7 +61,7 @@ class ReceiptPage(AuditPage):
         self._problem = ""
         columns: list[Column[FixResult]] = [
             Column(receipt.mark),
-            Column(lambda fix: sentence(fix.title), say("receipt.fix-column"), is_main=True),
+            Column(lambda fix: sentence(fix.title), say("receipt.fix-column"), is_main=True, wraps=True),
             Column(receipt.promised, say("receipt.promised-column"), is_number=True),
             Column(lambda fix: receipt.saved(fix) or receipt.verdict(fix), say("receipt.saved-column"), is_number=True),
             Column(lambda fix: Text(words.messages_in_words(fix), "muted"), say("receipt.messages"), is_optional=True),
@@ -97,6 +97,10 @@ class ReceiptPage(AuditPage):
         return [*receipt.opening(self.comparison, room.width, is_roomy=not self.has_class("short")), BLANK]
 
     def _draw_side(self, room: Size) -> list[Line]:
+        return self._details(room.width, asks=True)
+
+    def _details(self, width: int, *, asks: bool) -> list[Line]:
+        """A dialog does not ask for the user's judgement, as the key for it does not work there."""
         comparison = self.comparison
         if comparison is None:
             return []
@@ -109,11 +113,14 @@ class ReceiptPage(AuditPage):
                 lines.append(Text(say("receipt.messages-of", messages=words.messages_in_words(fix)), "muted"))
         else:
             lines.append(sentence(words.verdict_sentence(comparison)))
-        return lines + self._background(comparison, room.width)
+        return lines + self._background(comparison, width, asks=asks)
 
-    def _background(self, comparison: Comparison, width: int) -> list[Line]:
-        note = plain(comparison.note) if comparison.note else sentence(say("receipt.ask"), "accent")
-        lines = section(say("receipt.signs"), [*receipt.quality(comparison, width), note])
+    def _background(self, comparison: Comparison, width: int, *, asks: bool) -> list[Line]:
+        lines = section(say("receipt.signs"), receipt.quality(comparison, width))
+        if comparison.note:
+            lines.append(plain(comparison.note))
+        elif asks:
+            lines.append(sentence(say("receipt.ask"), "accent"))
         periods = [
             words.cause_sentence(comparison),
             say("compare.before", period=words.period_sentence(comparison.before)),
@@ -132,7 +139,7 @@ class ReceiptPage(AuditPage):
         if fix and still_offered and fix.verdict is Verdict.NOT_APPLIED:
             self.post_message(Go(PLAN._replace(key=still_offered[0])))
         else:
-            self.app.push_screen(Notice(say("receipt.title"), self._draw_side(Size())))
+            self.app.push_screen(Notice(say("receipt.title"), self._details(0, asks=False)))
 
     def on_double_clicked(self) -> None:
         self.action_open()

@@ -14,17 +14,25 @@ from auditui.model.answers import Fate, NeverTouch
 from auditui.model.document import Coverage
 from auditui.model.scenarios import ScenarioRow
 from auditui.model.tables import BlockRow, ServerRow
-from auditui.tui import decisions, files, tables
+from auditui.tui import about, decisions, files, tables
 from auditui.tui.background import complain
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, plain, sentence
-from auditui.tui.messages import Open, Read, TableName
+from auditui.tui.messages import Explained, Open, Read, TableName
 from auditui.tui.page import AuditPage
-from auditui.tui.rows import Column, Rows
+from auditui.tui.panes import ListAndDetails
+from auditui.tui.rows import Column, Heading, Rows
 from auditui.tui.state import State
-from auditui.wording import say
+from auditui.wording import has_template, say
 
 _NAMES = list(TableName)
+_WITHOUT_DETAILS = (TableName.DAYS, TableName.MODELS, TableName.BLOCKS, TableName.SERVERS, TableName.RESULTS)
+_EARLIER = Text("<", "key")
+_LATER = Text(">", "key")
+
+
+def _cells(texts: list[Text]) -> int:
+    return sum(text.cell_len for text in texts)
 
 
 class TablesPage(AuditPage):
@@ -33,11 +41,11 @@ class TablesPage(AuditPage):
         Binding("tab,right", "turn(1)", say("key.next-table"), key_display="tab"),
         Binding("shift+tab,left", "turn(-1)", show=False),
         Binding("slash", "search", say("key.find"), key_display="/"),
-        Binding("s", "sort", say("key.sort")),
         Binding("S", "reverse", say("key.reverse"), show=False),
-        Binding("space", "decide", say("key.decide")),
-        Binding("enter", "open", say("key.evidence"), key_display="enter"),
         Binding("escape,b", "leave", say("key.back"), key_display="esc"),
+        Binding("enter", "open", say("key.evidence"), key_display="enter"),
+        Binding("space", "decide", say("key.decide")),
+        Binding("s", "sort", say("key.sort")),
         Binding("down", "to_rows", show=False),
         Binding("x", "protect", say("key.never-touch")),
         Binding("o", "edit", say("key.edit")),
@@ -56,17 +64,22 @@ class TablesPage(AuditPage):
         self._searches = searches
         self._search = Input(placeholder=say("table.search"), compact=True)
         self.rows: Rows[Any] = Rows(self._table.columns, key=lambda row: self._table.key(row))
+        self._list = ListAndDetails(self.rows, self._draw_side)
 
     def top_line(self, width: int) -> Text:
         """The names of the tables: as many as fit, from some way before the open one."""
         tabs = [self._tab(name) for name in _NAMES]
         position = _NAMES.index(self._table_name)
+        if _cells(tabs) <= width:
+            return Text.assemble(*tabs)
+        room = width - _cells([_EARLIER, _LATER])
         first = 0
-        while first < position and sum(tab.cell_len for tab in tabs[first : position + 2]) > width:
+        while first < position and _cells(tabs[first : position + 2]) > room:
             first += 1
-        line = Text.assemble(*tabs[first:])
-        line.truncate(width, overflow="ellipsis")
-        return line
+        end = len(tabs)
+        while end > position + 1 and _cells(tabs[first:end]) > room:
+            end -= 1
+        return Text.assemble(_EARLIER if first else "", *tabs[first:end], _LATER if end < len(tabs) else "")
 
     def _tab(self, name: TableName) -> Text:
         tab = Text(f" {say(f'table-name.{name.name.lower()}')} ", "badge" if name is self._table_name else "muted")
@@ -76,12 +89,15 @@ class TablesPage(AuditPage):
     def body(self) -> ComposeResult:
         self._search.display = self._searches
         yield self._search
-        yield self.rows
+        yield self._list
         yield Caption(self._draw_row, id="about-row")
 
     def on_mount(self) -> None:
         if self._searches:
             self.call_next(self.action_search)
+
+    def on_resize(self) -> None:
+        self.fill()  # a wider terminal has room for longer names
 
     def fill(self) -> None:
         rows = list(self._table.rows(self.state.document))
@@ -95,7 +111,21 @@ class TablesPage(AuditPage):
         if self._is_reversed:
             rows.reverse()
         self.rows.columns = [self._marked(column) for column in self._table.columns]
-        self.rows.show(rows)
+        self.rows.show(rows or [Heading(Text(self._why_empty(), "muted"))])
+        self._list.has_details = bool(rows) and self._table_name not in _WITHOUT_DETAILS
+        self._list.place_details()
+
+    def _why_empty(self) -> str:
+        if self._search.value:
+            return say("table.no-match")
+        key = f"table-empty.{self._table_name.name.lower()}"
+        return say(key if has_template(key) else "table-empty.other")
+
+    def _draw_side(self, room: Size) -> list[Line]:
+        row = self.rows.selected
+        if isinstance(row, ScenarioRow):
+            return about.scenario(row, room)
+        return about.lines(row, self.state.document, room) if isinstance(row, Explained) else []
 
     def _marked(self, column: Column[Any]) -> Column[Any]:
         if column is not self._sorted_by:
@@ -106,12 +136,13 @@ class TablesPage(AuditPage):
     def _draw_row(self, room: Size) -> list[Line]:
         row = self.rows.selected
         if row is None:
-            return [Text(say("table.no-match" if self._search.value else "table.empty"), "muted")]
+            return [BLANK]
         count = Text(say("table.count", rows=len(self.rows.items)), "muted")
         remark = self._table.remark(row)
         return [Text.assemble(count, plain(self._table.name(row))), sentence(remark, "muted") if remark else BLANK]
 
     def show_row(self) -> None:
+        super().show_row()
         self.query_one("#about-row", Caption).redraw()
 
     def _from_the_top(self) -> None:
