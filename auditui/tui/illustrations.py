@@ -143,7 +143,8 @@ def what_filled(limit: Limit, room: Size) -> list[Line]:
 def days(document: Document, room: Size) -> list[Line]:
     latest = list(document.by_day.items())[-max(_LEAST_BARS, room.height - 1) :]
     named = [(say("dates.day-of-week", day=date.fromisoformat(day)), amount) for day, amount in latest]
-    return _titled(say("picture.days"), _amount_bars(named), room)
+    title = say("picture.days" if len(latest) == len(document.by_day) else "picture.latest-days", days=len(latest))
+    return _titled(title, _amount_bars(named), room)
 
 
 def parts(document: Document, room: Size) -> list[Line]:

@@ -38,7 +38,9 @@ class Column(Generic[T]):
     show: Callable[[T], Text]
     title: str = ""
     is_main: bool = False
-    """It takes the room that the others leave, and is the only one that is ever cut."""
+    """It takes the room that the others leave, and is cut if that is too little."""
+    is_second_name: bool = False
+    """Where room is short it shares with the main column. No other column is ever cut."""
     is_prose: bool = False
     """It is cut at its end, where a name loses its middle."""
     wraps: bool = False
@@ -47,6 +49,10 @@ class Column(Generic[T]):
     is_optional: bool = False
     order: Callable[[T], float] | None = None
     """What a column of numbers is sorted by."""
+
+    @property
+    def may_be_cut(self) -> bool:
+        return self.is_main or self.is_second_name
 
 
 class Moved(Message):
@@ -152,16 +158,22 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
                     continue
                 room -= cells + GAP
             shown.append((column, cells))
-        main = max(1, min(wanted, room, _ROOMY_CELLS if is_full else room))
+        second = next((cells for column, cells in shown if column.is_second_name), 0)
+        lacking = min(wanted, _ROOMY_CELLS) - room
+        given_up = max(0, min(lacking, (second - room) // 2)) if second else 0
+        main = max(1, min(wanted, room + given_up, _ROOMY_CELLS if is_full else wanted))
+        shown = [(column, cells - given_up if column.is_second_name else cells) for column, cells in shown]
         return [(column, main if column.is_main else cells) for column, cells in shown]
 
     def _line(self, show: Callable[[Column[T]], Text], width: int) -> Text:
         cells = [(column, show(column), cells) for column, cells in self._widths(width)]
         # A row beyond the measured ones can have a longer figure. The main column makes room for it.
-        excess = sum(max(0, text.cell_len - room) for column, text, room in cells if not column.is_main)
+        excess = sum(max(0, text.cell_len - room) for column, text, room in cells if not column.may_be_cut)
         pieces = []
         for column, text, room in cells:
-            own = max(1, room - excess) if column.is_main else max(room, text.cell_len)
+            own = room if column.may_be_cut else max(room, text.cell_len)
+            if column.is_main:
+                own = max(1, own - excess)
             if column.is_prose or column.wraps:
                 text = text.copy()
                 text.truncate(own, overflow="ellipsis")

@@ -16,7 +16,7 @@ from auditui.model.tables import BlockRow, ResultRow, ServerRow, SessionRow
 from auditui.report import phrases
 from auditui.text.words import percent, tokens
 from auditui.tui import decisions, pictures
-from auditui.tui.lines import BLANK, plain, sentence, shortened
+from auditui.tui.lines import BLANK, plain, sentence
 from auditui.tui.messages import Subject, TableName
 from auditui.tui.rows import Column
 from auditui.tui.state import State
@@ -33,8 +33,6 @@ OF_STEP = {
 }
 """The table that a step opens with. Any other opens the scenarios."""
 _BAR_CELLS = 20
-_SCENARIO_SHARE = 0.22
-_FILE_SHARE = 0.3
 _FATE_STYLES = {Fate.KEEP: "muted", Fate.MOVE: "accent", Fate.DELETE: "bad"}
 
 
@@ -81,9 +79,8 @@ def _cost(amount: Callable[[T], Amount | None], title: str = "") -> Column[T]:
     return Column(show, title or say("table.cost"), is_number=True, order=order)
 
 
-def _shortened(title: str, name: Callable[[T], str], state: State, share: float) -> Column[T]:
-    """A second name, which takes at most this share of the terminal."""
-    return Column(lambda row: shortened(plain(name(row), "muted"), int(share * state.app.size.width)), title)
+def _second_name(title: str, name: Callable[[T], str]) -> Column[T]:
+    return Column(lambda row: plain(name(row), "muted"), title, is_second_name=True)
 
 
 def _agent(agent: Callable[[T], str], state: State) -> Column[T]:
@@ -212,7 +209,7 @@ def _blocks(state: State) -> Table[BlockRow]:
 
     columns: list[Column[BlockRow]] = [
         Column(lambda row: plain(row.title), say("table.block"), is_main=True, is_prose=True),
-        _shortened(say("table.file"), place, state, _FILE_SHARE),
+        _second_name(say("table.file"), place),
         _tokens(say("table.tokens"), lambda row: row.tokens),
         _cost(lambda row: row.spend),
         Column(decision, say("table.plan")),
@@ -250,7 +247,7 @@ def _results(state: State) -> Table[ResultRow]:
     scenario_names = {row.id: row.name for row in state.document.scenarios}
     columns: list[Column[ResultRow]] = [
         _name(say("table.result"), lambda row: row.name),
-        _shortened(say("table.scenario"), lambda row: scenario_names[row.scenario], state, _SCENARIO_SHARE),
+        _second_name(say("table.scenario"), lambda row: scenario_names[row.scenario]),
         _cost(lambda row: row.spend),
         _tokens(say("table.size"), lambda row: row.size),
         _count(say("table.times-sent"), lambda row: row.times_sent),

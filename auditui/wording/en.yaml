@@ -1785,6 +1785,7 @@ picture:
   later: "+{duration}"
   filled-by: What filled it
   days: By day
+  latest-days: "The last {days} days with use"
   parts: By kind of token
   models: Cost by model
   parts-of: Its tokens

@@ -11,6 +11,7 @@ from auditui.tui import bars, themes
 from auditui.tui.dialogs import Notice
 from auditui.tui.drawing import paint
 from auditui.tui.lines import heading, instruction_lines, plain, sentence, shortened, wrapped
+from auditui.tui.rows import Column, Rows
 from auditui.wording import say
 from auditui.wording.steps import Instruction
 from tests.wizard.conftest import polling_home, small_home
@@ -62,6 +63,24 @@ def test_a_line_to_paste_keeps_its_indent_when_it_wraps():
 def test_a_shortened_path_keeps_the_name_of_its_file():
     path = shortened(Text("~/projects/shop/lib/session_handler.py"), 24)
     assert path.plain == "~/pro…session_handler.py"
+
+
+@pytest.mark.parametrize(("first", "second"), [(10, 90), (90, 10), (40, 40), (100, 100)])
+def test_no_column_shrinks_as_a_list_grows_wider(first, second):
+    columns = [
+        Column(lambda _: Text("a" * first), is_main=True),
+        Column(lambda _: Text("b" * second), is_second_name=True),
+        Column(lambda _: Text("c" * 8)),
+        Column(lambda _: Text("d" * 8), is_optional=True),
+    ]
+    rows = Rows(columns)
+    rows.items = [1]
+    rows._measure()
+    lines = [rows._line(lambda column: column.show(1), width).plain for width in range(40, 240)]
+    assert all(len(line) <= width - 3 for width, line in enumerate(lines, 40))
+    counts = [[line.count(letter) for letter in "abcd"] for line in lines]
+    assert all(one <= other for narrow, wide in pairwise(counts) for one, other in zip(narrow, wide, strict=True))
+    assert counts[-1] == [first, second, 8, 8]
 
 
 def test_a_sign_has_one_width_in_every_terminal():
@@ -152,6 +171,18 @@ async def test_two_scenarios_of_one_name_are_told_apart(demo):
         await user.press("1 0")
         assert "store (Claude Code) 50%" in user.text
         assert "store (OpenClaw) 16%" in user.text
+
+
+@asynchronous
+async def test_the_chart_of_days_says_when_it_leaves_some_out(demo):
+    async with wizard(demo, (120, 36)) as user:
+        user.state.document.by_day = {f"2026-05-{day:02}": Amount(1, 777, 0, 777) for day in range(1, 21)}
+        await user.press("1 0")
+        assert f"THE LAST {user.text.count('$777')} DAYS WITH USE" in user.text
+        await user.pilot.resize_terminal(200, 55)
+        await user.settle()
+        assert user.text.count("$777") == 20
+        assert "BY DAY" in user.text
 
 
 @asynchronous

@@ -1,6 +1,5 @@
 """The first page: what was spent, where it went, any limit that was hit, and what to do first."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -39,6 +38,8 @@ _BAR_CELLS = 10
 _NAME_CELLS = 28
 _NAMES_A_LINE = 4
 _SIDE_CELLS = 40
+_LINES_UNDER_THE_DAYS = 10
+"""For the kinds of token."""
 _GAP = Heading(BLANK)
 
 
@@ -97,12 +98,12 @@ class OverviewPage(StopPage):
         """Only what the legend has room to name gets a colour."""
         document = self.state.document
         largest = document.scenarios[: len(HUES)]
-        uses = Counter(row.name for row in largest)
         titles = {entry.agent: entry.title for entry in document.coverage}
         labels = []
         for row, hue in zip(largest, HUES, strict=False):
             name = shortened(plain(row.name), max(_NAME_CELLS, width // _NAMES_A_LINE))
-            agent = plain(f" ({titles[row.agent]})" if uses[row.name] > 1 else "")
+            is_shared = any(other.name == row.name and other.agent != row.agent for other in largest)
+            agent = plain(f" ({titles[row.agent]})" if is_shared else "")
             labels.append((Text.assemble(name, agent, (f" {percent(row.share)}", "muted")), hue))
         named = labels[: pictures.on_one_line(labels, width)]
         pieces = [(row.share, hue) for row, (_, hue) in zip(largest, named, strict=False)]
@@ -222,7 +223,7 @@ class OverviewPage(StopPage):
         if item and item.subject:
             return about.lines(item.subject, document, room)
         picture = about.picture_room(room)
-        by_day = illustrations.days(document, picture)
+        by_day = illustrations.days(document, picture.with_height(room.height - _LINES_UNDER_THE_DAYS))
         rest = Size(picture.width, room.height - len(by_day) - 1)
         lines = [*by_day, *about.spaced(illustrations.parts(document, rest))]
         for fix in document.plan.fixes[:1]:

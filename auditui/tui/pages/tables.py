@@ -96,9 +96,6 @@ class TablesPage(AuditPage):
         if self._searches:
             self.call_next(self.action_search)
 
-    def on_resize(self) -> None:
-        self.fill()  # a wider terminal has room for longer names
-
     def fill(self) -> None:
         rows = list(self._table.rows(self.state.document))
         wanted = self._search.value.casefold().split()
