@@ -194,7 +194,7 @@ class Wizard(App[str], inherit_bindings=False):
         state = self.state
         if state and state.stop.kind is not Kind.CLOSING:
             stop = state.walk.after(state.stop)
-            self._go(stop, [routes.passing_notice(state, step) for step in state.walk.passed_over(state.stop, stop)])
+            self._go(stop, routes.passing_notices(state, stop))
 
     def action_previous(self) -> None:
         if self.state:

@@ -17,9 +17,11 @@ from auditui.tui.pages.plan import PlanPage
 from auditui.tui.pages.question import OwnQuestionPage, QuestionPage
 from auditui.tui.pages.tables import TablesPage
 from auditui.tui.state import State
-from auditui.tui.walk import Kind, checks_of
+from auditui.tui.walk import Kind, Stop, checks_of
 from auditui.wording import say
 
+_MOST_BESIDE_A_QUESTION = 2
+_ROOMY_LINES = 30
 _PAGES = {
     Kind.OVERVIEW: OverviewPage,
     Kind.LIMITS: LimitsPage,
@@ -50,7 +52,18 @@ def page_of_subject(state: State, subject: Subject) -> Page:
             return DetailsPage(state, subject)
 
 
-def passing_notice(state: State, step: int) -> Tell:
+def passing_notices(state: State, stop: Stop) -> list[Tell]:
+    """For the steps on the way to this stop. In a low terminal, many would take the room of a question's evidence."""
+    steps = state.walk.passed_over(state.stop, stop)
+    notices = [_passing_notice(state, step) for step in steps]
+    if not stop.is_question or len(steps) <= _MOST_BESIDE_A_QUESTION or state.app.size.height >= _ROOMY_LINES:
+        return notices
+    is_whole = not any(bars.unchecked_reason(state.document, step) for step in steps)
+    words = say("passed.several" if is_whole else "passed.several-partly", first=steps[0], last=steps[-1])
+    return [Tell(words, "good" if is_whole else "muted")]
+
+
+def _passing_notice(state: State, step: int) -> Tell:
     """What a step with nothing to ask has checked. Missing data never reads as a pass."""
     name = step_name(step)
     reason = bars.unchecked_reason(state.document, step)

@@ -1598,6 +1598,8 @@ passed:
   safe: "{step}: nothing to ask; the plan has {fixes:#safe fix}. `{number}` shows the findings."
   findings: "{step}: nothing to ask. Press `{number}` to see {findings:#finding}."
   partly: "{step}: nothing to ask, but not all was checked. Press `{number}` to see why."
+  several: "Nothing to ask in steps `{first}` to `{last}`. Their numbers show what was checked."
+  several-partly: "Nothing to ask in steps `{first}` to `{last}`, but not all was checked. Press one to see."
   unchecked: "{step}: not checked: {reason:ours}."
 
 checked:

@@ -256,6 +256,17 @@ async def test_each_step_that_is_passed_over_takes_one_line(tmp_path):
         assert "enter" not in user.lines[-1]
 
 
+@pytest.mark.parametrize(("size", "lines"), [((80, 24), 1), ((120, 36), 4)])
+@asynchronous
+async def test_steps_that_are_passed_over_leave_a_question_its_room(demo, size, lines):
+    async with wizard(demo, size) as user:
+        walk = user.state.walk
+        walk._live = {stop for stop in walk._live if not stop.is_question or stop.step == 6}
+        await user.press("1 n n")
+        assert user.state.stop.step == 6
+        assert user.app.screen.query_one("#notices").size.height == lines
+
+
 @asynchronous
 async def test_a_dialog_offers_to_scroll_only_when_it_can(demo):
     async with wizard(demo) as user:

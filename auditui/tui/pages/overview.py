@@ -77,7 +77,8 @@ class OverviewPage(StopPage):
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_answer)
-        yield ListAndDetails(self.rows, self._draw_side, _SIDE_CELLS)
+        has_usage = bool(self.state.document.totals.tokens)
+        yield ListAndDetails(self.rows, self._draw_side, _SIDE_CELLS) if has_usage else self.rows
 
     def on_resize(self) -> None:
         self.fill()  # a taller terminal lists more causes
