@@ -23,7 +23,7 @@ PROJECT = Path(__file__).parent.parent
 SCREENS = {
     "overview": ("0", (124, 32)),
     "limit": ("1", (112, 27)),
-    "costs": ("1 n down", (144, 28)),
+    "costs": ("1 n down", (160, 28)),
     "ceiling": ("3", (110, 28)),
     "question": ("6", (110, 27)),
     "evidence": ("0 tab enter end enter down", (110, 30)),
@@ -32,7 +32,7 @@ SCREENS = {
     "overview-light": ("0 t", (124, 32)),
 }
 """The keys that lead to each, one after another, and its size."""
-PLAN_SIZE = (156, 31)
+PLAN_SIZE = (160, 37)
 
 
 def _fixed_week():

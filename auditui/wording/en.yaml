@@ -1599,7 +1599,7 @@ passed:
   findings: "{step}: nothing to ask. Press `{number}` to see {findings:#finding}."
   partly: "{step}: nothing to ask, but not all was checked. Press `{number}` to see why."
   several: "Nothing to ask in steps `{first}` to `{last}`. Their numbers show what was checked."
-  several-partly: "Nothing to ask in steps `{first}` to `{last}`, but not all was checked. Press one to see."
+  several-partly: "Steps `{first}` to `{last}` ask nothing, but not all was checked. Those keys show why."
   unchecked: "{step}: not checked: {reason:ours}."
 
 checked:
