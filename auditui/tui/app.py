@@ -56,6 +56,7 @@ class Wizard(App[str], inherit_bindings=False):
         *(Binding(str(step), f"go({step})", show=False) for step in STEPS),
         Binding("r", "read_again", say("key.read-again"), show=False),
         Binding("t", "switch_theme", say("key.theme"), show=False),
+        Binding("ctrl+p", "command_palette", say("key.palette"), show=False, priority=True, key_display="ctrl+p"),
         Binding("question_mark", "explain", show=False),
         Binding("q,ctrl+c,ctrl+q", "quit", say("key.quit")),
     ]
@@ -193,7 +194,7 @@ class Wizard(App[str], inherit_bindings=False):
         state = self.state
         if state and state.stop.kind is not Kind.CLOSING:
             stop = state.walk.after(state.stop)
-            self._go(stop, [routes.passing_notice(state, step) for step in state.walk.passed_over(state.stop, stop)])
+            self._go(stop, routes.passing_notices(state, stop))
 
     def action_previous(self) -> None:
         if self.state:
@@ -281,7 +282,10 @@ class Wizard(App[str], inherit_bindings=False):
         self._probe_answer.cancel()
 
     def _fatal_error(self) -> None:
-        """Textual 8 prints every local variable after a crash, and those can hold a config or a prompt."""
+        """Textual 8 prints every local variable after a crash, and those can hold a config or a prompt.
+
+        It has no public setting or hook for that. A test fails if this method is no longer called.
+        """
         self.panic(Traceback(show_locals=False))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

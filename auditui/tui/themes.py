@@ -11,6 +11,7 @@ from textual.theme import Theme
 
 from auditui.history import store
 from auditui.settings import data_folder, load_record
+from auditui.wording import say
 
 _PREFERENCES_FORMAT = 1
 HUES = ("hue-1", "hue-2", "hue-3", "hue-4", "hue-5", "hue-6")
@@ -36,7 +37,7 @@ DARK = Palette(
     panel="#1f2333",
     cursor="#2b3459",
     faint="#3b4261",
-    muted="#929bc2",
+    muted="#99a2c8",
     text="#d8def5",
     main="#7aa2f7",
     accent="#f0b866",
@@ -52,10 +53,10 @@ LIGHT = Palette(
     muted="#5a6280",
     text="#20243a",
     main="#2659cf",
-    accent="#a05a00",
-    good="#1d7a34",
-    bad="#c4213f",
-    hues=("#3b6fe0", "#8a54d6", "#d18410", "#109886", "#dc4a6a", "#7d9a1e"),
+    accent="#915100",
+    good="#196e2e",
+    bad="#bb1d3a",
+    hues=("#3b6fe0", "#8a54d6", "#c67b0c", "#109886", "#dc4a6a", "#7d9a1e"),
 )
 
 
@@ -121,7 +122,7 @@ def prefers_dark() -> bool:
     path = _preferences_file()
     if not path.exists():
         return True
-    return load_record(path, _Preferences, _PREFERENCES_FORMAT, "the wizard's preferences").dark
+    return load_record(path, _Preferences, _PREFERENCES_FORMAT, say("own-file.preferences")).dark
 
 
 def prefer(*, dark: bool) -> None:

@@ -1122,6 +1122,31 @@ coverage:
   hour-cache: "The settings ask for a one-hour cache, and the log does not show the lifetime. Cache writes are priced for one hour"
   region-unknown: "Some requests were bound to the region {region:code}. No surcharge is known for it, so none is added"
 
+# What each agent spends without a trace on disk.
+never-logged:
+  claude-code:
+    - runs with --no-session-persistence, cloud routines and transcripts past cleanupPeriodDays
+    - compaction and title requests of versions before 2.1, and of sessions that were killed
+  codex:
+    - thread titles, runs with --ephemeral, and requests that were interrupted or lost their stream
+  gemini-cli:
+    - the router request of the model `auto`, compression requests, and summaries of sessions and tool output
+  hermes:
+    - the closing request after max_turns, /compress, and compression by the gateway before a turn
+    - background reviews that have rotated out of agent.log
+  openclaw:
+    - compaction summaries, activity recaps, and all but the latest skill review
+  opencode:
+    - session titles, deleted sessions, and requests that were interrupted during a tool call
+
+own-file:
+  bad-line: "{path:ours}, line {line}: {problem:ours}. Correct the file or move it away."
+  invalid: "{path:ours}: {problem:ours}. Correct the file or move it away."
+  too-new: "{path:ours} has format {version}, and this auditui reads up to {newest}. Upgrade auditui."
+  unreadable: "Cannot read {path:ours}: {problem:ours}."
+  damaged: "{path:ours} is damaged or is not {what:ours} ({problem:ours}). It was left as it is."
+  preferences: the wizard's preferences
+
 # Reports. In a row of column headings, `>` marks a column of numbers.
 
 summary:
@@ -1175,6 +1200,7 @@ saves:
   estimate: "Could save about {amount:ours} a week (an estimate: {range:ours})."
   unknown-week: "It takes {tokens:tokens} tokens out of each request."
   a-request: "{tokens:tokens} tokens a request"
+  repair: a repair
   nothing: It is a repair, and saves no tokens.
 
 basis:
@@ -1561,17 +1587,19 @@ step-why:
   7: Make the changes, and see in a week whether they worked.
 
 step-checks:
-  2: models, effort, service tiers and the length of answers
-  3: context files, memory, skills and the size of sessions
+  2: models, effort, tiers and long answers
+  3: files, memory, skills and session sizes
   4: MCP servers, and how tools are loaded
-  5: large results, loops, the cache and subagents
-  6: schedules, pre-checks, failures, and what each job is sent
+  5: results, loops, the cache and subagents
+  6: schedules, failures and what jobs are sent
 
 passed:
   clean: "{step}: nothing to ask. Checked {checked:ours}."
   safe: "{step}: nothing to ask; the plan has {fixes:#safe fix}. `{number}` shows the findings."
   findings: "{step}: nothing to ask. Press `{number}` to see {findings:#finding}."
-  partly: "{step}: nothing to ask, but not all was checked: {reason:ours}."
+  partly: "{step}: nothing to ask, but not all was checked. Press `{number}` to see why."
+  several: "Nothing to ask in steps `{first}` to `{last}`. Their numbers show what was checked."
+  several-partly: "Steps `{first}` to `{last}` ask nothing, but not all was checked. Those keys show why."
   unchecked: "{step}: not checked: {reason:ours}."
 
 checked:
@@ -1657,6 +1685,7 @@ key:
   next-table: Next table
   "no": "No"
   open: Open
+  palette: All commands
   period: Period
   plan: Plan
   quit: Quit
@@ -1689,7 +1718,7 @@ command:
 reading-page:
   title: Reading the logs…
   amount: "{read:,.0f} of {known:,.0f} MB"
-  promise: auditui is offline, calls no model, and changes nothing unless you apply a fix.
+  promise: auditui is offline, calls no model, and changes nothing until you say so.
   stopped: Reading was stopped. A shorter period is read more quickly.
   demo: See the demo, a generated week of four agents
   folder: Read another folder, such as a home that was copied from a server
@@ -1717,9 +1746,10 @@ overview:
   audit-that-week: "Audit {days}"
   receipt: See whether the fixes of your last audit worked
   start: "Start the audit: {questions:#question}"
-  set-up: Go through the set-up alone
+  set-up: Audit only the set-up
   decision: you decide
   pace: "At this pace, a week costs about {weekly}."
+  pace-without-stopped: "Without the jobs that have stopped, a week costs about {weekly}."
   projection: "A week would cost about {weekly}, projected from {seconds:duration} of logs."
   start-without-questions: Start the audit
   warnings: "See the warning about {agents:codes}."
@@ -1750,12 +1780,14 @@ picture:
   quiet: no news
   news: news
   growth: The largest session
+  request-sizes: The size of each request
   requests: "{requests:#request}"
   window: The window filling
   logged-use: Logged use, up to the lock-out
   later: "+{duration}"
   filled-by: What filled it
   days: By day
+  latest-days: "The last {days} days with use"
   parts: By kind of token
   models: Cost by model
   parts-of: Its tokens
@@ -1777,7 +1809,8 @@ question-page:
   schedule: "{schedule}, {cost} in all"
   sets-off: Sets off
   other: "{name:code}, {cost} in all"
-  delivers: Sends to
+  delivers: Sends
+  delivery: "to {place}"
 
 option:
   "yes": "Yes. {title:ours}"
@@ -1825,6 +1858,7 @@ about:
   share: "{amount:ours}, {share:percent} of the cost"
   session: "{amount:ours} in {requests:#request} of up to {largest:tokens} tokens, with {compactions:#compaction}."
   warning: "Warning: {warning:ours}."
+  more: shift+↓ for more
   never-logged: What this agent never writes down
   cannot-apply: "It cannot be applied as things stand. {reason:ours}"
 
@@ -1848,6 +1882,7 @@ plan-page:
   left-out: "{fixes} not in the plan, each priced by itself"
   applied-at: "Applied on {time:when}."
   findings: "Press `tab` for the {findings:#finding}."
+  is-applied: "It is applied. `u` undoes it."
   is-protected: No fix changes it. Space takes that back.
 
 progress:
@@ -1893,7 +1928,7 @@ receipt:
   messages: Messages
   messages-of: "Messages to you: {messages}"
   signs: Signs of quality
-  signs-fine: No sign of quality got worse.
+  signs-fine: No sign of quality got clearly worse.
   signs-worse: "Look at this, as it got worse: {signs:ours}"
   ask: "Were the answers as good? Press `j`."
   judge: Were the agent's answers as good as before? This goes into the export.
@@ -1938,7 +1973,7 @@ table-name:
 table:
   agent: Agent
   at-stake: At stake
-  block: Block and file
+  block: Block
   calls: Calls
   cause: Cause
   compactions: Compactions
@@ -1946,9 +1981,9 @@ table:
   could: "could {fate}"
   count: "{rows:#row} · "
   day: Day
-  empty: This table has no rows.
   ending: What follows
   failed: Failed
+  file: File
   finding: Finding
   folder: Folder
   job: Job
@@ -1970,7 +2005,7 @@ table:
   server: Server
   session: Session
   share: Share
-  silent: No news
+  silent: Silent
   size: Size
   switch-off: switch off
   times-sent: Times sent
@@ -1978,6 +2013,14 @@ table:
   tokens-a-run: Tokens a run
   warning: has a warning
   with-subagents: "Including subagents: {amount}"
+
+table-empty:
+  blocks: No instruction or memory file was found.
+  servers: No MCP server was found.
+  results: The logs of these days hold no tool result.
+  jobs: No scheduled job woke a model on these days.
+  findings: The checks found nothing.
+  other: No usage was found for these days.
 
 dialog:
   help: About this page
@@ -2051,4 +2094,5 @@ help:
   quote: This is read from its source, with secrets masked. It is never stored or exported.
   tables: >-
     A scenario is work of one kind and origin: a project's chats, or one job. In Files, Servers and Agents, Space decides
-    on the row. `--probe-mcp` measures the sizes that are inferred from the bill.
+    on the row. Sessions and Results list only the most expensive. `--probe-mcp` measures the sizes that are inferred
+    from the bill.
