@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from auditui.agents.base import Reading
 from auditui.model.sessions import Sessions
 from auditui.model.setup import ContextFile, Skill
-from auditui.model.usage import Action, Frame, Item, Kind, Part, Piece, Session
+from auditui.model.usage import Action, FixedPrompt, Item, Kind, Part, Piece, Session
 from auditui.scan.names import folders_down_to, shared_folder
 
 EVERY_KIND = frozenset(Kind)
@@ -136,7 +136,7 @@ def load_skills(reading: Reading, *folders: str) -> list[Skill]:
     return skills
 
 
-def skill_listing(reading: Reading, skills: list[Skill]) -> Frame:
+def skill_listing(reading: Reading, skills: list[Skill]) -> FixedPrompt:
     """A listing that the agent sends and does not log: each skill's name, description and path, in tags."""
     keep = reading.scanner.cache.keep
     return tuple(Piece(Part.SKILLS, skill.name, keep(_LISTED_SKILL.format(skill=skill))) for skill in skills)
@@ -161,15 +161,15 @@ def servers_called(sessions: Iterable[Session]) -> set[str]:
 class Completer:
     """Finishes parsed sessions with what only the disk knows."""
 
-    def __init__(self, reading: Reading, complete: Callable[[Frame, str], Frame]) -> None:
-        """`complete` adds what the log of a project leaves out of a frame."""
+    def __init__(self, reading: Reading, complete: Callable[[FixedPrompt, str], FixedPrompt]) -> None:
+        """`complete` adds what the log of a project leaves out of a fixed prompt."""
         self._disk = reading.disk
         self._complete = cache(complete)
 
     def __call__(self, session: Session, log: str) -> Session:
         project = self._disk.name(session.project)
-        frames = tuple(self._complete(frame, project) for frame in session.frames or [()])
-        return replace(session, project=project, frames=frames, log=log)
+        fixed_prompts = tuple(self._complete(fixed_prompt, project) for fixed_prompt in session.fixed_prompts or [()])
+        return replace(session, project=project, fixed_prompts=fixed_prompts, log=log)
 
 
 def latest_version(sessions: Sessions) -> str:

@@ -185,8 +185,10 @@ def _first_ancestor(session_id: str, parents: dict[str, str]) -> str:
 
 def _as_hosted(session: Session, guest: _Guest) -> Session:
     # The servers in the host's settings are not the guest's.
-    frames = tuple(tuple(piece for piece in frame if piece != CONFIGURED_SERVERS) for frame in session.frames)
-    session = replace(session, frames=frames, ran_on=guest.install.agent)
+    fixed_prompts = tuple(
+        tuple(piece for piece in fixed_prompt if piece != CONFIGURED_SERVERS) for fixed_prompt in session.fixed_prompts
+    )
+    session = replace(session, fixed_prompts=fixed_prompts, ran_on=guest.install.agent)
     turns = sorted(guest.turns.get(session.id, []), key=lambda turn: turn.run.time)
     if not turns:
         return session

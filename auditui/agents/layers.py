@@ -130,8 +130,8 @@ def _shorten_files(server: Server, projects: list[str]) -> None:
     """The empty project stays only where it can stand for all."""
     shared = server.files.pop("", None)
     if shared is not None and len(server.files) == len(projects):
-        own = {project: file for project, file in server.files.items() if file != shared}
-        server.files = {"": shared, **own}
+        project_files = {project: file for project, file in server.files.items() if file != shared}
+        server.files = {"": shared, **project_files}
     elif shared is None and len(server.files) == 1:
         (server.scope,) = server.files
 

@@ -9,7 +9,7 @@ from auditui.agents import calls, savers
 from auditui.agents.calls import LABEL_CHARS
 from auditui.agents.listener import LISTENER
 from auditui.model.requests import Cut, Request, Requests
-from auditui.model.usage import Action, Frame, Item, Kind, Part, Run, Session, Starter
+from auditui.model.usage import Action, FixedPrompt, Item, Kind, Part, Run, Session, Starter
 from auditui.text import json
 from auditui.text.mask import excerpt
 from auditui.text.size import CHARS_PER_TOKEN, IMAGE_TOKENS, checksum, estimate
@@ -73,12 +73,12 @@ class Recorder(Struct):
     requests: list[Request] = []
     runs: list[Run] = []
     items: list[Item] = []
-    frames: list[Frame] = []
+    fixed_prompts: list[FixedPrompt] = []
     savers: list[str] = []
 
     run: int = -1
     """The position of the run that is under way."""
-    frame: int = 0
+    fixed_prompt: int = 0
     last_words: str = ""
     """The run's latest reply. Masking is slow, so it waits until no other can follow."""
     open_calls: dict[str, Item] = {}
@@ -100,7 +100,7 @@ class Recorder(Struct):
             requests=Requests.of(self.requests),
             runs=tuple(self.runs),
             items=tuple(self.items),
-            frames=tuple(self.frames),
+            fixed_prompts=tuple(self.fixed_prompts),
             savers=tuple(self.savers),
             role=self.role,
             client=self.client,
@@ -155,10 +155,10 @@ class Recorder(Struct):
                 run.failed = failed
             run.interrupted |= interrupted
 
-    def use_frame(self, frame: Frame) -> None:
-        if frame not in self.frames:
-            self.frames.append(frame)
-        self.frame = self.frames.index(frame)
+    def use_fixed_prompt(self, fixed_prompt: FixedPrompt) -> None:
+        if fixed_prompt not in self.fixed_prompts:
+            self.fixed_prompts.append(fixed_prompt)
+        self.fixed_prompt = self.fixed_prompts.index(fixed_prompt)
 
     def hear(self, text: str) -> None:
         self.said += estimate(text)
@@ -176,7 +176,7 @@ class Recorder(Struct):
         if self.run < 0:
             self.begin(kind, request.time)
         request.run = self.run
-        request.frame = self.frame
+        request.fixed_prompt = self.fixed_prompt
         request.said = self.said
         request.reminders = self.reminders
         request.retold = self.retold

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from auditui.model.requests import Cut, Request, Requests
-from auditui.model.usage import Frame, Kind, Part, Piece, Run, Session
+from auditui.model.usage import FixedPrompt, Kind, Part, Piece, Run, Session
 
-UNKNOWN_FRAME: Frame = (Piece(Part.UNEXPLAINED, "not logged", elastic=True),)
-TALK_FRAME: Frame = (Piece(Part.CONVERSATION, "conversation", elastic=True),)
+UNKNOWN_PROMPT: FixedPrompt = (Piece(Part.UNEXPLAINED, "not logged", is_guessed=True),)
+TALK_PROMPT: FixedPrompt = (Piece(Part.CONVERSATION, "conversation", is_guessed=True),)
 
 
 def apportion(total: int, weights: Sequence[float]) -> list[int]:
@@ -29,8 +29,10 @@ def apportion(total: int, weights: Sequence[float]) -> list[int]:
     return [*shares, total - given]
 
 
-def chore(session_id: str, parent: str, name: str, requests: list[Request], frame: Frame) -> Session:
+def chore(session_id: str, parent: str, name: str, requests: list[Request], fixed_prompt: FixedPrompt) -> Session:
     """Requests that the agent made for itself. Each is a run of its own, with no history."""
     runs = tuple(Run(Kind.HOUSEKEEPING, request.time, name=name) for request in requests)
     apart = Requests.of(replace(request, run=run, cut=Cut.RESET) for run, request in enumerate(requests))
-    return Session(session_id, requests[0].time, parent=parent, requests=apart, runs=runs, frames=(frame,))
+    return Session(
+        session_id, requests[0].time, parent=parent, requests=apart, runs=runs, fixed_prompts=(fixed_prompt,)
+    )

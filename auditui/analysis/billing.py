@@ -68,7 +68,7 @@ class Bill:
         self.reasoning = as_floats(np.minimum(column("reasoning"), self.output))
         self.words = as_floats(column("words"))
         self.calls = as_floats(column("calls"))
-        self.is_share: Mask = column("spread")
+        self.is_share: Mask = column("is_share")
         self.prompt = self.fresh + self.read + self.write
         self.tokens = (self.prompt + self.output) * self.billed
 
@@ -154,9 +154,9 @@ class Bill:
         is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(rates, _EVERY_ROW)
         if not is_dearer.any():
             return
-        for model, logged_tier, own in self._rows_by_route():
+        for model, logged_tier, route_rows in self._rows_by_route():
             for tier in () if logged_tier else _FASTER_TIERS:
-                rows = own[is_dearer[own] & ~self.has_inferred_tier[own]]
+                rows = route_rows[is_dearer[route_rows] & ~self.has_inferred_tier[route_rows]]
                 in_tier = self.rates_on(model, tier, rows)
                 fits = np.isclose(self.cost_at(in_tier, rows), logged_cost[rows], rtol=_SAME_COST, atol=0)
                 if fits.any():

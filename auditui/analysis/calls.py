@@ -73,7 +73,7 @@ class Calls:
         start = ledger.segment_start
         asker = np.maximum(start - 1, 0)
         # A result in a session's first request is inherited history, not a call of its own.
-        made = (ledger.segment_part == Part.TOOL_RESULTS) & ~ledger.segment_is_remnant & (start > 0)
+        made = (ledger.segment_part == Part.TOOL_RESULTS) & ~ledger.segment_is_leftover & (start > 0)
         made &= (ledger.session[asker] == ledger.session[start]) & (ledger.billed[asker] > 0)
         self.segments = narrowed(np.flatnonzero(made))
         self.rows: Ints = asker[self.segments]

@@ -46,11 +46,13 @@ class Ceilings:
         usual_fixed = cache(lambda scenario: float(np.median(ledger.fixed[ledger.scenario == scenario.index])))
         self._stretches = []
         for number in np.unique(stretch_of[large]).tolist():
-            own = np.arange(*np.searchsorted(stretch_of, [number, number + 1]))
-            scenario = ledger.scenarios[int(ledger.scenario[own[0]])]
+            stretch_rows = np.arange(*np.searchsorted(stretch_of, [number, number + 1]))
+            scenario = ledger.scenarios[int(ledger.scenario[stretch_rows[0]])]
             # A fork or a resumed chat starts with history that its log lacks, and that is no part of its set-up.
-            fixed = min(float(np.median(ledger.fixed[own])), usual_fixed(scenario.parent or scenario))
-            self._stretches.append(_Stretch(own, ledger.prompt[own], float(ledger.prompt[own].max()), fixed))
+            fixed = min(float(np.median(ledger.fixed[stretch_rows])), usual_fixed(scenario.parent or scenario))
+            self._stretches.append(
+                _Stretch(stretch_rows, ledger.prompt[stretch_rows], float(ledger.prompt[stretch_rows].max()), fixed)
+            )
 
     def at(self, ceiling: float, compaction: Compaction) -> Ceiling | None:
         """None when a session could not stay under it."""
@@ -80,10 +82,10 @@ class Ceilings:
         rates = ledger.rates(rows)
         for route in np.unique(ledger.route[rows]).tolist():
             is_own = ledger.route[rows] == route
-            own = rows[is_own]
+            route_rows = rows[is_own]
             model, tier = ledger.routes[route]
-            long = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own])
-            short = ledger.prices.rates(model, tier, ledger.time[own], ledger.prompt[own] - gone[is_own])
+            long = ledger.prices.rates(model, tier, ledger.time[route_rows], ledger.prompt[route_rows])
+            short = ledger.prices.rates(model, tier, ledger.time[route_rows], ledger.prompt[route_rows] - gone[is_own])
             rates[is_own] *= np.divide(short, long, out=np.ones_like(long), where=short < long)
         saved = ledger.cost_at(ledger.rates(rows) - rates, rows)
         return Reprice(rows, 1 - ratio(saved, ledger.cost_at(ledger.rates(rows), rows)))

@@ -66,7 +66,7 @@ def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
     return ResultRow(
         name=public_name(item) if item else "",
         scenario=ledger.scenarios[int(ledger.scenario[ledger.segment_start[largest]])].id,
-        results=max(1, int((~ledger.segment_is_remnant[segments]).sum())),
+        results=max(1, int((~ledger.segment_is_leftover[segments]).sum())),
         size=round(ledger.segment_tokens[largest]),
         times_sent=times_sent,
         spend=spend,
@@ -76,10 +76,10 @@ def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
 
 def top_runs(ledger: Ledger, calls: Calls, scenario: Scenario, most: int) -> list[RunRow]:
     """Most expensive first."""
-    own = ledger.rows(scenario)
-    runs = distinct(ledger.run[own])
-    value = sums(ledger.run[own], ledger.value[own], len(ledger.runs))[runs]
-    tokens = sums(ledger.run[own], ledger.tokens[own], len(ledger.runs))[runs]
+    scenario_rows = ledger.rows(scenario)
+    runs = distinct(ledger.run[scenario_rows])
+    value = sums(ledger.run[scenario_rows], ledger.value[scenario_rows], len(ledger.runs))[runs]
+    tokens = sums(ledger.run[scenario_rows], ledger.tokens[scenario_rows], len(ledger.runs))[runs]
     listed = []
     for run in runs[np.lexsort((-tokens, -np.round(value, 9)))[:most]].tolist():
         rows = ledger.run_rows[run]

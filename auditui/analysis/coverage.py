@@ -91,9 +91,9 @@ def _price_notes(usage: Usage, install: Install, rows: Ints) -> list[str]:
 def _source_notes(usage: Usage, rows: Ints) -> list[str]:
     """Names the prices that are not the provider's own for that day."""
     names: dict[Source, list[str]] = {source: [] for source in Source}
-    for name, own in usage.by_route(rows).items():
-        model, tier = usage.routes[usage.route[own[0]]]
-        names[usage.prices.card(model, tier, usage.time[own].min()).source].append(name)
+    for name, route_rows in usage.by_route(rows).items():
+        model, tier = usage.routes[usage.route[route_rows[0]]]
+        names[usage.prices.card(model, tier, usage.time[route_rows].min()).source].append(name)
     notes = []
     if names[Source.MAKER]:
         notes.append(say("coverage.makers-price", models=names[Source.MAKER]))

@@ -60,10 +60,10 @@ def divide(ledger: Ledger, results: Results, scenarios: list[Scenario]) -> list[
     portions = []
     rows = ledger.rows(*scenarios)
     is_taken = np.zeros(ledger.size, np.bool_)
-    for cause, subject, own in _whole_runs(ledger, scenarios):
-        own = own[~is_taken[own]]
-        is_taken[own] = True
-        account = _Account(ledger, own).book(ledger.tokens[own], ledger.value[own])
+    for cause, subject, cause_rows in _whole_runs(ledger, scenarios):
+        cause_rows = cause_rows[~is_taken[cause_rows]]
+        is_taken[cause_rows] = True
+        account = _Account(ledger, cause_rows).book(ledger.tokens[cause_rows], ledger.value[cause_rows])
         portions.append(account.portion(cause, subject))
     rest = rows[~is_taken[rows]]
     if len(rest):
@@ -215,7 +215,7 @@ class _Work:
         is_served = np.array([bool(slot.server) for slot in ledger.slots], np.bool_)[ledger.entry_slot]
         served = sums(ledger.entry_layout, np.where(is_served, ledger.entry_tokens, 0), len(ledger.layout_size))
         schemas = self._own(ledger.part(Part.TOOL_SCHEMAS))
-        served_tokens = served[ledger.layout[self._rows]] * ledger.stretch[self._rows]
+        served_tokens = served[ledger.layout[self._rows]] * ledger.layout_scale[self._rows]
         served_share = np.minimum(ratio(served_tokens, schemas[_TOKENS]), 1)
         self._book(Cause.SERVERS, schemas * served_share * input_kept)
         built_in = (self._own(ledger.part(Part.SYSTEM)) + schemas * (1 - served_share)) * input_kept
@@ -235,14 +235,14 @@ class _Work:
         ledger = self._ledger
         is_own = np.zeros(ledger.size, np.bool_)
         is_own[self._rows] = True
-        own = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & is_own[ledger.segment_start])
-        groups = self._results.grouped(own, cause_of_result)
-        weights = ledger.segment_value if ledger.segment_value[own].any() else ledger.segment_tokens
+        all_segments = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & is_own[ledger.segment_start])
+        groups = self._results.grouped(all_segments, cause_of_result)
+        weights = ledger.segment_value if ledger.segment_value[all_segments].any() else ledger.segment_tokens
         whole = ledger.amount(results[_TOKENS], results[_VALUE], self._rows)
         if not groups:  # they came before the period
             self._book(Cause.COMMANDS, results)
         portions = []
-        of_all = weights[own].sum()
+        of_all = weights[all_segments].sum()
         for (cause, subject), segments in groups.items():
             share = float(ratio(weights[segments].sum(), of_all))
             if cause is Cause.SKILLS:

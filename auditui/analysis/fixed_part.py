@@ -11,7 +11,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask, running
 from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
-from auditui.analysis.layouts import SizedFrames
+from auditui.analysis.layouts import SizedPrompts
 from auditui.analysis.openings import LEAST_OF_LOGGED, MUCH_TOKENS, fixed_at_openings
 from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut
@@ -42,7 +42,7 @@ class _Memory:
     settled: int
     """Results before this row are no longer larger than they are stored."""
     sizes: dict[int, float] = field(default_factory=dict)
-    """The fixed part that each frame had."""
+    """The fixed part that each fixed prompt had."""
     raised: float = 0
     """Schemas that joined late, and so can leave again."""
     lowered: float = 0
@@ -50,13 +50,13 @@ class _Memory:
 
 
 class FixedPart:
-    def __init__(self, usage: Usage, frames: SizedFrames, arrivals: Arrivals, parents: dict[int, int]) -> None:
+    def __init__(self, usage: Usage, fixed_prompts: SizedPrompts, arrivals: Arrivals, parents: dict[int, int]) -> None:
         """`parents` has, for each session that starts from another's history, that session."""
         self._usage = usage
-        self._frames = frames
+        self._fixed_prompts = fixed_prompts
         self._arrivals = arrivals
         self.changes = Changes()
-        self.tokens: Floats = fixed_at_openings(usage, frames, arrivals)[usage.session]
+        self.tokens: Floats = fixed_at_openings(usage, fixed_prompts, arrivals)[usage.session]
         self._kept = np.full(usage.size, np.nan)
         """The history that is left before a request, where that is not all of the previous one's."""
         self._kept[usage.session_first] = 0
@@ -89,14 +89,14 @@ class FixedPart:
         usage = self._usage
         position = np.arange(usage.size) - usage.session_first[usage.session]
         is_a_moment_for_it = self._arrivals.is_new_run | (position < _REQUESTS_WHILE_STARTING)
-        is_unlisted = self._frames.is_open[self._frames.of_row]
+        is_unlisted = self._fixed_prompts.is_open[self._fixed_prompts.of_row]
         can_join: Mask = is_a_moment_for_it & is_unlisted & (usage.cut == Cut.NONE)
         return can_join
 
     def _events(self, growth: Floats) -> dict[int, list[int]]:
         """By session, the rows at which the fixed part or the history may have changed."""
         arrivals = self._arrivals
-        has_changed = _differs(self._frames.of_row) | _differs(arrivals.scale) | (self._usage.cut != Cut.NONE)
+        has_changed = _differs(self._fixed_prompts.of_row) | _differs(arrivals.scale) | (self._usage.cut != Cut.NONE)
         falls = growth < 0
         leaps = self._can_rise & arrivals.is_jump(growth) & (growth > MUCH_TOKENS)
         rows = np.flatnonzero(~arrivals.is_first & (has_changed | falls | leaps))
@@ -171,42 +171,42 @@ class FixedPart:
         cut = self._usage.cut.item(row)
         fixed: float = self.tokens.item(row - 1)
         kept = self._history(row - 1)
-        frame = self._frames.of_row.item(row)
-        has_other_frame = frame != self._frames.of_row.item(row - 1)
-        if cut == Cut.NONE and not has_other_frame:
+        fixed_prompt = self._fixed_prompts.of_row.item(row)
+        has_other_prompt = fixed_prompt != self._fixed_prompts.of_row.item(row - 1)
+        if cut == Cut.NONE and not has_other_prompt:
             return fixed, kept
         if cut == Cut.RESET:
             kept = 0
             memory.settled = row
-        if has_other_frame:
-            fixed, kept = self._in_other_frame(row, memory, fixed, kept)
+        if has_other_prompt:
+            fixed, kept = self._in_other_fixed_prompt(row, memory, fixed, kept)
         fixed = min(max(0.0, fixed), prompt)
         if cut == Cut.THINNED and kept > _DUST:
             room = max(0.0, (prompt - fixed) / self._arrivals.scale.item(row) - expected)
             self.changes.thinned[row] = min(1.0, room / kept)
             kept = min(kept, room)
             memory.settled = row
-        if cut == Cut.RESET and not expected and not self._frames.all[frame].logged:
+        if cut == Cut.RESET and not expected and not self._fixed_prompts.all[fixed_prompt].logged:
             return prompt, kept  # nothing is known of what it holds
         return fixed, kept
 
-    def _in_other_frame(self, row: int, memory: _Memory, fixed: float, kept: float) -> tuple[float, float]:
-        number = self._frames.of_row.item(row)
-        number_before = self._frames.of_row.item(row - 1)
-        frame = self._frames.all[number]
-        before = self._frames.all[number_before]
+    def _in_other_fixed_prompt(self, row: int, memory: _Memory, fixed: float, kept: float) -> tuple[float, float]:
+        number = self._fixed_prompts.of_row.item(row)
+        number_before = self._fixed_prompts.of_row.item(row - 1)
+        fixed_prompt = self._fixed_prompts.all[number]
+        before = self._fixed_prompts.all[number_before]
         memory.sizes[number_before] = fixed
         memory.raised = 0
         memory.lowered = 0
         if number in memory.sizes:
             return memory.sizes[number], kept
-        if not frame.is_open and not before.is_open:
-            return fixed + frame.logged_tokens - before.logged_tokens, kept
+        if not fixed_prompt.is_open and not before.is_open:
+            return fixed + fixed_prompt.logged_tokens - before.logged_tokens, kept
         oversize = min(kept, self._oversize.item(row) - self._oversize.item(memory.settled))
         memory.settled = row
         kept -= self._drop(row, oversize)
         history = (kept + self._arrivals.expected.item(row)) * self._arrivals.scale.item(row)
-        least = max(_LEAST_AFTER_A_CHANGE * fixed, LEAST_OF_LOGGED * frame.logged_tokens)
+        least = max(_LEAST_AFTER_A_CHANGE * fixed, LEAST_OF_LOGGED * fixed_prompt.logged_tokens)
         return max(self._usage.prompt.item(row) - history, least), kept
 
     def _make_room(self, row: int, memory: _Memory, fixed: float, kept: float, fall: float) -> tuple[float, float]:

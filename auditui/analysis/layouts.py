@@ -10,12 +10,12 @@ from auditui.analysis.arrays import Floats, Ints, Mask, combined, ints, narrowed
 from auditui.analysis.grouping import Grouping
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.setup import Install
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
+from auditui.model.usage import CONFIGURED_SERVERS, FixedPrompt, Part, Piece
 from auditui.text import blocks
 from auditui.text.size import RATIOS, family
 
 _LISTED_SKILL = re.compile(r"^[ \t]*- ([^\s:]+(?::[^\s:]+)?)(?::.*)?$\n?", re.MULTILINE)
-_MOST_STRETCH = 1.15
+_MOST_SCALE = 1.15
 """Logged pieces are stretched this far to meet the bill; what is still missing then is unexplained."""
 _MOST_WRAPPING = 1.6
 """An agent's own wrapping makes a schema at most this many times as large."""
@@ -43,8 +43,8 @@ Sized = list[tuple[Slot, float]]
 
 
 @dataclass
-class SizedFrame:
-    """A frame's pieces in one model family's tokens, by how they yield to the billed size."""
+class SizedPrompt:
+    """A fixed prompt's pieces in one model family's tokens, by how they yield to the billed size."""
 
     logged: Sized = field(default_factory=list)
     guessed: Sized = field(default_factory=list)
@@ -61,16 +61,16 @@ class SizedFrame:
     def fit(self, fixed: float) -> Sized:
         rest = fixed - self.logged_tokens
         if not self.is_open:
-            stretch = fixed / max(1.0, self.logged_tokens)
-            if self.logged and stretch <= _MOST_STRETCH:
-                return _scaled(self.logged, stretch)
+            scale = fixed / max(1.0, self.logged_tokens)
+            if self.logged and scale <= _MOST_SCALE:
+                return _scaled(self.logged, scale)
             return [*self.logged, (UNEXPLAINED, rest)]
         guessed = _total(self.guessed)
         if rest < _LEAST_OF_GUESSED * guessed:
             return _scaled([*self.logged, *self.guessed], fixed / (self.logged_tokens + guessed))
         servers = self._fit_servers(rest - guessed)
         rest -= _total(servers)
-        most = guessed if self.catch_all else guessed * _MOST_STRETCH
+        most = guessed if self.catch_all else guessed * _MOST_SCALE
         if guessed and rest <= most:
             return [*self.logged, *servers, *_scaled(self.guessed, rest / guessed)]
         return [*self.logged, *servers, *self.guessed, (self.catch_all or OTHER_TOOLS, rest - guessed)]
@@ -81,8 +81,8 @@ class SizedFrame:
         least = expected / 2 if self.are_servers_probed else _LEAST_SERVER_TOKENS * len(self.servers)
         if not self.servers or surplus < least:
             return []
-        stretch = surplus / expected
-        return _scaled(self.servers, min(_MOST_WRAPPING, stretch) if self.are_servers_probed else stretch)
+        scale = surplus / expected
+        return _scaled(self.servers, min(_MOST_WRAPPING, scale) if self.are_servers_probed else scale)
 
 
 def _total(sized: Sized) -> float:
@@ -93,65 +93,65 @@ def _scaled(sized: Sized, factor: float) -> Sized:
     return [(slot, tokens * factor) for slot, tokens in sized]
 
 
-class SizedFrames:
-    """The frame of every request, with its pieces counted."""
+class SizedPrompts:
+    """The fixed prompt of every request, with its pieces counted."""
 
     def __init__(self, grouping: Grouping, counter: TokenCounter) -> None:
         self._counter = counter
-        self._numbers: dict[tuple[str, str, Frame, str], int] = {}
+        self._numbers: dict[tuple[str, str, FixedPrompt, str], int] = {}
         self._slots: dict[tuple[Piece, str], Sized] = {}
-        self.all: list[SizedFrame] = []
+        self.all: list[SizedPrompt] = []
         self.inferred: set[Slot] = set()
         """Slots sized from the billed remainder."""
         self.of_row: Ints = self._number_rows(grouping)
-        self.is_open: Mask = np.array([frame.is_open for frame in self.all], np.bool_)
-        self.logged_tokens: Floats = np.array([frame.logged_tokens for frame in self.all], np.float64)
+        self.is_open: Mask = np.array([fixed_prompt.is_open for fixed_prompt in self.all], np.bool_)
+        self.logged_tokens: Floats = np.array([fixed_prompt.logged_tokens for fixed_prompt in self.all], np.float64)
 
     def _number_rows(self, grouping: Grouping) -> Ints:
         """Only a row that differs from the one before it is looked up."""
         session = grouping.rows.session
-        position = narrowed(grouping.rows.column("frame"))
+        position = narrowed(grouping.rows.column("fixed_prompt"))
         chosen = grouping.rows.chosen_options
         families = [family(options.model) for options in grouping.rows.options]
         is_new = np.ones(len(session), np.bool_)
         is_new[1:] = (session[1:] != session[:-1]) | (position[1:] != position[:-1]) | (chosen[1:] != chosen[:-1])
-        # Sessions share their frames as objects, and hashing one with all its pieces is slow.
+        # Sessions share their fixed prompts as objects, and hashing one with all its pieces is slow.
         by_identity: dict[tuple[int, int, str], int] = {}
         patterns = grouping.sessions.pattern.data
-        frames = grouping.sessions.values("frames")
+        fixed_prompts = grouping.sessions.values("fixed_prompts")
         numbers = []
         for owner, place, option in zip(session[is_new].data, position[is_new].data, chosen[is_new].data, strict=True):
-            frame = frames[owner][place]
-            key = (patterns[owner], id(frame), families[option])
+            fixed_prompt = fixed_prompts[owner][place]
+            key = (patterns[owner], id(fixed_prompt), families[option])
             if key not in by_identity:
                 install = grouping.installs[grouping.install_of[owner]]
                 project = grouping.sessions.example(owner).project
-                by_identity[key] = self._number(install, project, frame, families[option])
+                by_identity[key] = self._number(install, project, fixed_prompt, families[option])
             numbers.append(by_identity[key])
         return narrowed(ints(numbers)[np.cumsum(is_new) - 1])
 
-    def _number(self, install: Install, project: str, frame: Frame, model_family: str) -> int:
-        key = (install.id, project, frame, model_family)
+    def _number(self, install: Install, project: str, fixed_prompt: FixedPrompt, model_family: str) -> int:
+        key = (install.id, project, fixed_prompt, model_family)
         if key not in self._numbers:
             self._numbers[key] = len(self.all)
-            self.all.append(self._sized(install, project, frame, model_family))
+            self.all.append(self._sized(install, project, fixed_prompt, model_family))
         return self._numbers[key]
 
-    def _sized(self, install: Install, project: str, frame: Frame, model_family: str) -> SizedFrame:
-        sized = SizedFrame()
-        for piece in frame:
+    def _sized(self, install: Install, project: str, fixed_prompt: FixedPrompt, model_family: str) -> SizedPrompt:
+        sized = SizedPrompt()
+        for piece in fixed_prompt:
             if piece == CONFIGURED_SERVERS:
                 self._add_servers(sized, install, project, model_family)
-            elif piece.elastic and not piece.tokens:
+            elif piece.is_guessed and not piece.tokens:
                 sized.catch_all = Slot(piece.part, piece.name)
-            elif piece.elastic:
+            elif piece.is_guessed:
                 sized.guessed += self._slots_of(piece, model_family)
             else:
                 sized.logged += self._slots_of(piece, model_family)
         sized.logged_tokens = _total(sized.logged)
         return sized
 
-    def _add_servers(self, sized: SizedFrame, install: Install, project: str, model_family: str) -> None:
+    def _add_servers(self, sized: SizedPrompt, install: Install, project: str, model_family: str) -> None:
         servers = [server for server in install.servers.values() if server.serves(project)]
         sized.are_servers_probed = bool(servers) and all(server.schemas for server in servers)
         known_counts = [server.tool_count for server in servers if server.tool_count]
@@ -174,7 +174,7 @@ class SizedFrames:
         whole = Slot(piece.part, piece.name, server=piece.server)
         is_schema = piece.part is Part.TOOL_SCHEMAS
         if not piece.text:
-            if piece.elastic and not piece.server:
+            if piece.is_guessed and not piece.server:
                 self.inferred.add(whole)
             ratios = RATIOS[model_family]
             return [(whole, piece.tokens * (ratios.json if is_schema else ratios.english))]
@@ -192,12 +192,12 @@ class SizedFrames:
 
 
 class Layouts:
-    """A layout is a frame fitted to one size, for one scenario. An entry is one slot of one layout."""
+    """A layout is a fixed prompt fitted to one size, for one scenario. An entry is one slot of one layout."""
 
-    def __init__(self, frames: SizedFrames, scenario: Ints, fixed: Floats) -> None:
+    def __init__(self, fixed_prompts: SizedPrompts, scenario: Ints, fixed: Floats) -> None:
         """`scenario` and `fixed` are those of each row."""
         size_class = (np.log1p(fixed) / np.log1p(_SAME_SIZE)).astype(np.int64)
-        kinds = combined(scenario, frames.of_row, size_class)
+        kinds = combined(scenario, fixed_prompts.of_row, size_class)
         _, first_rows, layout = np.unique(kinds, return_index=True, return_inverse=True)
         self.of_row = narrowed(layout)
         self.scenario: Ints = scenario[first_rows]
@@ -206,10 +206,10 @@ class Layouts:
         layouts = []
         slots = []
         sizes = []
-        for number, (frame, size) in enumerate(
-            zip(frames.of_row[first_rows].tolist(), self.size.tolist(), strict=True)
+        for number, (fixed_prompt, size) in enumerate(
+            zip(fixed_prompts.of_row[first_rows].tolist(), self.size.tolist(), strict=True)
         ):
-            for slot, tokens in frames.all[frame].fit(size):
+            for slot, tokens in fixed_prompts.all[fixed_prompt].fit(size):
                 if tokens > 0:
                     layouts.append(number)
                     slots.append(numbers.setdefault(slot, len(numbers)))

@@ -24,7 +24,7 @@ from auditui.analysis.arrivals import Arrivals
 from auditui.analysis.fixed_part import FixedPart
 from auditui.analysis.grouping import Grouping, group
 from auditui.analysis.growth import NONE, share_out
-from auditui.analysis.layouts import Layouts, SizedFrames, Slot
+from auditui.analysis.layouts import Layouts, SizedPrompts, Slot
 from auditui.analysis.lifetimes import Lifetimes
 from auditui.analysis.prices import OUTPUT, READ, Prices
 from auditui.analysis.scenarios import Scenario
@@ -62,8 +62,8 @@ class Ledger(Usage):
     def __init__(self, installs: list[Install], period: Period, prices: Prices, counter: TokenCounter) -> None:
         self.counter = counter
         grouping = group(installs, period)
-        frames = SizedFrames(grouping, counter)
-        self._is_large = len(frames.of_row) > _MANY_REQUESTS
+        fixed_prompts = SizedPrompts(grouping, counter)
+        self._is_large = len(fixed_prompts.of_row) > _MANY_REQUESTS
         self._parts: dict[Part, Spend] = {}
         if self._is_large:
             _count_context_files(installs, counter)
@@ -72,21 +72,21 @@ class Ledger(Usage):
         arrivals = Arrivals(self, grouping.rows)
         parents = _continued(grouping)
         del grouping  # it holds every request once more
-        self._trace(frames, arrivals, parents)
+        self._trace(fixed_prompts, arrivals, parents)
         del arrivals
-        self._lay_out(frames)
+        self._lay_out(fixed_prompts)
         self._price_layers()
 
-    def _trace(self, frames: SizedFrames, arrivals: Arrivals, parents: dict[int, int]) -> None:
+    def _trace(self, fixed_prompts: SizedPrompts, arrivals: Arrivals, parents: dict[int, int]) -> None:
         """For each request, `fixed + scale x (the segments that it carries)` equals its billed prompt."""
-        fixed = FixedPart(self, frames, arrivals, parents)
+        fixed = FixedPart(self, fixed_prompts, arrivals, parents)
         self.fixed = fixed.tokens
         self.scale = arrivals.scale
         changes = fixed.changes
         growth = fixed.growth()
         del fixed  # it holds several columns
         lifetimes = Lifetimes(self, arrivals, share_out(self, arrivals, growth, list(changes.inherited)), changes)
-        segments, self.segment_end, self.segment_is_remnant = lifetimes.result()
+        segments, self.segment_end, self.segment_is_leftover = lifetimes.result()
         self.segment_start = segments.start
         self.segment_tokens = segments.tokens
         self.segment_part: Ints = segments.part
@@ -99,13 +99,13 @@ class Ledger(Usage):
         number = self.segment_item.item(segment)
         return None if number == NONE else self.items[number]
 
-    def _lay_out(self, frames: SizedFrames) -> None:
-        layouts = Layouts(frames, self.scenario, self.fixed)
-        self.inferred = frames.inferred
+    def _lay_out(self, fixed_prompts: SizedPrompts) -> None:
+        layouts = Layouts(fixed_prompts, self.scenario, self.fixed)
+        self.inferred = fixed_prompts.inferred
         self.layout = layouts.of_row
         self.layout_scenario = layouts.scenario
         self.layout_size = layouts.size
-        self.stretch = ratio(self.fixed, self.layout_size[self.layout])
+        self.layout_scale = ratio(self.fixed, self.layout_size[self.layout])
         self.slots = layouts.slots
         self.entry_layout = layouts.entry_layout
         self.entry_slot = layouts.entry_slot
@@ -173,11 +173,11 @@ class Ledger(Usage):
         return ints(slot.part for slot in self.slots).astype(np.int8)[self.entry_slot]
 
     def _fixed_spend(self, part: Part) -> Spend:
-        own = self._entry_part == part
-        if not own.any():
+        is_in_part = self._entry_part == part
+        if not is_in_part.any():
             return self._nothing
-        by_layout = sums(self.entry_layout[own], self.entry_tokens[own], len(self.layout_size))
-        sent = by_layout[self.layout] * self.stretch
+        by_layout = sums(self.entry_layout[is_in_part], self.entry_tokens[is_in_part], len(self.layout_size))
+        sent = by_layout[self.layout] * self.layout_scale
         return Spend(sent * self.billed, sent * self.fixed_price)
 
     def _history_spend(self, chosen: Mask) -> Spend:
@@ -197,7 +197,7 @@ class Ledger(Usage):
     @cached_property
     def _layout_spend(self) -> Floats:
         """For one token in each layout, the four figures of an amount: tokens, value, unpriced tokens and cost."""
-        sent = self.stretch * self.billed
+        sent = self.layout_scale * self.billed
         value = sent * self.fixed_price
         figures = (sent, value, sent * self._is_unpriced, value * self.priced)
         return np.array([sums(self.layout, figure, len(self.layout_size)) for figure in figures])

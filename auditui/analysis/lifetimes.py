@@ -1,7 +1,7 @@
 """Decides how long each segment stays in the history.
 
 A segment lasts until its session ends or is reset. When the history shrinks by less, the log does not say what went,
-so the likeliest goes first. What is left of a segment goes on as a remnant, which is a segment of its own.
+so the likeliest goes first. What is left of a segment goes on as a leftover, which is a segment of its own.
 """
 
 from array import array
@@ -18,7 +18,7 @@ from auditui.analysis.usage import Usage
 from auditui.model.usage import Cut, Part, Talk
 
 _DUST = 0.001
-"""Fewer tokens than this make no remnant."""
+"""Fewer tokens than this make no leftover."""
 
 
 class Lifetimes:
@@ -28,13 +28,13 @@ class Lifetimes:
         self._segments = segments
         is_fresh_start = arrivals.is_first | (usage.cut == Cut.RESET)
         self._fresh_starts = narrowed(np.append(np.flatnonzero(is_fresh_start), usage.size))
-        # Remnants are appended to these.
+        # Leftovers are appended to these.
         self._start = array("i", narrowed(segments.start).tobytes())
         self._end = array("i", self._next_fresh_start(segments.start).tobytes())
         self._tokens = array("d", segments.tokens.tobytes())
         self._origins: list[int] = []
-        """For each remnant, the whole segment that it comes from."""
-        self._remnants_of: dict[int, list[int]] = defaultdict(list)
+        """For each leftover, the whole segment that it comes from."""
+        self._leftovers_of: dict[int, list[int]] = defaultdict(list)
         """By session."""
         self._session = NONE
         self._queued = 0
@@ -53,12 +53,12 @@ class Lifetimes:
                 self._thin(row, changes.thinned[row])
 
     def result(self) -> tuple[Segments, Ints, Mask]:
-        """All segments in the order of their rows, the row before which each ends, and which are remnants."""
+        """All segments in the order of their rows, the row before which each ends, and which are leftovers."""
         whole = self._segments
         start = np.frombuffer(self._start, np.int32)
         end = np.frombuffer(self._end, np.int32)
         order = np.argsort(start, kind="stable")
-        order = order[(start < end)[order]]  # a remnant can be cut again before any request carries it
+        order = order[(start < end)[order]]  # a leftover can be cut again before any request carries it
         origins = np.append(np.arange(len(whole.start), dtype=np.int32), np.array(self._origins, np.int32))[order]
         tokens = np.frombuffer(self._tokens, np.float64)[order]
         segments = Segments(start[order], tokens, whole.part[origins], whole.talk[origins], whole.item[origins])
@@ -115,7 +115,7 @@ class Lifetimes:
         taken = min(wanted, self._tokens[segment])
         self._end[segment] = row
         if self._tokens[segment] - taken > _DUST:
-            queue.appendleft(self._remnant(row, segment, self._tokens[segment] - taken))
+            queue.appendleft(self._leftover(row, segment, self._tokens[segment] - taken))
         return taken
 
     def _thin(self, row: int, share: float) -> None:
@@ -126,22 +126,22 @@ class Lifetimes:
             for segment in alive:
                 self._end[segment] = row
                 if self._tokens[segment] * share > _DUST:
-                    queue.append(self._remnant(row, segment, self._tokens[segment] * share))
+                    queue.append(self._leftover(row, segment, self._tokens[segment] * share))
 
     def _inherit(self, row: int, then: int, share: float) -> None:
         parent = self._usage.session.item(then)
         whole = range(self._first_segment(self._usage.session_first.item(parent)), self._first_segment(then + 1))
-        for segment in (*whole, *self._remnants_of[parent]):
+        for segment in (*whole, *self._leftovers_of[parent]):
             if self._start[segment] <= then < self._end[segment]:
                 is_result = self._segments.part[self._origin(segment)] == Part.TOOL_RESULTS
                 queue = self._results if is_result else self._others
-                queue.append(self._remnant(row, segment, self._tokens[segment] * share))
+                queue.append(self._leftover(row, segment, self._tokens[segment] * share))
 
-    def _remnant(self, row: int, segment: int, tokens: float) -> int:
-        remnant = len(self._start)
+    def _leftover(self, row: int, segment: int, tokens: float) -> int:
+        leftover = len(self._start)
         self._start.append(row)
         self._end.append(self._fresh_starts.item(bisect_right(self._fresh_starts.data, row)))
         self._tokens.append(tokens)
         self._origins.append(self._origin(segment))
-        self._remnants_of[self._session].append(remnant)
-        return remnant
+        self._leftovers_of[self._session].append(leftover)
+        return leftover

@@ -4,7 +4,7 @@ import numpy as np
 
 from auditui.analysis.arrays import Floats, Ints, Mask
 from auditui.analysis.arrivals import MOST_DENSE, Arrivals
-from auditui.analysis.layouts import SizedFrames
+from auditui.analysis.layouts import SizedPrompts
 from auditui.analysis.usage import Usage
 
 MUCH_TOKENS = 1500
@@ -15,35 +15,35 @@ _LEAST_DENSE = 0.3
 """Text has at least this share of the tokens of its estimate."""
 
 
-def fixed_at_openings(usage: Usage, frames: SizedFrames, arrivals: Arrivals) -> Floats:
+def fixed_at_openings(usage: Usage, fixed_prompts: SizedPrompts, arrivals: Arrivals) -> Floats:
     """By session: the first prompt less what was said in it.
 
-    Where much was said, that estimate is too rough, and the size that the same frame has elsewhere is taken instead.
+    Where much was said, that estimate is too rough, and the fixed prompt's size elsewhere is taken.
     """
     first = usage.session_first
     prompt = usage.prompt[first]
     said = arrivals.expected[first]
-    frame = frames.of_row[first]
+    fixed_prompt = fixed_prompts.of_row[first]
     by_subtraction = prompt - said
     continues = usage.sessions.each(lambda session: bool(session.continues))
     is_plain = (said < MUCH_TOKENS) & ~continues
 
-    elsewhere = _known_sizes(frames, frame[is_plain], by_subtraction[is_plain])[frame]
+    elsewhere = _known_sizes(fixed_prompts, fixed_prompt[is_plain], by_subtraction[is_plain])[fixed_prompt]
     fits = continues | _could_be(prompt - elsewhere, said)
     is_better_known = ~is_plain & (elsewhere > 0) & fits
     fixed = np.where(is_better_known, elsewhere, by_subtraction)
 
-    fixed = np.maximum(fixed, LEAST_OF_LOGGED * frames.logged_tokens[frame])
+    fixed = np.maximum(fixed, LEAST_OF_LOGGED * fixed_prompts.logged_tokens[fixed_prompt])
     within_the_prompt: Floats = np.minimum(fixed, prompt)
     return within_the_prompt
 
 
-def _known_sizes(frames: SizedFrames, plain_frames: Ints, plain_sizes: Floats) -> Floats:
-    """By frame: what the log shows, if it shows all; else its size in the first plain opening; else 0."""
-    measured = np.zeros(len(frames.all))
-    seen, earliest = np.unique(plain_frames, return_index=True)
+def _known_sizes(fixed_prompts: SizedPrompts, plain_prompts: Ints, plain_sizes: Floats) -> Floats:
+    """By fixed prompt: what the log shows, if it shows all; else its size in the first plain opening; else 0."""
+    measured = np.zeros(len(fixed_prompts.all))
+    seen, earliest = np.unique(plain_prompts, return_index=True)
     measured[seen] = plain_sizes[earliest]
-    return np.where(frames.is_open, measured, frames.logged_tokens)
+    return np.where(fixed_prompts.is_open, measured, fixed_prompts.logged_tokens)
 
 
 def _could_be(tokens: Floats, estimate: Floats) -> Mask:

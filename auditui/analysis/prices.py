@@ -23,8 +23,8 @@ _HALF_HOUR = 1800
 class Prices:
     """Loading the list is slow, so each look-up is cached for as long as the same list is installed."""
 
-    def __init__(self, own: dict[str, Price], store: Cache) -> None:
-        self._own = own
+    def __init__(self, users_prices: dict[str, Price], store: Cache) -> None:
+        self._own = users_prices
         self._store = store
         library = find_spec("genai_prices")
         self._installed = os.stat(library.origin).st_mtime_ns if library and library.origin else 0
@@ -47,9 +47,9 @@ class Prices:
 
     def _card(self, model: str, tier: str, time: float) -> Card:
         names = (f"{model} ({tier})", model, model.partition("/")[2])
-        own = next((self._own[name] for name in names if name in self._own), None)
-        if own:
-            return card_of(own.input, own.cache_read, own.cache_write, own.cache_write_1h, own.output)
+        price = next((self._own[name] for name in names if name in self._own), None)
+        if price:
+            return card_of(price.input, price.cache_read, price.cache_write, price.cache_write_1h, price.output)
         key = f"price:{self._installed}:{model}:{tier}:{time}"
         known = self._store.fact(key)
         if known is None:

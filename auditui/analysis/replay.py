@@ -148,7 +148,9 @@ class Replay:
 
     def _price(self, rows: Ints) -> None:
         ledger = self._ledger
-        from_fixed = np.minimum(self._cut_from_layout[ledger.layout[rows]] * ledger.stretch[rows], ledger.fixed[rows])
+        from_fixed = np.minimum(
+            self._cut_from_layout[ledger.layout[rows]] * ledger.layout_scale[rows], ledger.fixed[rows]
+        )
         from_old = ledger.old[rows] - self._old[rows] * self._history_kept[rows]
         from_new = ledger.new[rows] - self._new[rows]
         from_output = ledger.output[rows] - self.output(rows)

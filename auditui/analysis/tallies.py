@@ -72,6 +72,6 @@ def _latest_edit_before_each_run(ledger: Ledger, edits: EditTimes) -> Floats:
 
     shared = np.array([0.0, *sorted(edits.shared)])
     latest_shared = shared[np.searchsorted(shared, started, side="right") - 1]
-    own = np.array([edits.of_jobs.get(task.index, 0.0) for task in tasks])[ledger.run_scenario]
-    latest: Floats = np.maximum(latest_shared, np.where(own <= started, own, 0.0))
+    job_edit = np.array([edits.of_jobs.get(task.index, 0.0) for task in tasks])[ledger.run_scenario]
+    latest: Floats = np.maximum(latest_shared, np.where(job_edit <= started, job_edit, 0.0))
     return latest

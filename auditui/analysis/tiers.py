@@ -22,8 +22,8 @@ def standard_share(ledger: Ledger, rows: Ints) -> Floats:
     shares = np.ones(len(rows))
     for route in distinct(ledger.route[rows]).tolist():
         model, tier = ledger.routes[route]
-        own = ledger.route[rows] == route
-        share = price_share(ledger, rows[own], model, "") if tier in PREMIUM_TIERS else None
+        is_on_route = ledger.route[rows] == route
+        share = price_share(ledger, rows[is_on_route], model, "") if tier in PREMIUM_TIERS else None
         if share is not None:
-            shares[own] = np.minimum(share, 1)
+            shares[is_on_route] = np.minimum(share, 1)
     return shares

@@ -91,9 +91,9 @@ class Usage(Bill):
         shape = (max(1, len(self.sessions)), max(1, count))
         pairs = distinct(np.ravel_multi_index((self.session, self.scenario), shape))
         sessions, scenarios = np.unravel_index(pairs, shape)
-        own = sums(scenarios, per_session[sessions], count)
+        direct = sums(scenarios, per_session[sessions], count)
         parents = ints(scenario.parent.index if scenario.parent else count for scenario in self.scenarios)
-        return own + sums(parents, own, count + 1)[:count]
+        return direct + sums(parents, direct, count + 1)[:count]
 
     def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = slice(None)) -> Amount:
         """The total of per-row tokens and values, which are given for `rows` only."""
@@ -130,8 +130,8 @@ class Usage(Bill):
         found: dict[str, Ints] = {}
         for route in distinct(routes).tolist():
             name = route_names[route]
-            own = rows[routes == route]
-            found[name] = np.sort(np.concatenate([found[name], own])) if name in found else own
+            route_rows = rows[routes == route]
+            found[name] = np.sort(np.concatenate([found[name], route_rows])) if name in found else route_rows
         return {name: found[name] for name in sorted(found, key=lambda name: -self.value[found[name]].sum())}
 
     def mean_rates(self, rows: Ints) -> list[float]:

@@ -31,10 +31,12 @@ def cache_loss(scope: Scope, entry: Entry) -> Results:
     is_idle = misses.gap > entry["idle_seconds"]
     is_hopeless = np.zeros(len(misses.rows), np.bool_)
     for model, rows in ledger.by_model(misses.rows).items():
-        own = np.isin(misses.rows, rows)
-        if _never_caches(entry, misses.only(own & ~is_idle)) and _is_notable(scope, entry, misses.only(own)):
-            is_hopeless |= own
-            yield _no_cache(scope, entry, model, misses.only(own & misses.missed))
+        is_chosen = np.isin(misses.rows, rows)
+        if _never_caches(entry, misses.only(is_chosen & ~is_idle)) and _is_notable(
+            scope, entry, misses.only(is_chosen)
+        ):
+            is_hopeless |= is_chosen
+            yield _no_cache(scope, entry, model, misses.only(is_chosen & misses.missed))
     idle = misses.only(misses.missed & is_idle & ~is_hopeless)
     if _is_notable(scope, entry, idle):
         yield _expired(scope, entry, idle)

@@ -73,10 +73,10 @@ def _proposal(
     by_file: dict[str, list[Section]] = {}
     for section in removed:
         by_file.setdefault(section.file.path, []).append(section)
-    cuts = {path: _cut(own[0].file, own, _POINTER_CHARS if is_move else 0) for path, own in by_file.items()}
+    cuts = {path: _cut(in_file[0].file, in_file, _POINTER_CHARS if is_move else 0) for path, in_file in by_file.items()}
 
     def given(unread: float) -> list[Effect]:
-        entries = {path: joined(section.entries for section in own) for path, own in by_file.items()}
+        entries = {path: joined(section.entries for section in in_file) for path, in_file in by_file.items()}
         return [CutEntries(entries[path], 1 - unread * share) for path, (share, _) in cuts.items()]
 
     path = removed[0].file.path if is_move else ""
@@ -124,11 +124,11 @@ def _rare_finding(scope: Scope, entry: Entry, title_key: str, sections: list[Sec
 
 
 def _rare_text(
-    scope: Scope, entry: Entry, title_key: str, own: list[Section], least: float
+    scope: Scope, entry: Entry, title_key: str, in_file: list[Section], least: float
 ) -> Proposal | Finding | None:
     """A move of what may go, or else a finding on what has to stay."""
     deleted = {copy.section for copy in _deleted(scope)}
-    moved = [section for section in own if _is_moved(scope, section) and section not in deleted]
+    moved = [section for section in in_file if _is_moved(scope, section) and section not in deleted]
     is_answered = any(section.id in scope.answers.blocks for section in moved)
     if is_answered or (moved and sum(section.tokens for section in moved) >= least):
         file = moved[0].file
@@ -140,7 +140,7 @@ def _rare_text(
         if not all(section.block.dated for section in moved):
             proposal.standing = Standing.QUESTION
         return proposal
-    held = [section for section in own if section.must_stay and section.id not in scope.answers.blocks]
+    held = [section for section in in_file if section.must_stay and section.id not in scope.answers.blocks]
     if not held or sum(section.tokens for section in held) < least:
         return None
     finding = _rare_finding(scope, entry, title_key, held)
@@ -149,45 +149,49 @@ def _rare_text(
 
 
 def oversized_context(scope: Scope, entry: Entry) -> Results:
-    for own in _sections(scope).files.values():
-        result: Proposal | Finding | None = _whole_import(scope, entry, own)
+    for in_file in _sections(scope).files.values():
+        result: Proposal | Finding | None = _whole_import(scope, entry, in_file)
         if result is None:
-            notes = [section for section in own if not section.is_journal]
+            notes = [section for section in in_file if not section.is_journal]
             result = _rare_text(scope, entry, "oversized-context.title", notes, entry["file_total"])
         if result:
             yield result
 
 
-def _whole_import(scope: Scope, entry: Entry, own: list[Section]) -> Proposal | None:
+def _whole_import(scope: Scope, entry: Entry, in_file: list[Section]) -> Proposal | None:
     """An imported file can also hold the rules themselves, as when CLAUDE.md only points at AGENTS.md."""
     sections = _sections(scope)
-    file = own[0].file
-    tokens = sum(section.tokens for section in own)
-    if not file.imported_by or tokens < entry["plain_block"] or any(each.id in scope.answers.blocks for each in own):
+    file = in_file[0].file
+    tokens = sum(section.tokens for section in in_file)
+    if (
+        not file.imported_by
+        or tokens < entry["plain_block"]
+        or any(each.id in scope.answers.blocks for each in in_file)
+    ):
         return None
     signals = scope.checklist.signals
     name = file.path.rpartition("/")[2]
-    if pattern(signals.rule_title).search(name) or any(sections.must_stay(section.block) for section in own):
+    if pattern(signals.rule_title).search(name) or any(sections.must_stay(section.block) for section in in_file):
         return None
-    if not scope.scenarios and not pattern(signals.reference_title).search(own[0].block.title):
+    if not scope.scenarios and not pattern(signals.reference_title).search(in_file[0].block.title):
         return None
     touched = sections.touched(file.text)
     if touched > entry["needed_share"] * len(sections.sample):
         return None
     values = {"importer": file.imported_by, "touched": touched, "runs": len(sections.sample)}
-    facts = [fact("oversized-context.imported", own[0].place(scope.install.id), **values)]
+    facts = [fact("oversized-context.imported", in_file[0].place(scope.install.id), **values)]
     finding = scope.finding(entry, file.path, say("oversized-context.title", file=file.path, tokens=tokens), facts)
-    proposal = _proposal(scope, finding, "fix-import", partial(scope.levers.drop_import, file), own, is_move=True)
+    proposal = _proposal(scope, finding, "fix-import", partial(scope.levers.drop_import, file), in_file, is_move=True)
     proposal.standing = Standing.QUESTION
     return proposal
 
 
 def memory_as_log(scope: Scope, entry: Entry) -> Results:
-    files = [own for own in _sections(scope).files.values() if own[0].file.memory]
+    files = [in_file for in_file in _sections(scope).files.values() if in_file[0].file.memory]
     if not files:
         raise NotApplicable(say("outcome.no-memory"))
-    for own in files:
-        journal = [section for section in own if section.is_journal]
+    for in_file in files:
+        journal = [section for section in in_file if section.is_journal]
         result = _rare_text(scope, entry, "memory-as-log.title", journal, entry["tokens"])
         if result:
             yield result
@@ -231,15 +235,15 @@ def duplicate_context(scope: Scope, entry: Entry) -> Results:
 
 
 def truncated_context(scope: Scope, entry: Entry) -> Results:
-    for path, own in _sections(scope).files.items():
-        file = own[0].file
+    for path, in_file in _sections(scope).files.items():
+        file = in_file[0].file
         length = len(file.text.rstrip())
         if not file.cap or length <= file.cap:
             continue
         head = int(file.cap * file.head)
         first = file.text.count("\n", 0, head) + 1
         last = file.text.count("\n", 0, length - (file.cap - head)) + 1
-        lost = [section for section in own if section.block.last_line >= first and section.block.first_line <= last]
+        lost = [section for section in in_file if section.block.last_line >= first and section.block.first_line <= last]
         titles = [section.block.title for section in lost]
         place = lost[0].place(scope.install.id) if lost else None
         facts = [fact("truncated-context.lost", place, first=first, last=last, titles=titles)]
@@ -277,4 +281,7 @@ def _fate(scope: Scope, section: Section, deleted: set[Section]) -> tuple[Fate, 
 def file_sizes(scope: Scope) -> dict[str, int]:
     """Tokens that each always-loaded file adds to a request."""
     files = _sections(scope).files
-    return {one_line(path, _PATH_CHARS): round(sum(section.tokens for section in own)) for path, own in files.items()}
+    return {
+        one_line(path, _PATH_CHARS): round(sum(section.tokens for section in in_file))
+        for path, in_file in files.items()
+    }

@@ -37,8 +37,8 @@ class _Readers:
         self.is_shared = cache(scope.levers.is_shared)
         self._real_name = cache(scope.levers.disk.real_name)
         self.layouts = {
-            path: set(scope.ledger.entry_layout[joined(section.entries for section in own)].tolist())
-            for path, own in sections.files.items()
+            path: set(scope.ledger.entry_layout[joined(section.entries for section in in_file)].tolist())
+            for path, in_file in sections.files.items()
         }
 
     def were_loaded_together(self, copy: ContextFile, original: ContextFile) -> bool:
@@ -110,14 +110,14 @@ def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
     holders: dict[tuple[str, ...], list[Section]] = {}
     copies = []
     for section in candidates:
-        own = shingles(section.block.body)
-        shared = Counter(chain.from_iterable(filter(None, map(holders.get, own))))
-        alike = [other for other, count in shared.most_common() if count >= entry["alike"] * len(own)]
+        triples = shingles(section.block.body)
+        shared = Counter(chain.from_iterable(filter(None, map(holders.get, triples))))
+        alike = [other for other, count in shared.most_common() if count >= entry["alike"] * len(triples)]
         found = [_as_copy(readers, section, other) for other in alike if _is_repeated(entry, readers, section, other)]
         if found:
             copies.append(max(found, key=lambda copy: (copy.can_go, copy.is_exact)))
             continue
-        for shingle in own:
+        for shingle in triples:
             known = holders.setdefault(shingle, [])
             if len(known) < _MOST_HOLDERS:
                 known.append(section)

@@ -27,7 +27,7 @@ def injected_text(scope: Scope, entry: Entry) -> Results:
     sources = scope.calls.results.grouped(injected, lambda item: (item.name, item.label))
     for (event, command), segments in sources.items():
         times_sent, spend = ledger.resent(segments)
-        added = segments[~ledger.segment_is_remnant[segments]]
+        added = segments[~ledger.segment_is_leftover[segments]]
         if scope.share(spend) < entry["share"] or len(added) < entry["times"]:
             continue
         hooks = [hook for hook in scope.install.hooks if hook.event == event]

@@ -169,5 +169,5 @@ def _in_own_sessions(scope: Scope, job: JobRuns) -> list[Effect]:
     keep = np.clip(1 - ratio(from_before, ledger.old[rows]), 0, 1)
     run_end = np.zeros(ledger.size, np.int64)
     run_end[rows] = np.repeat([span[-1] + 1 for span in spans], lengths)
-    own = np.flatnonzero((run_end[ledger.segment_start] > 0) & ~ledger.segment_is_remnant)
-    return [CutHistory(rows, keep), EndSegments(own, run_end[ledger.segment_start[own]])]
+    segments_in_runs = np.flatnonzero((run_end[ledger.segment_start] > 0) & ~ledger.segment_is_leftover)
+    return [CutHistory(rows, keep), EndSegments(segments_in_runs, run_end[ledger.segment_start[segments_in_runs]])]

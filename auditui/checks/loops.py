@@ -112,7 +112,10 @@ def _rereads(scope: Scope, entry: Entry) -> Results:
         reads.setdefault(same_read, {})[int(compactions_so_far[row])] = position
     again = [list(each.values())[1:] for each in reads.values() if len(each) > entry["rereads"]]
     if again:
-        facts = [fact("repeated-calls.rereads", call=public_name(calls.items[own[0]]), times=len(own)) for own in again]
+        facts = [
+            fact("repeated-calls.rereads", call=public_name(calls.items[repeats[0]]), times=len(repeats))
+            for repeats in again
+        ]
         _, at_stake = ledger.resent(calls.segments[joined(map(ints, again))])
         yield scope.finding(entry, "re-reads", say("repeated-calls.circles"), facts[:_QUOTED], at_stake=at_stake)
 
@@ -135,13 +138,13 @@ def status_recomputed(scope: Scope, entry: Entry) -> Results:
     only_looks = (calls.count_by_run >= entry["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)
     runs = [run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat) if only_looks[run]]
     reads = {run: _reads_of_raw_logs(scope, entry, run) for run in runs}
-    reads = {run: own for run, own in reads.items() if own}
+    reads = {run: positions for run, positions in reads.items() if positions}
     if not reads:
         return
     facts = []
-    for run, own in list(reads.items())[:EVIDENCE_ROWS]:
-        names = [public_name(calls.items[position]) for position in own[:_QUOTED]]
-        values = {"time": ledger.run_time.item(run), "tokens": ledger.segment_tokens[calls.segments[own]].sum()}
+    for run, positions in list(reads.items())[:EVIDENCE_ROWS]:
+        names = [public_name(calls.items[position]) for position in positions[:_QUOTED]]
+        values = {"time": ledger.run_time.item(run), "tokens": ledger.segment_tokens[calls.segments[positions]].sum()}
         facts.append(fact("status-recomputed.run", place_of_run(ledger, run), names=names, **values))
     segments = calls.segments[joined(map(ints, reads.values()))]
     left = min(1, entry["summary_tokens"] * len(reads) / ledger.segment_tokens[segments].sum())

@@ -49,14 +49,16 @@ def _siblings(scope: Scope, rows: Ints) -> list[_Sibling]:
     models = ledger.by_model(rows)
     if not models:
         return []
-    model, own = next(iter(models.items()))
-    _, tier = ledger.routes[int(ledger.route[own[0]])]
+    model, model_rows = next(iter(models.items()))
+    _, tier = ledger.routes[int(ledger.route[model_rows[0]])]
     found = []
     for sibling in scope.checklist.models.cheaper(model):
         cheaper = scope.levers.route_name(model, sibling)
-        price = price_share(ledger, own, cheaper, tier) if cheaper and scope.levers.allows_model(cheaper) else None
+        price = (
+            price_share(ledger, model_rows, cheaper, tier) if cheaper and scope.levers.allows_model(cheaper) else None
+        )
         if price is not None and price.mean() * _TOKENS_NEEDED.worst < 1:
-            found.append(_Sibling(model, cheaper, own, price))
+            found.append(_Sibling(model, cheaper, model_rows, price))
     return found
 
 
@@ -162,8 +164,15 @@ def premium_tier(scope: Scope, entry: Entry) -> Results:
     _, tier = ledger.routes[int(ledger.route[rows[0]])]
     facts = []
     for scenario in scenarios[:EVIDENCE_ROWS]:
-        own = rows[ledger.scenario[rows] == scenario.index]
-        facts.append(fact("premium-tier.scenario", place_of_row(ledger, own[0]), name=scenario.name, requests=len(own)))
+        scenario_rows = rows[ledger.scenario[rows] == scenario.index]
+        facts.append(
+            fact(
+                "premium-tier.scenario",
+                place_of_row(ledger, scenario_rows[0]),
+                name=scenario.name,
+                requests=len(scenario_rows),
+            )
+        )
     title = say("premium-tier.title", requests=len(rows), tier=tier)
     yield Proposal(
         finding=scope.finding(entry, f"{tier} tier", title, facts, scenarios[0]),

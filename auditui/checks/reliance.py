@@ -22,9 +22,9 @@ def is_named_in(text: str, *names: str) -> bool:
 
 def instructions_of(scope: Scope, job: Job) -> str:
     """All that a job is told: its prompt, its checklist, and the skills that those name."""
-    own = "\n".join([job.prompt, job.checklist or "", *job.skills])
-    skills = (skill.text for name, skill in scope.install.skills.items() if is_named_in(own, name))
-    return "\n".join([own, *skills])
+    told = "\n".join([job.prompt, job.checklist or "", *job.skills])
+    skills = (skill.text for name, skill in scope.install.skills.items() if is_named_in(told, name))
+    return "\n".join([told, *skills])
 
 
 class Reliance:

@@ -42,11 +42,11 @@ def _item(scope: Scope, segment: int) -> Item:
 
 
 def large_tool_results(scope: Scope, entry: Entry) -> Results:
-    own = scope.segments_with_items(Part.TOOL_RESULTS)
+    all_results = scope.segments_with_items(Part.TOOL_RESULTS)
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
     caps = scope.install.traits.caps
     results = scope.calls.results
-    by_form = results.grouped(own, _form)
+    by_form = results.grouped(all_results, _form)
     texts = by_form.get(_Form.TEXT, joined([]))
     is_large = results.chars(texts) > cap
     large = texts[is_large]
@@ -101,7 +101,7 @@ def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: in
     output = segments[~is_read]
     if not len(output) or ledger.segment_tokens[output].max() < entry["tokens"] * cap / entry["cap_chars"]:
         return
-    results = int((~ledger.segment_is_remnant[output]).sum())
+    results = int((~ledger.segment_is_leftover[output]).sum())
     title = say("large-tool-results.title", results=results, tokens=ledger.resent(output)[1].tokens)
     finding = _finding(scope, entry, title, output)
     if not setting:
@@ -172,7 +172,7 @@ def _net_of_second_looks(
     shown = np.minimum(left / chars, 1)
     keep = np.where(is_read, shown + (1 - shown) * finished, shown + asked_again * cap / chars)
     steps = np.where(is_read, finished * np.ceil(chars / cap - 1), asked_again)
-    steps[ledger.segment_is_remnant[segments]] = 0
+    steps[ledger.segment_is_leftover[segments]] = 0
     rows = ledger.segment_start[segments]
     resent = (ledger.prompt[rows] - ledger.new[rows]) * steps
     asked = ledger.output[rows - 1] * steps
@@ -210,7 +210,7 @@ def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, name: s
 def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
     _, spend = scope.ledger.resent(segments)
     if len(segments) and scope.share(spend) >= entry["adding_up_share"]:
-        count = sum(_item(scope, segment).images for segment in segments[~scope.ledger.segment_is_remnant[segments]])
+        count = sum(_item(scope, segment).images for segment in segments[~scope.ledger.segment_is_leftover[segments]])
         title = say("large-tool-results.images", images=count, tokens=spend.tokens)
         finding = _finding(scope, entry, title, segments)
         yield _habit(scope, finding, "fix-images", segments, finding.subject)

@@ -171,8 +171,8 @@ class Scope:
         if part is not None:
             is_chosen &= ledger.segment_part == part
         segments = np.flatnonzero(is_chosen)
-        own: Ints = segments[ledger.is_of(self.scenarios)[ledger.segment_start[segments]]]
-        return own
+        of_install: Ints = segments[ledger.is_of(self.scenarios)[ledger.segment_start[segments]]]
+        return of_install
 
     @cached_property
     def _slots(self) -> dict[Slot, Ints]:

@@ -84,7 +84,12 @@ class Sections:
         ledger = scope.ledger
         sent = {(slot.name, slot.block): entries for slot, entries in scope.slots(Part.CONTEXT_FILES).items()}
         sent_files = {name for name, _ in sent}
-        tasks = [run for own in scope.scenarios if own.kind is not Kind.HOUSEKEEPING for run in ledger.runs_of(own)]
+        tasks = [
+            run
+            for scenario in scope.scenarios
+            if scenario.kind is not Kind.HOUSEKEEPING
+            for run in ledger.runs_of(scenario)
+        ]
         self.sample = tasks[:: max(1, len(tasks) // _SAMPLED_RUNS)]
         self._family = family(next(iter(ledger.by_model(scope.rows)), scope.install.settings.get("model", "")))
         self.files: dict[str, list[Section]] = {}
@@ -96,10 +101,10 @@ class Sections:
 
     def _split(self, file: ContextFile, sent: dict[tuple[str, str], Ints]) -> list[Section]:
         """The ledger knows a file by its masked text."""
-        own = blocks.split(file.text)
+        unmasked = blocks.split(file.text)
         masked = blocks.split(mask(file.text))
         sections = []
-        for block, twin in zip(own, masked if len(masked) == len(own) else own, strict=True):
+        for block, twin in zip(unmasked, masked if len(masked) == len(unmasked) else unmasked, strict=True):
             tokens = self._scope.ledger.counter.count(twin.text, self._family)
             sections.append(Section(file, block, tokens, sent.get((file.path, twin.key), joined([]))))
         return sections
@@ -126,9 +131,9 @@ class Sections:
 
     def touched(self, text: str) -> int:
         """How many of the sampled runs were about this text."""
-        own = terms(text)
-        enough = (max(_LEAST_SHARED_TERMS, _TOUCH_SHARE * min(len(own), len(run))) for run in self._run_terms)
-        return sum(len(own & run) >= least for run, least in zip(self._run_terms, enough, strict=True))
+        in_text = terms(text)
+        enough = (max(_LEAST_SHARED_TERMS, _TOUCH_SHARE * min(len(in_text), len(run))) for run in self._run_terms)
+        return sum(len(in_text & run) >= least for run, least in zip(self._run_terms, enough, strict=True))
 
     def _rarity(self, section: Section, is_in_a_large_file: bool) -> Rarity | None:
         entry = self._scope.checklist.checks["oversized-context"]

@@ -43,9 +43,9 @@ def _new_tasks(scope: Scope, entry: Entry) -> Iterator[tuple[int, float]]:
     """Each run with the pause before it. Words alone are a poor guide, so a long pause is needed as well."""
     ledger = scope.ledger
     runs = sorted(run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat))
-    for _, own in groupby(runs, lambda run: ledger.session[ledger.run_first[run]]):
+    for _, session_runs in groupby(runs, lambda run: ledger.session[ledger.run_first[run]]):
         earlier = []
-        for before, run in pairwise(own):
+        for before, run in pairwise(session_runs):
             earlier.append(before)
             pause = ledger.run_time.item(run) - float(ledger.time[ledger.run_rows[before][-1]])
             if pause < entry["pause_hours"] * HOUR or ledger.runs.example(run).starter is not Starter.USUAL:

@@ -37,7 +37,7 @@ def fat_skill(scope: Scope, entry: Entry) -> Results:
         if not len(segments):
             continue
         times_sent, spend = ledger.resent(segments)
-        loads = int((~ledger.segment_is_remnant[segments]).sum())
+        loads = int((~ledger.segment_is_leftover[segments]).sum())
         scenarios = scope.scenarios_at(ledger.segment_start[segments]) or scope.scenarios[:1]
         facts = [fact("fat-skill.loaded", place_of_segment(ledger, int(segments[0])), loads=loads, times=times_sent)]
         title = say("fat-skill.title", name=name, tokens=ledger.segment_tokens[segments].max())
@@ -82,7 +82,11 @@ def _idle_skills(scope: Scope, listed: list[str]) -> list[str]:
 
 
 def unused_skills(scope: Scope, entry: Entry) -> Results:
-    listed = {slot.name: own for slot, own in scope.slots(Part.SKILLS).items() if slot.name in scope.install.skills}
+    listed = {
+        slot.name: slot_entries
+        for slot, slot_entries in scope.slots(Part.SKILLS).items()
+        if slot.name in scope.install.skills
+    }
     if not listed:
         raise NotApplicable(say("outcome.no-skills"))
     idle = _idle_skills(scope, list(listed))

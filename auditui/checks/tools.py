@@ -68,18 +68,18 @@ def server_uses(scope: Scope) -> list[ServerUse]:
     calls = Counter((call.server, call.name) for call in map(made.example, served))
     reliance = scope.once(Reliance)
     uses = []
-    for name, own in slots.items():
-        requests, spend = scope.ledger.sent(joined(own.values()))
+    for name, server_slots in slots.items():
+        requests, spend = scope.ledger.sent(joined(server_slots.values()))
         # A tool whose name is one plain word, such as `search`, would be named by any text.
-        tools = [_short_name(slot) for slot in own if "_" in _short_name(slot)]
+        tools = [_short_name(slot) for slot in server_slots if "_" in _short_name(slot)]
         use = ServerUse(
             id=f"{scope.install.id}#{name}",
             name=name,
-            slots=own,
+            slots=server_slots,
             calls=Counter({tool: times for (server, tool), times in calls.items() if server == name}),
             requests=requests,
             spend=spend,
-            inferred=any(slot in scope.ledger.inferred for slot in own),
+            inferred=any(slot in scope.ledger.inferred for slot in server_slots),
             named_by=reliance.who_names([name, scope.install.servers[name].key, *tools]),
         )
         uses.append(use)
@@ -203,7 +203,7 @@ def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
     reliance = scope.once(Reliance)
     kept = {slot.name for slot in use.slots if any(name.endswith(slot.name) for name in use.calls)}
     kept |= {slot.name for slot in use.slots if reliance.who_names([_short_name(slot)]) is not None}
-    entries = joined(own for slot, own in use.slots.items() if slot.name not in kept)
+    entries = joined(slot_entries for slot, slot_entries in use.slots.items() if slot.name not in kept)
     is_relied_on = any(use.named_by == job.name for job in scope.live_jobs)
     if is_relied_on or scope.ledger.sent(entries)[1].tokens < entry["filtered_tokens"] * use.requests:
         return
@@ -237,7 +237,7 @@ def schemas_not_deferred(scope: Scope, entry: Entry) -> Results:
         for slot, entries in scope.slots(Part.TOOL_SCHEMAS).items()
         if slot.server or (deferral.always is not None and slot.name not in deferral.always)
     }
-    entries = joined(own for slot, own in deferrable.items() if slot.name not in called)
+    entries = joined(slot_entries for slot, slot_entries in deferrable.items() if slot.name not in called)
     requests, spend = scope.ledger.sent(entries)
     tokens = spend.tokens / max(1, requests)
     overhead = deferral.overhead + deferral.per_tool * len(deferrable)

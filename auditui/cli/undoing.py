@@ -63,11 +63,11 @@ def _require_one_meaning(name: str, records: list[Record]) -> None:
 
 def _of_one_home(records: list[Record]) -> list[Record]:
     """With no home named, that is this machine's, or else the only one."""
-    own = [record for record in records if record.is_of(Path.home())]
+    of_this_home = [record for record in records if record.is_of(Path.home())]
     homes = sorted({record.home for record in records})
-    if not own and len(homes) > 1:
+    if not of_this_home and len(homes) > 1:
         raise AuditError(say("undo.several-homes", homes=series(homes)))
-    return own or records
+    return of_this_home or records
 
 
 def undo_fixes(names: tuple[str, ...], home: Path | None, *, forget: bool, ask: bool) -> bool:

@@ -115,16 +115,16 @@ class Records(_ByPosition[R]):
         return len(self.pattern)
 
     def _at(self, position: int) -> R:
-        own = tuple([column[position] for column in self._columns.values()])
-        return self._shape(*self._in_field_order(own + self._patterns[self.pattern[position]]))
+        in_columns = tuple([column[position] for column in self._columns.values()])
+        return self._shape(*self._in_field_order(in_columns + self._patterns[self.pattern[position]]))
 
     def __iter__(self) -> Iterator[R]:
-        own = zip(*self._columns.values(), strict=True)
+        in_columns = zip(*self._columns.values(), strict=True)
         patterns = map(self._patterns.__getitem__, self.pattern)
-        return starmap(self._shape, map(self._in_field_order, map(add, own, patterns)))
+        return starmap(self._shape, map(self._in_field_order, map(add, in_columns, patterns)))
 
 
-class _Part(_ByPosition[R]):
+class _Slice(_ByPosition[R]):
     def __init__(self, records: Records[R], start: int, stop: int) -> None:
         self._records = records
         self._positions = range(start, stop)
@@ -152,7 +152,7 @@ class Nested(Generic[R]):
         self.records.extend(list(chain.from_iterable(lists)))
 
     def __getitem__(self, position: int) -> Sequence[R]:
-        return _Part(self.records, self.edges[position], self.edges[position + 1])
+        return _Slice(self.records, self.edges[position], self.edges[position + 1])
 
     def __iter__(self) -> Iterator[Sequence[R]]:
         return map(self.__getitem__, range(len(self.edges) - 1))

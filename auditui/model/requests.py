@@ -37,7 +37,7 @@ class Request(Struct, array_like=True, gc=False):
     reasoning: int = 0
     write_1h: int = 0
     run: int = 0
-    frame: int = 0
+    fixed_prompt: int = 0
     said: float = 0
     """Estimated prompts that were appended since the previous request."""
     reminders: float = 0
@@ -57,7 +57,7 @@ class Request(Struct, array_like=True, gc=False):
     cut: Cut = Cut.NONE
     thinks: bool = False
     """The response has a block of thinking, whether or not its tokens are reported."""
-    spread: bool = False
+    is_share: bool = False
     """Its numbers are a share of a stored total."""
     copy: bool = False
     """The reader knows that it was paid for elsewhere; it is here only as history."""
@@ -76,11 +76,11 @@ PACKED_FIELDS = {
     "key": "Q",
     "time": "d",
     **dict.fromkeys(("fresh", "read", "write", "output", "reasoning", "write_1h"), "Q"),
-    **dict.fromkeys(("run", "frame"), "I"),
+    **dict.fromkeys(("run", "fixed_prompt"), "I"),
     **dict.fromkeys(("said", "reminders", "retold", "words", "arguments", "logged_cost"), "f"),
     **dict.fromkeys(("searches", "calls"), "I"),
     "cut": "B",
-    **dict.fromkeys(("thinks", "spread", "copy"), "?"),
+    **dict.fromkeys(("thinks", "is_share", "copy"), "?"),
 }
 """The numbers of a request in their order, each with its `struct` code. The position of its options follows."""
 OPTIONS_CODE = "H"

@@ -47,7 +47,7 @@ class Sessions:
             id=Compressed[str](),
             log=Compressed[str](),
             started=array("d"),
-            frames=[],  # sessions share these as objects, and hashing one with all its pieces is slow
+            fixed_prompts=[],  # sessions share these as objects, and hashing one with all its pieces is slow
             requests=RequestColumn(),
             runs=Nested(runs),
             items=Nested(items),

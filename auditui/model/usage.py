@@ -95,14 +95,14 @@ class Piece(Struct, frozen=True, array_like=True, gc=False):
     tokens: float = 0
     """Its estimated size when only that is known; 0 with no text means unknown."""
     server: str = ""
-    elastic: bool = False
+    is_guessed: bool = False
     """Not logged for this request, so it takes up whatever the billed size leaves over."""
 
 
-Frame = tuple[Piece, ...]
-"""The fixed part of a prompt."""
+FixedPrompt = tuple[Piece, ...]
+"""What every request of a session carries, as far as its reader knows."""
 
-CONFIGURED_SERVERS = Piece(Part.TOOL_SCHEMAS, "configured servers", elastic=True)
+CONFIGURED_SERVERS = Piece(Part.TOOL_SCHEMAS, "configured servers", is_guessed=True)
 """Stands for the schemas of all MCP servers in the set-up, where they are sent and not logged."""
 
 
@@ -176,7 +176,7 @@ class Session(Struct, array_like=True, gc=False):
     requests: Requests = field(default_factory=Requests)
     runs: Sequence[Run] = ()
     items: Sequence[Item] = ()
-    frames: tuple[Frame, ...] = ()
+    fixed_prompts: tuple[FixedPrompt, ...] = ()
     savers: tuple[str, ...] = ()
     """Token savers seen at work."""
     role: str = ""

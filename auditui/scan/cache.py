@@ -39,7 +39,7 @@ class Bookmark(NamedTuple):
     state: bytes
 
 
-class Entry(NamedTuple):
+class ParsedLog(NamedTuple):
     path: str
     stamp: int
     since: float
@@ -98,7 +98,7 @@ class Cache:
         self._texts: dict[str, str] = {}
         self._facts: dict[str, bytes] = {}
         self._unwritten_facts: dict[str, bytes] = {}
-        self._unwritten_logs: dict[int, Entry] = {}
+        self._unwritten_logs: dict[int, ParsedLog] = {}
         self._bytes_since_write = 0
         self._has_new_logs = False
 
@@ -130,7 +130,7 @@ class Cache:
         rows = self._rows("SELECT offset, seal, state FROM bookmarks WHERE id = ?", log_id)
         return Bookmark._make(rows[0]) if rows else None
 
-    def store_log(self, entry: Entry) -> None:
+    def store_log(self, entry: ParsedLog) -> None:
         self._unwritten_logs[id_of(entry.path)] = entry
         self._has_new_logs = True
         for key, text in entry.texts.items():
@@ -185,7 +185,7 @@ class Cache:
             self._db.close()
             self._db = None
 
-    def _write_logs(self, db: sqlite3.Connection, entries: dict[int, Entry]) -> None:
+    def _write_logs(self, db: sqlite3.Connection, entries: dict[int, ParsedLog]) -> None:
         _delete(db, entries, "bookmarks", "text_uses")
         logs = [(key, entry.log) for key, entry in entries.items()]
         db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?)", logs)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec import DecodeError, Struct, msgpack
 
 from auditui.model.errors import AuditError
-from auditui.scan.cache import Cache, Entry, id_of
+from auditui.scan.cache import Cache, ParsedLog, id_of
 from auditui.scan.disk import cause_of
 from auditui.scan.log import L, Log, Reader, StoreReader
 from auditui.scan.worker import NO_STAMP, Task, parse, parse_batch, start_worker
@@ -187,7 +187,7 @@ class Scanner:
             self._progress(self._bytes_read, self._bytes_known)
         self._stop_workers()
 
-    def _in_parallel(self, batches: list[_Batch]) -> Iterator[list[Entry]]:
+    def _in_parallel(self, batches: list[_Batch]) -> Iterator[list[ParsedLog]]:
         import multiprocessing
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 

@@ -14,7 +14,7 @@ from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
 
 from auditui.model.period import DAY
-from auditui.scan.cache import Bookmark, Entry
+from auditui.scan.cache import Bookmark, ParsedLog
 from auditui.scan.disk import cause_of
 from auditui.scan.lines import seal, stream
 from auditui.scan.log import BAD_RECORD, LineReader, Log, Reader, StoreReader
@@ -50,7 +50,7 @@ class Task(NamedTuple):
 _sent_by_this_worker: set[str] = set()
 
 
-def parse(task: Task, sent: set[str]) -> Entry:
+def parse(task: Task, sent: set[str]) -> ParsedLog:
     """`sent` holds the keys of texts that the cache already got from this process."""
     reader = _resumed(task) or task.reader(path=task.path)
     stamp = task.stamp
@@ -64,7 +64,7 @@ def parse(task: Task, sent: set[str]) -> Entry:
         log = task.reader.LOG(problem=say("unread.unknown-format"))
     texts = {key: None if text is None or key in sent else mask(text) for key, text in reader.texts.items()}
     sent.update(texts)
-    return Entry(task.path, stamp, task.since, msgpack.encode(log), bookmark, texts)
+    return ParsedLog(task.path, stamp, task.since, msgpack.encode(log), bookmark, texts)
 
 
 def _resumed(task: Task) -> Reader[Any] | None:

@@ -30,8 +30,8 @@ def fate_in_plan(plan: Plan, block: BlockRow) -> Fate:
 
 
 def is_switched_off(plan: Plan, server: ServerRow) -> bool:
-    own = (fix for fix in plan.fixes if fix.agent == server.agent and not fix.job)
-    return server.can_go and any(Watch(Subject.SERVER, server.name) in fix.target.changes for fix in own)
+    for_agent = (fix for fix in plan.fixes if fix.agent == server.agent and not fix.job)
+    return server.can_go and any(Watch(Subject.SERVER, server.name) in fix.target.changes for fix in for_agent)
 
 
 def yes(answers: Answers, fix: Fix) -> Answers:

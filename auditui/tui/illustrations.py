@@ -78,8 +78,8 @@ def of_driver(driver: Driver, document: Document, room: Size) -> list[Line]:
 
 def _long_sessions(document: Document, agent: str) -> list[SessionRow]:
     """Largest first."""
-    own = [session for session in document.sessions if session.place.agent == agent]
-    return sorted(own, key=lambda session: -session.largest_prompt)
+    of_agent = [session for session in document.sessions if session.place.agent == agent]
+    return sorted(of_agent, key=lambda session: -session.largest_prompt)
 
 
 def cells_an_hour(width: int) -> int:
@@ -183,11 +183,11 @@ def _where(document: Document, ids: list[str], room: Size) -> list[Line]:
 
 
 def _results(document: Document, ids: list[str], room: Size) -> list[Line]:
-    own = [row for row in document.results if row.scenario in ids]
-    uses = Counter(row.name for row in own)
+    of_scenarios = [row for row in document.results if row.scenario in ids]
+    uses = Counter(row.name for row in of_scenarios)
     scenario_names = {row.id: row.name for row in scenarios_named(document, ids)}
     named = []
-    for row in own:
+    for row in of_scenarios:
         name = f"{row.name} · {scenario_names[row.scenario]}" if uses[row.name] > 1 else row.name
         named.append((name, row.spend))
     return _titled(say("picture.results"), _amount_bars(named), room)
@@ -205,10 +205,10 @@ def _servers(document: Document, agent: str, room: Size) -> list[Line]:
 
 
 def _blocks(document: Document, files: set[str], room: Size) -> list[Line]:
-    own = [block for block in document.blocks if block.place.file in files]
-    own.sort(key=lambda block: (block.fate is Fate.KEEP, -block.tokens))
+    of_files = [block for block in document.blocks if block.place.file in files]
+    of_files.sort(key=lambda block: (block.fate is Fate.KEEP, -block.tokens))
     rows = []
-    for block in own[: room.height]:
+    for block in of_files[: room.height]:
         figure = tokens(block.tokens) + " " * GAP + say(f"fate.{block.fate}")
         rows.append(Bar(plain(block.title), block.tokens, figure, _FATE_STYLES[block.fate]))
     return _titled(say("picture.blocks"), rows, room)

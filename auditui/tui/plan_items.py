@@ -58,11 +58,11 @@ def items(state: State) -> list[Item | Heading]:
         say("plan-page.left-out", fixes=len(left_out)): left_out,
     }
     listed: list[Item | Heading] = list(plan.fixes)
-    for title, own in groups.items():
-        if own and listed:
+    for title, members in groups.items():
+        if members and listed:
             listed.append(Heading(BLANK))
-        if own:
-            listed += [Heading(heading(title)), *own]
+        if members:
+            listed += [Heading(heading(title)), *members]
     return listed
 
 

@@ -171,13 +171,13 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         excess = sum(max(0, text.cell_len - room) for column, text, room in cells if not column.may_be_cut)
         pieces = []
         for column, text, room in cells:
-            own = room if column.may_be_cut else max(room, text.cell_len)
+            cell_width = room if column.may_be_cut else max(room, text.cell_len)
             if column.is_main:
-                own = max(1, own - excess)
+                cell_width = max(1, cell_width - excess)
             if column.is_prose or column.wraps:
                 text = text.copy()
-                text.truncate(own, overflow="ellipsis")
-            pieces.append(fitted(text, own, right=column.is_number))
+                text.truncate(cell_width, overflow="ellipsis")
+            pieces.append(fitted(text, cell_width, right=column.is_number))
         return Text(" " * GAP).join(pieces)
 
     def _text(self, y: int, width: int) -> Text:

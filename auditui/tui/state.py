@@ -65,9 +65,9 @@ class State:
     def is_answered(self, stop: Stop) -> bool:
         if stop.kind is Kind.OWN_QUESTION:
             return bool(self.answers.questions.get(stop.key))
-        own = routes(self.fixes[stop.key], self.fixes)
+        its_routes = routes(self.fixes[stop.key], self.fixes)
         decided = self.answers.chosen | self.answers.rejected
-        return any(fix.id in decided or fix.is_answered or self.checklist.is_made(fix) for fix in own)
+        return any(fix.id in decided or fix.is_answered or self.checklist.is_made(fix) for fix in its_routes)
 
     def may_change(self, fixes: list[Fix]) -> bool:
         """A decision on a fix that is applied would make the plan differ from the set-up. Says so if not."""

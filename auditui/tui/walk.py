@@ -107,8 +107,8 @@ class Walk:
 
     def start_of(self, step: int, key: str = "") -> Stop:
         """The question with this key, or else the step's first stop, or else the list of what it checked."""
-        own = [stop for stop in self._order if stop.step == step]
-        live = [stop for stop in own if stop in self._live] or own
+        in_step = [stop for stop in self._order if stop.step == step]
+        live = [stop for stop in in_step if stop in self._live] or in_step
         return next((stop for stop in live if key and stop.key == key), live[0])
 
     def passed_over(self, start: Stop, end: Stop) -> list[int]:
@@ -123,5 +123,5 @@ def _is_live(stop: Stop, fixes: dict[str, Fix], document: Document) -> bool:
         return stop.kind is not Kind.CHECKED
     if stop.key not in fixes:
         return False
-    own = routes(fixes[stop.key], fixes)
-    return any(needs_an_answer(fix) or fix.standing is Standing.REJECTED for fix in own)
+    its_routes = routes(fixes[stop.key], fixes)
+    return any(needs_an_answer(fix) or fix.standing is Standing.REJECTED for fix in its_routes)

@@ -148,7 +148,7 @@ class Chat:
             requests=Requests.of(self.requests),
             runs=tuple(self.runs),
             items=tuple(self.items),
-            frames=((Piece(Part.SYSTEM, "system", tokens=self.fixed), *self.pieces),),
+            fixed_prompts=((Piece(Part.SYSTEM, "system", tokens=self.fixed), *self.pieces),),
         )
 
 

@@ -140,7 +140,7 @@ def test_a_server_that_the_user_keeps_is_not_brought_up_again():
 
 def test_a_size_that_is_inferred_from_the_bill_gets_a_range():
     servers = {name: Server(name, "~/.claude.json", files={"": "~/.claude.json"}) for name in ("tickets", "maps")}
-    built_in = Piece(Part.TOOL_SCHEMAS, "shell", tokens=1000, elastic=True)
+    built_in = Piece(Part.TOOL_SCHEMAS, "shell", tokens=1000, is_guessed=True)
     chats = week_of_tasks(pieces=(built_in, CONFIGURED_SERVERS))
     for chat in chats:
         chat.requests[0].fresh += 6000

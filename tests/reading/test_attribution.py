@@ -18,7 +18,7 @@ from auditui.settings import cache_folder
 from tests.support.audits import MONDAY, SUNDAY, at
 
 LOGGED = (Piece(Part.SYSTEM, "system prompt", tokens=10_000),)
-GUESSED = (Piece(Part.SYSTEM, "system prompt", tokens=10_000, elastic=True),)
+GUESSED = (Piece(Part.SYSTEM, "system prompt", tokens=10_000, is_guessed=True),)
 WEEK = Period.of_days(MONDAY, SUNDAY)
 
 
@@ -30,12 +30,14 @@ def result(before, size):
     return Item(before, Part.TOOL_RESULTS, size, "tool")
 
 
-def session(*requests, items=(), frames=(LOGGED,), name="one", day=0, **fields):
+def session(*requests, items=(), fixed_prompts=(LOGGED,), name="one", day=0, **fields):
     for position, request in enumerate(requests):
         request.key = day * 1000 + position
         request.time = at(day) + position
     runs = tuple(Run(Kind.INTERACTIVE, at(day)) for _ in range(max(request.run for request in requests) + 1))
-    return Session(name, at(day), requests=Requests.of(requests), runs=runs, items=items, frames=frames, **fields)
+    return Session(
+        name, at(day), requests=Requests.of(requests), runs=runs, items=items, fixed_prompts=fixed_prompts, **fields
+    )
 
 
 def ledger_of(*sessions):
@@ -66,13 +68,13 @@ def test_thinking_is_booked_only_where_the_bill_shows_it_sent_again(thought):
         assert booked(ledger, Talk.THINKING) == [0, resent]
 
 
-def test_a_fall_takes_the_oldest_results_and_leaves_a_remnant():
+def test_a_fall_takes_the_oldest_results_and_leaves_a_leftover():
     items = (result(1, 3000), result(2, 2000))
     ledger = ledger_of(session(step(10_000), step(13_000), step(15_000), step(14_100, said=100), items=items))
     assert booked(ledger, Part.TOOL_RESULTS) == [0, 3000, 5000, 4000]
     assert booked(ledger, Talk.PROMPTS) == [0, 0, 0, 100]
-    (remnant,) = np.flatnonzero(ledger.segment_is_remnant)
-    assert (ledger.item_of(remnant), ledger.segment_tokens[remnant]) == (items[0], 2000)
+    (leftover,) = np.flatnonzero(ledger.segment_is_leftover)
+    assert (ledger.item_of(leftover), ledger.segment_tokens[leftover]) == (items[0], 2000)
 
 
 def test_between_turns_thinking_goes_before_results():
@@ -112,7 +114,7 @@ def test_a_leap_that_nothing_explains_is_shown_as_such():
 
 
 def test_where_tools_are_not_logged_an_early_leap_is_late_schemas_which_can_leave():
-    ledger = ledger_of(session(step(10_000), step(15_100, said=100), step(10_200, said=100), frames=(GUESSED,)))
+    ledger = ledger_of(session(step(10_000), step(15_100, said=100), step(10_200, said=100), fixed_prompts=(GUESSED,)))
     assert booked(ledger, Part.TOOL_SCHEMAS) == [0, 5000, 0]
     assert booked(ledger, Talk.PROMPTS) == [0, 100, 200]
 
@@ -133,7 +135,7 @@ STEPS = st.builds(
     said=st.integers(0, 3000),
     thinks=st.booleans(),
     cut=st.sampled_from(Cut),
-    frame=st.integers(0, 1),
+    fixed_prompt=st.integers(0, 1),
     run=st.integers(0, 1),
 )
 
@@ -143,8 +145,8 @@ STEPS = st.builds(
 )
 @given(st.lists(STEPS, min_size=1, max_size=8), st.lists(STEPS, min_size=1, max_size=3), st.integers(1, 5000))
 def test_whatever_happens_the_parts_add_up_to_each_bill(requests, forked, size):
-    parent = session(*requests, items=(result(1, size), result(2, size)), frames=(LOGGED, GUESSED))
-    ledger = ledger_of(parent, session(*forked, frames=(LOGGED, GUESSED), name="fork", day=1, continues="one"))
+    parent = session(*requests, items=(result(1, size), result(2, size)), fixed_prompts=(LOGGED, GUESSED))
+    ledger = ledger_of(parent, session(*forked, fixed_prompts=(LOGGED, GUESSED), name="fork", day=1, continues="one"))
     tokens = np.array([ledger.part(part).tokens for part in Part])
     value = np.array([ledger.part(part).value for part in Part])
     assert tokens.min() >= 0

@@ -54,7 +54,7 @@ class Chain(Recorder):
     """What was attached before the first request, or since a compaction."""
     is_attaching: bool = True
     shape: str | None = None
-    """The hash of the system prompt and tools in the current frame."""
+    """The hash of the system prompt and tools in the current fixed prompt."""
     skill: str = ""
     """The skill whose body is expected next."""
     context_hooks: dict[str, str] = {}

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from auditui.agents import context, layers
 from auditui.agents.base import Reading
 from auditui.agents.claude_code.logs import DEFERRED_LISTING
-from auditui.agents.totals import TALK_FRAME
+from auditui.agents.totals import TALK_PROMPT
 from auditui.model.setup import ContextFile
-from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Part, Piece
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, FixedPrompt, Part, Piece
 from auditui.scan.names import folders_down_to, is_within
 
 _MEMORY_LINES = 200
 _MEMORY_CHARS = 25_000
 _IMPORT_HOPS = 4
 # Sizes in 2.0, which logs neither; the billed remainder scales them.
-_UNLOGGED_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=2700, elastic=True)
-_UNLOGGED_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=11_500, elastic=True)
+_UNLOGGED_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=2700, is_guessed=True)
+_UNLOGGED_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=11_500, is_guessed=True)
 
 
 class Files:
@@ -28,11 +28,11 @@ class Files:
         self._reading = reading
         self._by_project: dict[str, list[ContextFile]] = {}
 
-    def complete(self, frame: Frame, project: str) -> Frame:
-        if frame == TALK_FRAME:
-            return frame
+    def complete(self, fixed_prompt: FixedPrompt, project: str) -> FixedPrompt:
+        if fixed_prompt == TALK_PROMPT:
+            return fixed_prompt
         on_disk = self.load(project)
-        pieces = [self._locate(piece, project) if piece.part is Part.CONTEXT_FILES else piece for piece in frame]
+        pieces = [self._locate(piece, project) if piece.part is Part.CONTEXT_FILES else piece for piece in fixed_prompt]
         parts = {piece.part for piece in pieces}
         names = {piece.name for piece in pieces}
         if Part.TOOL_SCHEMAS in parts:

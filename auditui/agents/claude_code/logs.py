@@ -12,8 +12,8 @@ from auditui.agents.claude_code.limits import lock_out
 from auditui.agents.claude_code.records import Attachment, Line, Message, ModelUsage, Shape, Tool, text_of
 from auditui.agents.nested import array, string
 from auditui.agents.recorder import epoch, time_if_any
-from auditui.agents.totals import TALK_FRAME, chore
-from auditui.model.usage import Frame, LimitReading, Part, Piece, Session
+from auditui.agents.totals import TALK_PROMPT, chore
+from auditui.model.usage import FixedPrompt, LimitReading, Part, Piece, Session
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import LineReader, Log
 from auditui.text.size import estimate
@@ -65,7 +65,7 @@ class ClaudeReader(LineReader[ClaudeLog]):
 
     chains: dict[str, Chain] = {}
     chain_of_line: dict[str, str] = {}
-    shapes: dict[str, Frame] = {}
+    shapes: dict[str, FixedPrompt] = {}
     """The system prompt and tools, by their hash."""
     shape_of_request: dict[str, str] = {}
     opens_with_queue: bool = False
@@ -86,7 +86,7 @@ class ClaudeReader(LineReader[ClaudeLog]):
             else:
                 log.helpers.append(chain.finish())
             for name, requests in chain.side_requests.items():
-                log.helpers.append(chore(f"{chain.id}/{name}", chain.id, name, requests, TALK_FRAME))
+                log.helpers.append(chore(f"{chain.id}/{name}", chain.id, name, requests, TALK_PROMPT))
         return log
 
     def feed(self, line: bytes) -> None:
@@ -146,7 +146,7 @@ class ClaudeReader(LineReader[ClaudeLog]):
             self.note_activity(time_if_any(record.timestamp))
             return
         if response is None:
-            self._choose_frame(chain, record)
+            self._choose_fixed_prompt(chain, record)
             response = responses.first_line(chain, record, message, usage)
             self._note_request(chain, record)
         responses.add_line(chain, response, message, usage)
@@ -163,12 +163,12 @@ class ClaudeReader(LineReader[ClaudeLog]):
         if not is_repeat:
             self.log.limits.append(limit)
 
-    def _choose_frame(self, chain: Chain, record: Line) -> None:
+    def _choose_fixed_prompt(self, chain: Chain, record: Line) -> None:
         shape = self.shape_of_request.get(record.request_ref or "", chain.shape or "")
         if chain.is_attaching or shape != chain.shape:
             sent = self.shapes.get(shape, ())
             attached = [piece for kind, piece in chain.attached.items() if not (sent and kind == "prompt_snapshot")]
-            chain.use_frame((*sent, *attached))
+            chain.use_fixed_prompt((*sent, *attached))
             chain.is_attaching = False
             chain.shape = shape
 
@@ -231,12 +231,12 @@ class ClaudeReader(LineReader[ClaudeLog]):
             listing = string(attachment.content) or "\n".join(attachment.added_lines)
             chain.attached[kind] = Piece(part, name, self.keep(listing))
         elif text and not chain.requests:
-            # Rounded, so that sessions which differ only in a date share their frame.
+            # Rounded, so that sessions which differ only in a date share their fixed prompt.
             chain.attached[kind] = Piece(Part.SYSTEM, "reminders", tokens=round(estimate(text), -1))
         elif kind not in chain.attached:
             chain.inject(kind.replace("_", " "), text)
 
-    def _shape(self, shape: Shape) -> Frame:
+    def _shape(self, shape: Shape) -> FixedPrompt:
         pieces = [Piece(Part.SYSTEM, "system prompt", self.keep(text_of(shape.system)))]
         for schema in shape.tools:
             tool = _TOOLS.decode(schema)

@@ -96,7 +96,7 @@ def _with_role(reading: Reading, session: Session, path: str) -> Session:
 
 def _servers_last_sent(install: Install) -> set[str]:
     latest = install.sessions.last_used() or Session()
-    return {piece.server for frame in latest.frames for piece in frame}
+    return {piece.server for fixed_prompt in latest.fixed_prompts for piece in fixed_prompt}
 
 
 def _describe(reading: Reading) -> None:
@@ -105,13 +105,13 @@ def _describe(reading: Reading) -> None:
     config = layers.effective(install)
     chats = [position for position, runs in enumerate(install.sessions.runs) if runs[0].kind is Kind.INTERACTIVE]
     latest = install.sessions.last_started(chats or None)
-    frame = latest.frames[-1] if latest else ()
+    fixed_prompt = latest.fixed_prompts[-1] if latest else ()
     model = latest.requests[-1].model if latest else ""
-    sent = {piece.name for piece in frame}
+    sent = {piece.name for piece in fixed_prompt}
     is_search_forced = str(dig(config, "env", "ENABLE_TOOL_SEARCH")).lower() == "true"
     sends_all_schemas = {"Bash", "Read"} <= sent and "ToolSearch" not in sent and not is_search_forced
     model_effort = string(config, "modelSettings", model, "effortLevel")
-    listing = "".join(reading.scanner.cache.text(piece.text) for piece in frame if piece.part is Part.SKILLS)
+    listing = "".join(reading.scanner.cache.text(piece.text) for piece in fixed_prompt if piece.part is Part.SKILLS)
     caps = [config.get("bashOutputMaxChars"), *(dig(config, "env", name) for name in CAP_VARIABLES.values())]
     install.traits = Traits(
         deferral=_TOOL_SEARCH if sends_all_schemas else None,

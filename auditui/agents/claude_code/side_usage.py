@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from auditui.agents.claude_code.logs import ClaudeLog, ClosingTotal
-from auditui.agents.totals import UNKNOWN_FRAME, apportion, chore
+from auditui.agents.totals import UNKNOWN_PROMPT, apportion, chore
 from auditui.model.usage import Request, Session
 from auditui.text.size import checksum_of
 
@@ -40,11 +40,11 @@ def side_sessions(logs: list[ClaudeLog]) -> Iterator[Session]:
         helpers = children[name] + [inner for helper in children[name] for inner in children[helper.id]]
         left = _beyond(log, helpers)
         if parent:  # a fork's total starts from its parent's
-            for own, inherited in zip(left, _beyond(parent, []), strict=True):
-                own.subtract(_settled(inherited))
+            for remaining, inherited in zip(left, _beyond(parent, []), strict=True):
+                remaining.subtract(_settled(inherited))
         requests = _spread(log.main, _Tokens(*map(_settled, left)), log.total.time)
         if requests:
-            yield chore(f"{name}/side", name, "side requests", requests, UNKNOWN_FRAME)
+            yield chore(f"{name}/side", name, "side requests", requests, UNKNOWN_PROMPT)
 
 
 def _beyond(log: ClaudeLog, helpers: list[Session]) -> _Tokens:
@@ -98,5 +98,5 @@ def _spread(session: Session, left: _Tokens, until: float) -> list[Request]:
         shares = (apportion(by_model[model], list(weights.values())) for by_model in left)
         for day, fresh, read, write, output in zip(weights, *shares, strict=True):
             key = checksum_of(session.id, model, day)
-            requests.append(Request(key, times[day], fresh, read, write, output, calls=0, spread=True, model=model))
+            requests.append(Request(key, times[day], fresh, read, write, output, calls=0, is_share=True, model=model))
     return requests

@@ -7,7 +7,7 @@ from auditui.agents.base import Reading
 from auditui.agents.codex.thread import AGENTS_BLOCK
 from auditui.agents.nested import number, strings
 from auditui.model.setup import ContextFile
-from auditui.model.usage import Frame, Part, Piece
+from auditui.model.usage import FixedPrompt, Part, Piece
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _PROJECT_DOC_BYTES = 32_768
@@ -24,9 +24,9 @@ class Files:
         self._reading = reading
         self._by_project: dict[str, list[ContextFile]] = {}
 
-    def complete(self, frame: Frame, project: str) -> Frame:
+    def complete(self, fixed_prompt: FixedPrompt, project: str) -> FixedPrompt:
         pieces = []
-        for piece in frame:
+        for piece in fixed_prompt:
             pieces += self._split(piece, project) if piece.name == AGENTS_BLOCK else [piece]
         return tuple(pieces)
 

@@ -17,7 +17,17 @@ from auditui.agents.codex.thread import SetUp, Thread
 from auditui.agents.context import version_of
 from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, time_if_any
-from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Request, Run, Session
+from auditui.model.usage import (
+    BUILT_IN_TOOLS,
+    CONFIGURED_SERVERS,
+    FixedPrompt,
+    Kind,
+    Part,
+    Piece,
+    Request,
+    Run,
+    Session,
+)
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import LineReader, Log
 from auditui.text.size import checksum, checksum_of, estimate
@@ -29,9 +39,9 @@ _PLAN_GUIDANCE = re.compile(r"^## (?:Planning|`update_plan`)\n.*?(?=^## |\Z)", r
 _NO_PLAN_TOOL_SINCE = (0, 170)
 _MORE_TOOLS_SINCE = (0, 120)
 # Sizes of the unlogged schemas; the billed remainder scales them.
-_DEFERRING_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=1400, elastic=True)
-_ALL_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3825, elastic=True)
-_EARLY_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=2100, elastic=True)
+_DEFERRING_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=1400, is_guessed=True)
+_ALL_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3825, is_guessed=True)
+_EARLY_TOOLS = Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=2100, is_guessed=True)
 _SKILL_ROOT = re.compile(r"^- `(r\d+)` = .*\n", re.MULTILINE)
 _USUAL_TIERS = (None, "default", "auto", "standard")
 _LOCAL_PROVIDERS = {"oss": "local", "ollama": "ollama", "ollama-chat": "ollama", "lmstudio": "lmstudio"}
@@ -93,7 +103,7 @@ class CodexReader(LineReader[CodexLog]):
     has_records: bool = False
     attached: dict[str, Piece] = {}
     is_attaching: bool = True
-    framed_for: str = ""
+    prompt_model: str = ""
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
@@ -220,24 +230,24 @@ class CodexReader(LineReader[CodexLog]):
             tier=self.tier,
             effort=self.effort,
         )
-        if self.is_attaching or self.framed_for != model:
-            thread.use_frame(self._frame(model))
+        if self.is_attaching or self.prompt_model != model:
+            thread.use_fixed_prompt(self._fixed_prompt(model))
             self.is_attaching = False
-            self.framed_for = model
+            self.prompt_model = model
         thread.bill(request, thread.kind)
         thread.has_answered = not thread.arguments
         thread.words = thread.arguments = 0
         self.note_answer(request.time)
 
-    def _frame(self, model: str) -> Frame:
-        frame = tuple(self.attached.values())
+    def _fixed_prompt(self, model: str) -> FixedPrompt:
+        fixed_prompt = tuple(self.attached.values())
         if "tools" in self.attached:
-            return frame
+            return fixed_prompt
         if version_of(self.thread.version) < _MORE_TOOLS_SINCE:
-            return (*frame, _EARLY_TOOLS, CONFIGURED_SERVERS)
+            return (*fixed_prompt, _EARLY_TOOLS, CONFIGURED_SERVERS)
         if _DEFERRING_MODELS.match(model):
-            return (*frame, _DEFERRING_TOOLS)
-        return (*frame, _ALL_TOOLS, CONFIGURED_SERVERS)
+            return (*fixed_prompt, _DEFERRING_TOOLS)
+        return (*fixed_prompt, _ALL_TOOLS, CONFIGURED_SERVERS)
 
     def _compacted(self) -> None:
         """Where there are usage records, the request just before this wrote the summary."""

@@ -14,7 +14,7 @@ from auditui.agents.codex.logs import CodexLog, CodexReader, count_key
 from auditui.agents.nested import table
 from auditui.agents.typed_prompts import note_typed_prompts
 from auditui.model.requests import Requests
-from auditui.model.usage import Frame, Session
+from auditui.model.usage import FixedPrompt, Session
 
 
 def find_logs(reading: Reading) -> Logs:
@@ -63,13 +63,17 @@ def _add_sessions(reading: Reading, logs: list[CodexLog], complete: context.Comp
     threads = defaultdict(list)
     for log in logs:
         threads[log.session.id].append(log)
-    last_frames: dict[str, Frame] = {}
+    last_fixed_prompts: dict[str, FixedPrompt] = {}
     for log in logs:
         session = _with_replays_marked(log, threads)
-        if session.continues in last_frames:  # a fork or a rewind copies nothing, so its context is that thread's
-            session = replace(session, frames=(last_frames[session.continues],) * len(session.frames))
+        if (
+            session.continues in last_fixed_prompts
+        ):  # a fork or a rewind copies nothing, so its context is that thread's
+            session = replace(
+                session, fixed_prompts=(last_fixed_prompts[session.continues],) * len(session.fixed_prompts)
+            )
         if session.requests:
-            last_frames[session.id] = session.frames[-1]
+            last_fixed_prompts[session.id] = session.fixed_prompts[-1]
             reading.add(complete(session, log.path))
 
 

@@ -209,7 +209,7 @@ class _Chat(Recorder):
         return text.strip()
 
     def _context(self, text: str, reader: Reader[GeminiLog]) -> None:
-        # Rounded, so that sessions which differ only in a date share their frame.
+        # Rounded, so that sessions which differ only in a date share their fixed prompt.
         pieces = [Piece(Part.SYSTEM, "folder listing", tokens=round(estimate(_CONTEXT.sub("", text)), -1))]
         for path, body in _CONTEXT.findall(text):
             pieces.append(Piece(Part.CONTEXT_FILES, path, reader.keep(_IMPORT.sub(r"@\1", body).strip())))
@@ -217,7 +217,7 @@ class _Chat(Recorder):
             for name, imported in _IMPORT.findall(body):
                 whole_name = name if name.startswith(("/", "~")) else f"{folder}/{name}"
                 pieces.append(Piece(Part.CONTEXT_FILES, whole_name, reader.keep(imported.strip())))
-        self.use_frame(tuple(pieces))
+        self.use_fixed_prompt(tuple(pieces))
 
 
 def _request(line: _Line, tokens: _Tokens) -> Request:

@@ -12,14 +12,14 @@ from auditui.agents.gemini_cli.logs import DocumentReader, GeminiLog, JournalRea
 from auditui.agents.nested import array, dig, string, strings, table
 from auditui.agents.recorder import PROMPT_CHARS, time_if_any
 from auditui.model.setup import ContextFile
-from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece, Session
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, FixedPrompt, Kind, Part, Piece, Session
 from auditui.scan.names import with_slashes
 from auditui.text.mask import excerpt
 
 # Sizes in 0.72; the billed remainder scales them.
 _BUILT_IN = (
-    Piece(Part.SYSTEM, "system prompt", tokens=6500, elastic=True),
-    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3300, elastic=True),
+    Piece(Part.SYSTEM, "system prompt", tokens=6500, is_guessed=True),
+    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=3300, is_guessed=True),
 )
 _IMPORT_HOPS = 5
 _MATCHED_CHARS = 40
@@ -86,7 +86,7 @@ class _Project:
         files = context.load_files(self._reading, (f"{folder}/{name}" for name in names), scope)
         return context.with_imports(self._reading, files, _IMPORT_HOPS)
 
-    def _system_prompt(self, memory_file: str) -> Frame:
+    def _system_prompt(self, memory_file: str) -> FixedPrompt:
         reading = self._reading
         files = self._context_files(reading.root, scope="")
         if memory := context.load_file(reading, memory_file, self.folder, memory=True):
@@ -100,8 +100,8 @@ class _Project:
         listing = context.skill_listing(reading, [skill for skill in skills if skill.name in reading.install.skills])
         return (*(context.file_piece(reading, file) for file in files), *listing, *_BUILT_IN, CONFIGURED_SERVERS)
 
-    def complete(self, frame: Frame, _: str) -> Frame:
-        pieces = [self._named(piece) if piece.part is Part.CONTEXT_FILES else piece for piece in frame]
+    def complete(self, fixed_prompt: FixedPrompt, _: str) -> FixedPrompt:
+        pieces = [self._named(piece) if piece.part is Part.CONTEXT_FILES else piece for piece in fixed_prompt]
         pieces = pieces or [context.file_piece(self._reading, file) for file in self._on_disk]
         return (*pieces, *self._unlogged)
 

@@ -58,7 +58,7 @@ class Chat(Recorder):
             self.mark(failed=turn.failed, interrupted=turn.interrupted)
             for step in turn.steps:
                 self._step(step)
-            if turn.end and all(step.spread for step in turn.steps):
+            if turn.end and all(step.is_share for step in turn.steps):
                 self.unlogged_runs[self.run] = turn.end
         self._share_out(totals, [step for turn in turns for step in turn.steps])
 
@@ -88,7 +88,7 @@ class Chat(Recorder):
             output=step.output,
             calls=step.calls,
             thinks=step.thinking,
-            spread=step.spread,
+            is_share=step.is_share,
             model=step.model,
             effort=self.effort,
         )

@@ -20,8 +20,8 @@ from auditui.agents.hermes.reconcile import Models, reconcile
 from auditui.agents.hermes.turns import Totals, Turn, model_name
 from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, parse_arguments, time_if_any
-from auditui.agents.totals import TALK_FRAME, apportion, chore
-from auditui.model.usage import Frame, Kind, Request, Session
+from auditui.agents.totals import TALK_PROMPT, apportion, chore
+from auditui.model.usage import FixedPrompt, Kind, Request, Session
 from auditui.scan.conversations import Conversation, all_records, refresh
 from auditui.scan.database import open_database
 from auditui.scan.lines import LINE_LIMIT
@@ -76,7 +76,9 @@ class HermesReader(StoreReader[HermesLog]):
             known = earlier.conversations if earlier else []
             conversations = refresh(self, loader.stamps(), known, loader.end_of, loader.read)
         for transcript in all_records(conversations):
-            for piece in (piece for frame in transcript.session.frames for piece in frame if piece.text):
+            for piece in (
+                piece for fixed_prompt in transcript.session.fixed_prompts for piece in fixed_prompt if piece.text
+            ):
                 self.texts.setdefault(piece.text, None)
         return HermesLog(
             conversations=conversations,
@@ -93,7 +95,7 @@ class _Loader:
         self._database = database
         deleted = [name for name, session in log.sessions.items() if name not in database.sessions and session.turns]
         self._ids = database.conversations() | {name: [name] for name in deleted}
-        self._prompts: dict[str, tuple[Frame, str]] = {"": ((), "")}
+        self._prompts: dict[str, tuple[FixedPrompt, str]] = {"": ((), "")}
 
     def _logged(self, first: str) -> list[LoggedSession]:
         return [self._log.sessions[name] for name in self._ids[first] if name in self._log.sessions]
@@ -153,8 +155,8 @@ class _Loader:
         chat = Chat(id=first, origin="deleted", name="deleted chats")
         if row:
             config = parse_arguments(row["model_config"])
-            frame, folder = self._system_prompt(first)
-            chat.frames = [frame]
+            fixed_prompt, folder = self._system_prompt(first)
+            chat.fixed_prompts = [fixed_prompt]
             chat.started = epoch(row["started_at"])
             chat.project = str(row["cwd"] or folder)
             chat.effort = string(config, "reasoning_config", "effort")
@@ -179,7 +181,7 @@ class _Loader:
             chat.origin = str(row["source"])
             chat.name = f"{row['source']} chats"
 
-    def _system_prompt(self, session: str) -> tuple[Frame, str]:
+    def _system_prompt(self, session: str) -> tuple[FixedPrompt, str]:
         prompt = without_date(self._database.system_prompt(session))
         if prompt not in self._prompts:
             self._prompts[prompt] = split_prompt(prompt, self._reader.keep)
@@ -199,7 +201,7 @@ def _review(chat: Chat, turn: Turn) -> Session:
         project=chat.project,
         parent=chat.id,
         continues=chat.id,
-        frames=chat.frames,
+        fixed_prompts=chat.fixed_prompts,
         kind=Kind.HOUSEKEEPING,
         name=REVIEW,
         effort=chat.effort,
@@ -223,10 +225,10 @@ def _auxiliary(parent: str, row: sqlite3.Row) -> Session:
         time = first + (last - first) * position / max(1, count - 1)
         request = Request(checksum_of(name, position), time, fresh, read, write, output, reasoning, model=model)
         request.calls = max(1, calls)
-        request.spread = True
+        request.is_share = True
         request.logged_cost = totals.cost / count
         requests.append(request)
-    return chore(name, parent, str(row["task"]).replace("_", " "), requests, TALK_FRAME)
+    return chore(name, parent, str(row["task"]).replace("_", " "), requests, TALK_PROMPT)
 
 
 def _job_name(title: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from auditui.model.usage import Frame, Part, Piece
+from auditui.model.usage import FixedPrompt, Part, Piece
 
 SOUL = "SOUL.md"
 MEMORY = "memories/MEMORY.md"
@@ -26,7 +26,7 @@ def without_date(prompt: str) -> str:
     return prompt.rpartition("\nConversation started:")[0] or prompt
 
 
-def split_prompt(prompt: str, keep: Callable[[str], str]) -> tuple[Frame, str]:
+def split_prompt(prompt: str, keep: Callable[[str], str]) -> tuple[FixedPrompt, str]:
     """The pieces, and the working folder. Files are named relative to the project or to the root."""
     folder = _FOLDER.search(prompt)
     pieces = [Piece(Part.SYSTEM, "system prompt", tokens=_CLOSING_TOKENS)]

@@ -73,11 +73,11 @@ def _spread(rest: Totals, turns: list[Turn], models: Models) -> None:
         step.read = min(reads[position], step.prompt)
         step.output = outputs[position]
         step.calls = calls[position]
-        step.spread = True
+        step.is_share = True
         in_use = [model for first_use, model in models if first_use <= step.time + _CLOCK_SLACK_SECONDS]
         step.model = in_use[-1] if in_use else models[0][1]
     for turn in turns:
-        turn.steps = [step for step in turn.steps if step.spread]
+        turn.steps = [step for step in turn.steps if step.is_share]
 
 
 def _add_texts(logged: list[Turn], stored: list[Turn]) -> list[Turn]:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from auditui.agents import context, layers, savers
 from auditui.agents.base import Logs, Reading
 from auditui.agents.guests import Hosted, add_hosted
-from auditui.agents.hermes.frames import Framer
+from auditui.agents.hermes.fixed_prompts import PromptBuilder
 from auditui.agents.hermes.jobs import read_jobs
 from auditui.agents.hermes.logs import HermesLog, HermesReader, Transcript
 from auditui.agents.hermes.prompt import SOUL
@@ -69,7 +69,7 @@ def _read_extensions(reading: Reading, log: HermesLog, transcripts: list[Transcr
 
 
 def _add_sessions(reading: Reading, transcripts: list[Transcript], path: str) -> None:
-    framer = Framer(reading)
+    prompt_builder = PromptBuilder(reading)
     prefixes = {f"mcp_{name.replace('-', '_')}_": name for name in reading.install.servers}  # as 0.15 writes them
     undelivered = _undelivered(reading, transcripts)
     hosted = []
@@ -77,10 +77,10 @@ def _add_sessions(reading: Reading, transcripts: list[Transcript], path: str) ->
         session = transcript.session
         if transcript.platform:
             project = reading.disk.name(session.project)
-            stored = session.frames[0] if session.frames else ()
-            frame = framer.frame(stored, project, transcript.platform, session.runs[0].origin)
+            stored = session.fixed_prompts[0] if session.fixed_prompts else ()
+            fixed_prompt = prompt_builder.fixed_prompt(stored, project, transcript.platform, session.runs[0].origin)
             items = context.with_servers(session.items, prefixes)
-            session = replace(session, project=project, frames=(frame,), items=items, log=path)
+            session = replace(session, project=project, fixed_prompts=(fixed_prompt,), items=items, log=path)
         if session.id in undelivered:
             session = replace(session, runs=(*session.runs[:-1], replace(session.runs[-1], undelivered=True)))
         if transcript.handovers:

@@ -40,7 +40,7 @@ class Step(Struct):
     results: list[Result] = []
     after_compression: bool = False
     calls: int = 1
-    spread: bool = False
+    is_share: bool = False
 
 
 class Turn(Struct):

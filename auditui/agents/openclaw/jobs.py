@@ -159,10 +159,10 @@ def _wakes(job: Job, heartbeat: Job) -> bool:
 
 def _beating_agents(config: dict[str, Any], workspaces: dict[str, Workspace], seen: set[str]) -> list[str]:
     """Once one agent has a heartbeat of its own, only such agents beat."""
-    own = [agent for agent, workspace in workspaces.items() if "heartbeat" in workspace.entry]
+    configured = [agent for agent, workspace in workspaces.items() if "heartbeat" in workspace.entry]
     chosen = string(config, "agents", "defaults", "heartbeat", "agentId")
-    if own or chosen:
-        return own or [chosen]
+    if configured or chosen:
+        return configured or [chosen]
     # Versions differ in whether the defaults reach every agent, so the runs decide. A removed agent has no entry.
     listed = [agent for agent, workspace in workspaces.items() if workspace.key] or list(workspaces)
     return [agent for agent in listed if heartbeat_id(agent) in seen]
@@ -197,9 +197,11 @@ def _heartbeat(config: dict[str, Any], workspace: Workspace, times: list[float])
 def _default_minutes(config: dict[str, Any], times: list[float]) -> float:
     """An Anthropic subscription makes it an hour. Its token can also come from a variable, which only the runs show."""
     profiles = table(config, "auth", "profiles")
-    own = {name: each for name, each in profiles.items() if dig(each, "provider") in ("anthropic", "claude-cli")}
+    of_anthropic = {
+        name: each for name, each in profiles.items() if dig(each, "provider") in ("anthropic", "claude-cli")
+    }
     order = [*strings(config, "auth", "order", "anthropic"), *strings(config, "auth", "order", "claude-cli")]
-    deciding = [own[name] for name in order if name in own][:1] or list(own.values())
+    deciding = [of_anthropic[name] for name in order if name in of_anthropic][:1] or list(of_anthropic.values())
     is_subscriber = {each["provider"] == "claude-cli" or each.get("mode") in ("oauth", "token") for each in deciding}
     if len(is_subscriber) == 1:
         return _SUBSCRIBER_BEAT_MINUTES if is_subscriber.pop() else _USUAL_BEAT_MINUTES

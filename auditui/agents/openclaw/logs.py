@@ -48,7 +48,7 @@ class Report(Struct, frozen=True, cache_hash=True):
     job: str
 
 
-class Entry(Struct, array_like=True, gc=False):
+class IndexEntry(Struct, array_like=True, gc=False):
     """What OpenClaw's index says of one session."""
 
     key: str = ""
@@ -61,18 +61,18 @@ class Entry(Struct, array_like=True, gc=False):
 
 
 class Index(Log):
-    entries: dict[str, Entry] = {}
+    entries: dict[str, IndexEntry] = {}
     """By session id."""
     reports: list[Report] = []
 
 
 class _IndexBuilder:
     def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, IndexEntry] = {}
         self.reports: dict[Report, int] = {}
 
     def add(self, key: str, data: Any) -> None:
-        entry = Entry(key, string(data, "spawnedBy"))
+        entry = IndexEntry(key, string(data, "spawnedBy"))
         entry.guest_sessions = tuple(filter(None, map(string, table(data, "cliSessionIds").values())))
         if number(data, "totalTokens"):
             entry.last_used = time_if_any(dig(data, "lastInteractionAt") or dig(data, "updatedAt"))
@@ -176,7 +176,7 @@ class DatabaseReader(StoreReader[AgentDatabase]):
         for name in ("session_windows", "session_transcript_archives"):
             if columns(db, name):
                 for session, key, parent in db.execute(select(db, name, "session_id", "session_key", "spawned_by")):
-                    builder.entries[str(session)] = Entry(str(key), str(parent or ""))
+                    builder.entries[str(session)] = IndexEntry(str(key), str(parent or ""))
         if columns(db, "session_nodes"):
             for key, data in db.execute("SELECT session_key, entry_json FROM session_nodes"):
                 try:

@@ -12,7 +12,7 @@ from auditui.agents.base import Reading
 from auditui.agents.nested import dig, number, string, table
 from auditui.agents.openclaw.transcript import CRON_WAKE, silences
 from auditui.agents.recorder import REPLY_CHARS
-from auditui.agents.totals import UNKNOWN_FRAME, chore
+from auditui.agents.totals import UNKNOWN_PROMPT, chore
 from auditui.model.requests import Requests
 from auditui.model.usage import Kind, Request, Run, Session
 from auditui.scan.database import columns, open_database
@@ -80,7 +80,7 @@ def _usage(job: str, start: float, record: Any) -> Request | None:
     if not (fresh or read or write or output):
         return None
     model = "/".join(filter(None, [string(record, "provider"), string(record, "model") or "unknown"]))
-    return Request(checksum_of(job, start), start, fresh, read, write, output, calls=0, spread=True, model=model)
+    return Request(checksum_of(job, start), start, fresh, read, write, output, calls=0, is_share=True, model=model)
 
 
 class HistoryReader(LineReader[History]):
@@ -189,7 +189,7 @@ class RunHistory:
             project=job.cwd if job else "",
             requests=Requests.of([usage]),
             runs=(run,),
-            frames=(UNKNOWN_FRAME,),
+            fixed_prompts=(UNKNOWN_PROMPT,),
         )
 
     def add_reviews(self) -> None:
@@ -207,5 +207,5 @@ class RunHistory:
                 if request.time <= review.time
             )
             _, parent, model = max(earlier, default=(0, "", "unknown"))
-            request = replace(review, model=model, spread=True)
-            self._reading.add(chore(f"review@{review.time}", parent, "skill review", [request], UNKNOWN_FRAME))
+            request = replace(review, model=model, is_share=True)
+            self._reading.add(chore(f"review@{review.time}", parent, "skill review", [request], UNKNOWN_PROMPT))

@@ -11,16 +11,16 @@ from msgspec.structs import replace
 from auditui.agents.base import Reading
 from auditui.agents.guests import Handover, Hosted, add_hosted
 from auditui.agents.openclaw.chats import Chat, chat_of
-from auditui.agents.openclaw.frames import Framer
+from auditui.agents.openclaw.fixed_prompts import PromptBuilder
 from auditui.agents.openclaw.jobs import heartbeat_id
-from auditui.agents.openclaw.logs import DatabaseReader, Entry, FileReader, Index, IndexReader, Report
+from auditui.agents.openclaw.logs import DatabaseReader, FileReader, Index, IndexEntry, IndexReader, Report
 from auditui.agents.openclaw.run_history import RunHistory
 from auditui.agents.openclaw.transcript import Transcript
 from auditui.agents.openclaw.workspaces import Workspace
 from auditui.model.sessions import Sessions
 from auditui.model.usage import Kind, Run, Session
 
-_NO_ENTRY = Entry()
+_NO_ENTRY = IndexEntry()
 
 
 class _Parent(Struct, gc=False):
@@ -37,7 +37,7 @@ class _Subagent(Struct, gc=False):
     """Its session waits in packed form until its parent is known."""
 
     started: float
-    entry: Entry
+    entry: IndexEntry
     handovers: tuple[Handover, ...]
     position: int
 
@@ -61,7 +61,7 @@ class Store:
         self.folder = f"{reading.root}/agents/{workspace.agent}"
         self._files = _below(str(reading.disk.path(self.folder)), reading.found[FileReader])
         self._databases = reading.logs(DatabaseReader, database_of(reading, self.folder))
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, IndexEntry] = {}
         self.own_reports: dict[str, Report] = {}
         index_file = reading.file(f"{self.folder}/sessions/sessions.json")
         for index in [*reading.logs(IndexReader, index_file, however_old=True), *self._databases]:
@@ -109,12 +109,12 @@ class SessionBuilder:
         self._subagent_sessions = Sessions()
         self._parents: list[_Parent] = []
 
-    def add_store(self, store: Store, framer: Framer) -> None:
+    def add_store(self, store: Store, prompt_builder: PromptBuilder) -> None:
         self._guest_folders += store.guest_folders()
         logged_folder = ""
         for transcript, path in store.transcripts():
             entry = store.entries.get(transcript.session.id, _NO_ENTRY)
-            session = self._finished(transcript, path, store, framer, entry)
+            session = self._finished(transcript, path, store, prompt_builder, entry)
             handovers = transcript.handovers
             if handovers and entry.guest_sessions:
                 handovers = tuple(replace(each, sessions=each.sessions or entry.guest_sessions) for each in handovers)
@@ -135,7 +135,9 @@ class SessionBuilder:
             if entry.last_used and not self._reading.has_session(session_id):
                 self._reading.note_activity(entry.last_used)
 
-    def _finished(self, transcript: Transcript, path: str, store: Store, framer: Framer, entry: Entry) -> Session:
+    def _finished(
+        self, transcript: Transcript, path: str, store: Store, prompt_builder: PromptBuilder, entry: IndexEntry
+    ) -> Session:
         session = transcript.session
         agent = store.workspace.agent
         chat = chat_of(entry.key, agent, self._has_siblings)
@@ -149,7 +151,7 @@ class SessionBuilder:
             session,
             project=store.workspace.folder,
             runs=tuple([self._named(run, chat, agent) for run in session.runs]),
-            frames=framer.frames(openings, store.own_reports.get(session.id)),
+            fixed_prompts=prompt_builder.fixed_prompts(openings, store.own_reports.get(session.id)),
             log=path,
         )
 

@@ -43,10 +43,12 @@ def _with_includes(reading: Reading, data: Any, file: str, depth: int) -> Any:
         name = reading.disk.name(written, posixpath.dirname(file))
         if name and name != file:
             included.append(_with_includes(reading, reading.disk.data(name), name, depth - 1))
-    own = {key: _with_includes(reading, value, file, depth) for key, value in data.items() if key != "$include"}
-    if len(included) == 1 and isinstance(included[0], list) and not own:
+    written_here = {
+        key: _with_includes(reading, value, file, depth) for key, value in data.items() if key != "$include"
+    }
+    if len(included) == 1 and isinstance(included[0], list) and not written_here:
         return included[0]
-    return merged(*map(table, included), own)
+    return merged(*map(table, included), written_here)
 
 
 def read_extensions(reading: Reading) -> None:
@@ -67,7 +69,7 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
     install = reading.install
     config = install.config
     install.workspaces = {workspace.agent: workspace.folder for workspace in workspaces}
-    own = workspaces[0].settings(config)
+    agent_settings = workspaces[0].settings(config)
     is_current = any(workspace.current for workspace in workspaces)
     sends_all_schemas = is_current and dig(config, "tools", "toolSearch") is False
     deferral = ""
@@ -81,14 +83,14 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
     )
     install.settings = {
         "storage": "sqlite" if is_current else "jsonl",
-        "model": string(own, "model") or string(own, "model", "primary"),
-        "effort": string(own, "thinkingDefault"),
+        "model": string(agent_settings, "model") or string(agent_settings, "model", "primary"),
+        "effort": string(agent_settings, "thinkingDefault"),
         "deferral": deferral,
         "loop guard": "on" if dig(config, "tools", "loopDetection", "enabled") else "",
-        "subagent model": string(own, "subagents", "model"),
+        "subagent model": string(agent_settings, "subagents", "model"),
         "reviews": string(config, "skills", "workshop", "autonomous", "mode"),
     }
-    _describe_prices(reading, own)
+    _describe_prices(reading, agent_settings)
     for job in install.jobs.values():
         if "wakeAgent" in table(job.raw, "payload"):
             reading.note_ignored(say("ignored.wake-agent", name=job.name), say("ignored.job-list"))
@@ -96,11 +98,11 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
     savers.find_installed(reading, [name for name, entry in plugins.items() if dig(entry, "enabled") is not False])
 
 
-def _describe_prices(reading: Reading, own: dict[str, Any]) -> None:
+def _describe_prices(reading: Reading, agent_settings: dict[str, Any]) -> None:
     install = reading.install
     model = install.settings["model"]
-    parameters = merged(table(own, "params"), table(own, "models", model, "params"))
-    if own.get("fastModeDefault") is True or parameters.get("fastMode") is True:
+    parameters = merged(table(agent_settings, "params"), table(agent_settings, "models", model, "params"))
+    if agent_settings.get("fastModeDefault") is True or parameters.get("fastMode") is True:
         install.settings["tier"] = "fast"
     if parameters.get("cacheRetention") == "long":
         install.hour_cache_set = reading.disk.modified(install.config_file)

@@ -4,7 +4,7 @@ from auditui.agents import context
 from auditui.agents.base import Logs, Reading
 from auditui.agents.nested import table
 from auditui.agents.openclaw import settings
-from auditui.agents.openclaw.frames import Framer
+from auditui.agents.openclaw.fixed_prompts import PromptBuilder
 from auditui.agents.openclaw.jobs import read_heartbeats, read_jobs
 from auditui.agents.openclaw.logs import DatabaseReader, FileReader
 from auditui.agents.openclaw.run_history import RunHistory
@@ -45,7 +45,7 @@ def read(reading: Reading) -> None:
         workspace = store.workspace
         workspace.current |= is_current and not store.has_files
         load_files(reading, workspace)
-        builder.add_store(store, Framer(reading, workspace, reports, _jobs_without_skills(reading, workspace)))
+        builder.add_store(store, PromptBuilder(reading, workspace, reports, _jobs_without_skills(reading, workspace)))
     builder.finish()
     history.add_lost_runs()
     history.add_reviews()

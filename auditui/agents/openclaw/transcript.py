@@ -33,7 +33,7 @@ _LONGEST_REQUEST_SECONDS = 3600
 
 
 class Opening(Struct, frozen=True, array_like=True, gc=False):
-    """The first request of one kind of run in a session. The position of its opening is a request's frame."""
+    """The first request of one kind of run in a session. The position of its opening is a request's fixed prompt."""
 
     kind: Kind
     job: str
@@ -167,10 +167,10 @@ class Chat(Recorder):
         kind = Kind.HEARTBEAT if self.is_announcing else run.kind
         for position, opening in enumerate(self.openings):
             if opening.kind is kind:
-                request.frame = position
+                request.fixed_prompt = position
                 return request
         has_history = bool(self.openings) and request.cut is not Cut.RESET
-        request.frame = len(self.openings)
+        request.fixed_prompt = len(self.openings)
         self.openings.append(Opening(kind, run.origin, 0 if has_history else _fixed_tokens(request)))
         return request
 

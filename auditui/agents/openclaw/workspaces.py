@@ -74,8 +74,8 @@ def _folder(reading: Reading, workspace: Workspace, *, is_default: bool, has_sib
     if is_default:
         usual.insert(0 if is_owner else 1, f"{reading.root}/workspace")
     named = []
-    if own := string(workspace.entry, "workspace"):
-        named = [disk.name(own)]
+    if configured := string(workspace.entry, "workspace"):
+        named = [disk.name(configured)]
     elif shared and is_owner:
         below = f"{shared}/{workspace.agent}"
         named = [below] if has_siblings and disk.exists(f"{below}/AGENTS.md") else [shared]

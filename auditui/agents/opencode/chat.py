@@ -3,7 +3,7 @@
 from auditui.agents.nested import dig, number, string
 from auditui.agents.opencode.records import Message, Part
 from auditui.agents.recorder import Recorder, epoch
-from auditui.agents.totals import TALK_FRAME
+from auditui.agents.totals import TALK_PROMPT
 from auditui.model.usage import Action, Kind, Request
 from auditui.text.size import checksum_of
 
@@ -48,7 +48,7 @@ class Chat(Recorder):
         request = _request(message)
         if request is None:
             return
-        self.use_frame(())
+        self.use_fixed_prompt(())
         self.bill(request, self.kind)
         request.words = self.reply(_prose(parts))
         for part in parts:
@@ -66,7 +66,7 @@ class Chat(Recorder):
             if self.kind is Kind.INTERACTIVE:
                 self.begin(Kind.HOUSEKEEPING, request.time, name="compaction")
             self.reset()
-            self.use_frame(TALK_FRAME)
+            self.use_fixed_prompt(TALK_PROMPT)
             self.bill(request, self.kind)
             self.switch_to(task)
         summary = _prose(parts) or string(message.summary)

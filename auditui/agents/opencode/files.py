@@ -10,7 +10,7 @@ from auditui.agents.base import Reading
 from auditui.agents.nested import dig, strings, table
 from auditui.agents.opencode.settings import config_folders
 from auditui.model.setup import ContextFile, Layer, Skill
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Part, Piece
+from auditui.model.usage import CONFIGURED_SERVERS, FixedPrompt, Part, Piece
 
 # Sizes in 1.19; the billed remainder scales them.
 _TOOL_TOKENS = {
@@ -25,18 +25,18 @@ _TOOL_TOKENS = {
     "write": 220,
     "skill": 141,
 }
-_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=1830, elastic=True)
+_SYSTEM = Piece(Part.SYSTEM, "system prompt", tokens=1830, is_guessed=True)
 _DEEPEST_MATCH = 6
 
 
-def frame_of(reading: Reading, project: str) -> Frame:
+def fixed_prompt_of(reading: Reading, project: str) -> FixedPrompt:
     config = layers.effective(reading.install, project)
     pieces = [_SYSTEM]
     pieces += [context.file_piece(reading, file) for file in _files(reading, project)]
     pieces += context.skill_listing(reading, _skills(reading, project, config))
     for name, tokens in _TOOL_TOKENS.items():
         if table(config, "permission").get(name) != "deny":
-            pieces.append(Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, elastic=True))
+            pieces.append(Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, is_guessed=True))
     return (*pieces, CONFIGURED_SERVERS)
 
 

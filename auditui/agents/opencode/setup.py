@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from auditui.agents import context
 from auditui.agents.base import Logs, Reading
 from auditui.agents.opencode import settings
-from auditui.agents.opencode.files import frame_of
+from auditui.agents.opencode.files import fixed_prompt_of
 from auditui.agents.opencode.jobs import read_jobs
 from auditui.agents.opencode.logs import OpenCodeReader
 from auditui.agents.subscriptions import plan_in_use
@@ -26,10 +26,10 @@ def read(reading: Reading) -> None:
     projects = context.projects_of(reading, (session for session, _ in sessions))
     settings.read_layers(reading, projects)
     settings.read_servers(reading, projects)
-    project_frame = cache(partial(frame_of, reading))
+    project_fixed_prompt = cache(partial(fixed_prompt_of, reading))
     for project in projects or [""]:
-        project_frame(project)
-    complete = context.Completer(reading, lambda frame, project: frame or project_frame(project))
+        project_fixed_prompt(project)
+    complete = context.Completer(reading, lambda fixed_prompt, project: fixed_prompt or project_fixed_prompt(project))
     prefixes = {f"{name}_": name for name in install.servers}
     for session, path in sessions:
         reading.add(complete(replace(session, items=context.with_servers(session.items, prefixes)), path))

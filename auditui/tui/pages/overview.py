@@ -153,9 +153,12 @@ class OverviewPage(StopPage):
 
     def fill(self) -> None:
         items: list[Item | Heading] = [*self._ways_in(), *self._alerts()]
-        for title, own in ((say("overview.do-first"), self._fixes()), (say("overview.paid-for"), self._causes())):
-            if own:
-                items += [_GAP, Heading(heading(title)), *own]
+        for title, section_rows in (
+            (say("overview.do-first"), self._fixes()),
+            (say("overview.paid-for"), self._causes()),
+        ):
+            if section_rows:
+                items += [_GAP, Heading(heading(title)), *section_rows]
         self.rows.show(items)
 
     def _ways_in(self) -> list[Item]:

@@ -13,7 +13,7 @@ from auditui.agents.base import Reading
 from auditui.agents.openclaw.logs import Report
 from auditui.agents.openclaw.transcript import Opening
 from auditui.agents.openclaw.workspaces import Workspace
-from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, Frame, Kind, Part, Piece
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, FixedPrompt, Kind, Part, Piece
 from auditui.text.size import estimate
 
 _DENSE_CHARS = 4.15
@@ -26,12 +26,12 @@ _TOOL_WRAPPING_TOKENS = 11
 _LEAST_BUILTIN_CHARS = 4000
 _NEAR = 0.1
 """Sizes that differ by less than this share are the same thing."""
-_OTHER_TOOLS = Piece(Part.TOOL_SCHEMAS, "other tools", elastic=True)
+_OTHER_TOOLS = Piece(Part.TOOL_SCHEMAS, "other tools", is_guessed=True)
 _BACKGROUND = Piece(Part.SYSTEM, "system prompt", tokens=1)
 """Marks a turn that is offered other tools than the chat around it, so that its fixed part is fitted anew."""
 _UNREPORTED = (
-    Piece(Part.SYSTEM, "system prompt", tokens=4000, elastic=True),
-    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=7500, elastic=True),
+    Piece(Part.SYSTEM, "system prompt", tokens=4000, is_guessed=True),
+    Piece(Part.TOOL_SCHEMAS, BUILT_IN_TOOLS, tokens=7500, is_guessed=True),
     CONFIGURED_SERVERS,
 )
 
@@ -44,7 +44,7 @@ class _Guess(NamedTuple):
     """The report is the run's own, and the billed size bears that out."""
 
 
-class Framer:
+class PromptBuilder:
     def __init__(self, reading: Reading, workspace: Workspace, siblings: list[Report], allow_listed: set[str]) -> None:
         """`siblings` are the other agents' reports. `allow_listed` are the jobs that get no list of skills."""
         self._reading = reading
@@ -52,43 +52,45 @@ class Framer:
         self._allow_listed = allow_listed
         self._reports = list(dict.fromkeys(workspace.reports or siblings))
         # Thousands of sessions are alike, and share the result.
-        self.frames = cache(self._frames)
+        self.fixed_prompts = cache(self._fixed_prompts)
         self._guess = cache(self._nearest)
-        self._frame = cache(self._build)
+        self._fixed_prompt = cache(self._build)
         self._size = cache(self._measure)
 
-    def _frames(self, openings: tuple[Opening, ...], own: Report | None) -> tuple[Frame, ...]:
-        frames = []
-        guess = _Guess(own)
+    def _fixed_prompts(self, openings: tuple[Opening, ...], own_report: Report | None) -> tuple[FixedPrompt, ...]:
+        fixed_prompts = []
+        guess = _Guess(own_report)
         for opening in openings:
             has_skills = self._workspace.current or opening.job not in self._allow_listed
             if opening.fixed_tokens:
-                guess = self._guess(opening.kind, has_skills, own, opening.fixed_tokens)
+                guess = self._guess(opening.kind, has_skills, own_report, opening.fixed_tokens)
             else:
                 guess = guess._replace(is_exact=False)
-            frames.append(self._frame(opening.kind, has_skills, guess))
-        return tuple(frames)
+            fixed_prompts.append(self._fixed_prompt(opening.kind, has_skills, guess))
+        return tuple(fixed_prompts)
 
-    def _nearest(self, kind: Kind, has_skills: bool, own: Report | None, billed: int) -> _Guess:
+    def _nearest(self, kind: Kind, has_skills: bool, own_report: Report | None, billed: int) -> _Guess:
         def misfit(guess: _Guess) -> float:
             return abs(math.log(billed / self._size(kind, has_skills, guess._replace(is_exact=True))))
 
-        own_guess = _Guess(own, is_light=own is not None and not own.files)
-        if own and misfit(own_guess) < _NEAR:
+        own_guess = _Guess(own_report, is_light=own_report is not None and not own_report.files)
+        if own_report and misfit(own_guess) < _NEAR:
             return own_guess._replace(is_exact=True)
         can_be_light = kind in (Kind.CRON, Kind.HEARTBEAT)
         lights = (False, True) if can_be_light else (False,)
         best = min((_Guess(report, light) for report in self._reports for light in lights), key=misfit, default=None)
-        if best is None or (own and misfit(best) > _NEAR):
+        if best is None or (own_report and misfit(best) > _NEAR):
             return own_guess
         return best
 
     def _measure(self, kind: Kind, has_skills: bool, guess: _Guess) -> float:
         text = self._reading.scanner.cache.text
-        frame = self._frame(kind, has_skills, guess)
-        return max(1, sum(_PROSE_SHARE * estimate(text(piece.text)) if piece.text else piece.tokens for piece in frame))
+        fixed_prompt = self._fixed_prompt(kind, has_skills, guess)
+        return max(
+            1, sum(_PROSE_SHARE * estimate(text(piece.text)) if piece.text else piece.tokens for piece in fixed_prompt)
+        )
 
-    def _build(self, kind: Kind, has_skills: bool, guess: _Guess) -> Frame:
+    def _build(self, kind: Kind, has_skills: bool, guess: _Guess) -> FixedPrompt:
         pieces = [] if guess.is_light else self._files(kind, guess)
         if guess.report is None:
             pieces += _UNREPORTED
@@ -134,4 +136,4 @@ class Framer:
 def _tool(name: str, chars: int, is_exact: bool) -> Piece:
     server = name.partition("__")[0] if "__" in name else ""
     tokens = chars / _PROSE_CHARS + _TOOL_WRAPPING_TOKENS
-    return Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, server=server, elastic=not is_exact)
+    return Piece(Part.TOOL_SCHEMAS, name, tokens=tokens, server=server, is_guessed=not is_exact)

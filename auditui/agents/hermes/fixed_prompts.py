@@ -8,7 +8,7 @@ from auditui.agents import context, layers
 from auditui.agents.base import Reading
 from auditui.agents.hermes.prompt import IN_PROJECT, MEMORY, SOUL, USER
 from auditui.agents.nested import strings
-from auditui.model.usage import CONFIGURED_SERVERS, Frame, Kind, Part, Piece
+from auditui.model.usage import CONFIGURED_SERVERS, FixedPrompt, Kind, Part, Piece
 
 # Their sizes in 0.19; the billed remainder scales them.
 _TOOLSET_TOKENS = {
@@ -31,27 +31,27 @@ _WITHHELD = {
 _UNSTORED_TOKENS = {"subagent": 190, "cron": 0, "cli": 0, "interactive": 0}
 """What is added to the system prompt after it is stored."""
 _GATEWAY_TOKENS = 170
-_UNSTORED_PROMPT = Piece(Part.SYSTEM, "system prompt", tokens=3000, elastic=True)
+_UNSTORED_PROMPT = Piece(Part.SYSTEM, "system prompt", tokens=3000, is_guessed=True)
 _HEAD_SHARE = 7 / 9
 """A file that is cut keeps 70% of the cap from its start, and 20% from its end."""
 _CHATS = frozenset((Kind.INTERACTIVE, Kind.SCRIPTED, Kind.HOUSEKEEPING))
 _CHATS_AND_JOBS = _CHATS | {Kind.CRON}
 
 
-class Framer:
+class PromptBuilder:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._config = layers.effective(reading.install)
         context.load_file(reading, f"{reading.root}/{SOUL}", readers=_CHATS_AND_JOBS)
         for name in (MEMORY, USER):
             context.load_file(reading, f"{reading.root}/{name}", memory=True, readers=_CHATS)
-        self.frame = cache(self._frame)
+        self.fixed_prompt = cache(self._fixed_prompt)
 
-    def _frame(self, stored: Frame, project: str, platform: str, job_id: str) -> Frame:
+    def _fixed_prompt(self, stored: FixedPrompt, project: str, platform: str, job_id: str) -> FixedPrompt:
         pieces = [self._located(piece, project) if piece.part is Part.CONTEXT_FILES else piece for piece in stored]
         pieces = pieces or [_UNSTORED_PROMPT]
         for name in self._toolsets(platform, job_id):
-            pieces.append(Piece(Part.TOOL_SCHEMAS, name, tokens=_TOOLSET_TOKENS[name], elastic=True))
+            pieces.append(Piece(Part.TOOL_SCHEMAS, name, tokens=_TOOLSET_TOKENS[name], is_guessed=True))
         if unstored := _UNSTORED_TOKENS.get(platform, _GATEWAY_TOKENS):
             pieces.append(Piece(Part.SYSTEM, "system prompt", tokens=unstored))
         return (*pieces, CONFIGURED_SERVERS)
