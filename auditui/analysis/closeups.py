@@ -4,12 +4,14 @@ import numpy as np
 
 from auditui.analysis.arrays import distinct, ints, positions_of, ratio, sums
 from auditui.analysis.calls import Calls, public_name
+from auditui.analysis.division import cause_of_result
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.limits import session_name
 from auditui.analysis.places import place_of_row, place_of_run, place_of_segment
 from auditui.analysis.scenarios import Scenario
 from auditui.model.tables import RequestRow, ResultRow, RunRow, SessionRow
 from auditui.model.usage import Part
+from auditui.text.mask import one_line
 from auditui.wording import say
 
 _JUMP_TOKENS = 1000
@@ -61,16 +63,19 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
 def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
     segments = ints(group)
     largest = int(segments[ledger.segment_tokens[segments].argmax()])
-    item = ledger.item_of(largest)
+    item = ledger.items.example(ledger.segment_item.item(largest))
+    cause, subject = cause_of_result(item)
     times_sent, spend = ledger.resent(segments)
     return ResultRow(
-        name=public_name(item) if item else "",
+        name=public_name(item),
         scenario=ledger.scenarios[int(ledger.scenario[ledger.segment_start[largest]])].id,
         results=max(1, int((~ledger.segment_is_leftover[segments]).sum())),
         size=round(ledger.segment_tokens[largest]),
         times_sent=times_sent,
         spend=spend,
         place=place_of_segment(ledger, largest),
+        cause=cause,
+        subject=one_line(subject),
     )
 
 

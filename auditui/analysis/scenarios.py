@@ -56,7 +56,17 @@ def find_scenarios(grouping: Grouping) -> tuple[list[Scenario], Ints]:
     for run in np.sort(firsts).tolist():
         install, position = sessions.place_of(session_of_run.item(run))
         indexes[group_of_run[run]] = grouper.scenario(grouping.installs[install], position, runs[run]).index
-    return list(grouper.scenarios.values()), indexes[group_of_run]
+    scenarios = list(grouper.scenarios.values())
+    _tell_helpers_apart(scenarios)
+    return scenarios, indexes[group_of_run]
+
+
+def _tell_helpers_apart(scenarios: list[Scenario]) -> None:
+    """A helper whose chat left no log is named after its project, and so can have the name of that project's others."""
+    taken = {(scenario.install.id, scenario.name) for scenario in scenarios if scenario.parent}
+    for scenario in scenarios:
+        if scenario.kind in HELPER_KINDS and not scenario.parent and (scenario.install.id, scenario.name) in taken:
+            scenario.name = say("scenario.without-parent", name=scenario.name)
 
 
 class _Grouper:

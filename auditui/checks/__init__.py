@@ -95,7 +95,10 @@ def run_check(scope: Scope, entry: Entry) -> tuple[list[Finding | Proposal], Che
     """The outcome is `pass` even with findings, since the floors may yet drop them all."""
     skipped = _nothing_to_check(scope, entry)
     if skipped:
-        return [], CheckRow(entry.id, entry.step, *skipped)
+        outcome, reason = skipped
+        if scope.neighbours and outcome is Outcome.MISSING_DATA:  # it is shown beside the others' findings
+            reason = say("outcome.of-one-agent", agent=scope.install.title, reason=reason)
+        return [], CheckRow(entry.id, entry.step, outcome, reason)
     try:
         return list(CHECKS[entry.id](scope, entry)), CheckRow(entry.id, entry.step, Outcome.PASS)
     except NotApplicable as reason:

@@ -69,6 +69,9 @@ def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
 def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> Proposal:
     place = place_of_run(scope.ledger, runs[-1])
     facts = [fact("failing-job.undelivered-at", place, time=scope.ledger.run_time.item(runs[-1]))]
+    if job.failed:
+        latest_failure = place_of_run(scope.ledger, job.failed[-1])
+        facts.append(fact("failing-job.also-failed", latest_failure, failed=len(job.failed)))
     title = say("failing-job.undelivered", name=job.name, failed=len(runs), runs=len(job.runs))
     finding = job_finding(scope, entry, job, title, facts)
     lever = partial(scope.job_levers.mend_delivery, job.job)

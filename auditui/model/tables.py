@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from auditui.model.amounts import Amount
 from auditui.model.answers import Fate
+from auditui.model.drivers import Cause
 from auditui.model.quotes import Place
 
 
@@ -62,6 +63,9 @@ class ResultRow(Struct):
     times_sent: int
     spend: Amount
     place: Place
+    cause: Cause | None = None
+    subject: str = ""
+    """With `cause`, it names the driver that such results belong to."""
 
 
 class RunRow(Struct):

@@ -13,7 +13,7 @@ from auditui.model.document import Document
 from auditui.model.drivers import Cause, Driver, Limit
 from auditui.model.fixes import Fix
 from auditui.model.scenarios import ScenarioRow
-from auditui.model.tables import SessionRow
+from auditui.model.tables import ResultRow, SessionRow
 from auditui.model.targets import Measure, Subject
 from auditui.report import phrases
 from auditui.text.words import duration, percent, tokens
@@ -58,7 +58,7 @@ def of_fix(fix: Fix, document: Document, room: Size) -> list[Line]:
     elif fix.target.measure is Measure.LIST_PRICE:
         picture = _titled(say("picture.models"), _largest_first(_amount_bars(list(document.by_model.items()))), room)
     elif fix.target.measure is Measure.TOOL_RESULTS:
-        picture = _results(document, fix.target.scenarios, room)
+        picture = _results(document.results, scenarios_named(document, fix.target.scenarios), room)
     return picture or _where(document, fix.target.scenarios, room)
 
 
@@ -72,8 +72,14 @@ def of_driver(driver: Driver, document: Document, room: Size) -> list[Line]:
     elif driver.cause is Cause.SERVERS:
         picture = _servers(document, driver.agent, room)
     elif driver.cause in (Cause.COMMANDS, Cause.READING, Cause.TOOL):
-        picture = _results(document, driver.scenarios, room)
+        results = [row for row in document.results if _belongs_to(row, driver)]
+        picture = _results(results, scenarios, room)
     return picture or _where(document, driver.scenarios, room)
+
+
+def _belongs_to(row: ResultRow, driver: Driver) -> bool:
+    """A driver with no subject stands for all the smaller tools."""
+    return row.cause is driver.cause and driver.subject in ("", row.subject)
 
 
 def _long_sessions(document: Document, agent: str) -> list[SessionRow]:
@@ -90,7 +96,7 @@ def cells_an_hour(width: int) -> int:
 
 def of_scenario(row: ScenarioRow, room: Size) -> list[Line]:
     if row.job is None or row.job.week is None:
-        return _titled(say("picture.parts-of"), _part_bars(row.parts), room)
+        return _titled(say("picture.parts-of", name=row.name), _part_bars(row.parts), room)
     week = pictures.week_of_runs(row.job.week, cells_an_hour(room.width))
     key = Text.assemble(pictures.QUIET, f" {say('picture.quiet')}  ", pictures.NEWS, f" {say('picture.news')}")
     key.style = "muted"
@@ -182,10 +188,10 @@ def _where(document: Document, ids: list[str], room: Size) -> list[Line]:
     return _titled(say("picture.where"), _amount_bars([(row.name, row.totals) for row in scenarios]), room)
 
 
-def _results(document: Document, ids: list[str], room: Size) -> list[Line]:
-    of_scenarios = [row for row in document.results if row.scenario in ids]
+def _results(results: list[ResultRow], scenarios: list[ScenarioRow], room: Size) -> list[Line]:
+    scenario_names = {row.id: row.name for row in scenarios}
+    of_scenarios = [row for row in results if row.scenario in scenario_names]
     uses = Counter(row.name for row in of_scenarios)
-    scenario_names = {row.id: row.name for row in scenarios_named(document, ids)}
     named = []
     for row in of_scenarios:
         name = f"{row.name} · {scenario_names[row.scenario]}" if uses[row.name] > 1 else row.name

@@ -22,6 +22,7 @@ rules:
 outcome:
   no-usage: no usage in the period
   jobs-without-runs: jobs are set up, and none has a logged run
+  of-one-agent: "{agent}: {reason:ours}"
   no-jobs: no job woke a model
   no-project-folders: the project folders are not there, so their files were not checked
   no-files: no context files
@@ -254,6 +255,7 @@ failing-job:
   latest: "The latest failure began {time:when}"
   undelivered: "{name:code} did its work, but its answer was not delivered in {failed} of {runs:#run}"
   undelivered-at: "The latest of those began {time:when}"
+  also-failed: "It also failed before it had an answer in {failed:#run}, which this does not mend"
 
 empty-heartbeat:
   title: "{name:code} has no task, and still wakes a model"
@@ -1083,6 +1085,7 @@ reading:
 
 scenario:
   helper: "{helper} of {parent}"
+  without-parent: "{name} (chat not logged)"
   subagents: "subagents"
   headless: "{project} (headless)"
   no-project: "no project"
@@ -1777,8 +1780,8 @@ ending-name:
   cause-unknown: no known fix
 
 picture:
-  quiet: no news
-  news: news
+  quiet: silent
+  news: sent an answer
   growth: The largest session
   request-sizes: The size of each request
   requests: "{requests:#request}"
@@ -1790,8 +1793,8 @@ picture:
   latest-days: "The last {days} days with use"
   parts: By kind of token
   models: Cost by model
-  parts-of: Its tokens
-  where: What these cost in all
+  parts-of: "All tokens of {name}"
+  where: The whole cost of each
   results: Most expensive results
   servers: Tokens in each request
   server: "{size}, {calls:#call}"

@@ -57,6 +57,16 @@ def test_a_job_that_works_and_cannot_deliver_has_its_delivery_mended():
     assert "--disable" not in repr(fix.steps)
 
 
+def test_a_mended_delivery_does_not_hide_the_runs_that_failed():
+    def act(run, number):
+        newsy(run, number)
+        run.runs[0].failed = number < 5
+        run.runs[0].undelivered = number >= 5
+
+    (finding,) = found(job_report(job(), act), "failing-job")
+    assert [fact.values.get("failed") for fact in finding.facts if fact.key == "failing-job.also-failed"] == [5]
+
+
 def test_a_delivery_that_works_again_is_left_alone():
     assert found(job_report(job(), with_runs(range(23), undelivered=True)), "failing-job") == []
 

@@ -53,6 +53,15 @@ def healthy_week():
     return [work(day) for day in range(7)]
 
 
+def test_a_rounding_error_is_no_unexplained_spend():
+    assert [driver.cause for driver in report(healthy_week()).drivers if driver.cause is Cause.UNEXPLAINED] == []
+
+
+def test_each_listed_result_names_the_cause_that_it_is_booked_to():
+    document = report([Chat().ask().read("a.py", 1000).call("make", 400).reply()])
+    assert [row.cause for row in document.results] == [Cause.READING, Cause.COMMANDS]
+
+
 def test_each_token_is_booked_to_what_it_paid_for():
     chat = Chat(pieces=(schema("open", 2000, "tickets"),)).ask().read("a.py", 1000).call("make", 400).reply(think=200)
     assert costs(report([chat])) == about(

@@ -61,6 +61,16 @@ def test_nested_subagents_can_be_followed_and_have_roles(tmp_path):
     assert read.tokens["claude-code:subagent:subagents@interactive:~/shop"] == 1010
 
 
+def test_a_subagent_whose_chat_left_no_log_has_a_name_of_its_own(tmp_path):
+    claude_log(tmp_path, claude_user("Go"), claude_reply("a", 1000))
+    for name, chat in (("x", "one"), ("y", "deleted")):
+        marks = {"isSidechain": True, "agentId": name, "sessionId": chat}
+        records = [claude_user("Look", 2, **marks), claude_reply(name, 500, second=3, **marks)]
+        claude_log(tmp_path, *records, name=f"agent-{name}", folder=f".claude/projects/p/{chat}/subagents")
+    names = sorted(scenario.name for scenario in Read(tmp_path).ledger.scenarios)
+    assert names == ["shop", "subagents of shop", "subagents of shop (chat not logged)"]
+
+
 @pytest.mark.parametrize(
     ("text", "starter"),
     [

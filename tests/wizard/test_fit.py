@@ -5,9 +5,12 @@ from itertools import pairwise
 
 import pytest
 from rich.text import Text
+from textual.geometry import Size
 
 from auditui.model.amounts import Amount
-from auditui.tui import bars, themes
+from auditui.model.drivers import Cause
+from auditui.run import run_audit
+from auditui.tui import bars, illustrations, themes
 from auditui.tui.dialogs import Notice
 from auditui.tui.drawing import paint
 from auditui.tui.lines import heading, instruction_lines, plain, sentence, shortened, wrapped
@@ -330,3 +333,14 @@ async def test_a_job_with_no_prompt_has_no_heading_for_one(shop):
         await user.press("a")
         assert "Its answers go to" in user.text
         assert "THE JOB'S PROMPT" not in user.text
+
+
+def test_the_picture_of_a_cause_shows_only_its_own_results(demo):
+    document = run_audit(demo).document
+    drawn = {}
+    for driver in document.drivers:
+        if driver.agent == "claude-code":
+            drawn[driver.cause] = " ".join(map(str, illustrations.of_driver(driver, document, Size(100, 20))))
+    assert "pytest" in drawn[Cause.COMMANDS]
+    assert "pytest" not in drawn[Cause.READING]
+    assert "part_3.py" in drawn[Cause.READING]
