@@ -85,9 +85,7 @@ def cron_full_toolset(scope: Scope, entry: Entry) -> Results:
             facts.append(fact("cron-full-toolset.servers", servers=idle))
         finding = job_finding(scope, entry, job, say("cron-full-toolset.title", name=job.name, tokens=tokens), facts)
         cut = partial(_without_tools, scope, entry, slots, unused, kept)
-        is_inferred = any(slot.name == BUILT_IN_TOOLS for slot in unused) or (
-            bool(servers) and any(slot in scope.ledger.inferred for slot in unused if slot.server)
-        )
+        is_inferred = any(_is_size_a_guess(scope, slot, keeps_a_server=bool(servers)) for slot in unused)
         effects = _SIZE_IS_RIGHT.effects(cut) if is_inferred else Effects(cut(1.0))
         lever = partial(scope.job_levers.limit_tools, job.job, tools, servers)
         proposal = job_proposal(job, finding, "fix-job-tools", lever, effects, Measure.RUN_SIZE, JobField.TOOLS)
@@ -95,6 +93,13 @@ def cron_full_toolset(scope: Scope, entry: Entry) -> Results:
         if not job.has_had_news:
             proposal.standing = Standing.QUESTION
         yield proposal
+
+
+def _is_size_a_guess(scope: Scope, slot: Slot, *, keeps_a_server: bool) -> bool:
+    """All servers together have a billed size, even where each one's share of it is a guess."""
+    if slot.server and not keeps_a_server:
+        return False
+    return slot.name == BUILT_IN_TOOLS or slot in scope.ledger.inferred
 
 
 def _without_tools(

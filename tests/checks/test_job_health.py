@@ -1,6 +1,7 @@
 """Jobs that fail, do nothing, do another's work, carry too much or ignore their settings."""
 
 import pytest
+from msgspec.structs import replace
 
 from auditui.checks.job_health import has_no_task
 from auditui.model.answers import Answers, NeverTouch
@@ -196,6 +197,13 @@ def test_a_job_keeps_the_tools_that_its_prompt_or_its_skill_names():
     audit = with_tools(job(prompt="Take a picture with the Camera, and follow alarm."), skills=skills)
     assert {"camera", "tickets__*"} <= kept_tools(audit)
     assert the_fix(audit.document, "cron-full-toolset").saving.tokens == 48 * 4000
+
+
+def test_tools_whose_sizes_are_not_logged_give_a_range():
+    guessed = tuple(replace(piece, is_guessed=True) for piece in TOOLS)
+    assert the_fix(with_tools(job()).document, "cron-full-toolset").range is None
+    fix = the_fix(with_tools(job(), pieces=guessed).document, "cron-full-toolset")
+    assert fix.range.low.tokens == pytest.approx(0.6 * fix.saving.tokens, rel=0.01)
 
 
 def test_a_shorter_list_of_tools_never_adds_one():

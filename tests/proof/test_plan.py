@@ -133,8 +133,8 @@ def test_the_plan_saves_what_it_says_and_loses_nothing(name):
 
     user.apply(*fixes)
     with_fix = work(agent)
-    verdicts = user.verdicts()
     live_a_rare_day(agent)
+    verdicts = user.verdicts()  # only now has the job with a pre-check run often enough to be judged
 
     missed = []
     for fix in reversed(fixes):
