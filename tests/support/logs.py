@@ -25,7 +25,7 @@ class Read:
         self.install = self.installs[0]
         prices = Prices(load_settings().prices, cache)
         self.ledger = Ledger(self.installs, chosen.period, prices, TokenCounter(cache))
-        cache.save()
+        cache.close()
         self.totals = self.ledger.totals(self.ledger.live)
         self.runs = list(self.ledger.runs)
         self.items = list(self.ledger.items)
