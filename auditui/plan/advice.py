@@ -59,7 +59,10 @@ class Advice:
         advice.scopes = [scope.under(answers) for scope in self.scopes]
         advice._checked = dict(self._checked)
         before = self._answers
-        stale = {name for answer, names in CHECKS_BY_ANSWER if answer(answers) != answer(before) for name in names}
+        stale: set[str] = set()
+        for answer, names in CHECKS_BY_ANSWER:
+            if answer(answers) != answer(before):
+                stale.update(names)
         revalued = {fix_id for fix_id, _ in answers.values.items() ^ before.values.items()}
         for entry in self._checklist.checks.values():
             for scope in advice.scopes:

@@ -10,7 +10,7 @@ from auditui.model.drivers import Cause, Driver, Ending
 from auditui.model.facts import Fact
 from auditui.model.fixes import Fix, Plan, Standing
 from auditui.plan.offers import Assessment, Offer
-from auditui.plan.uncured import Verdict, without_a_cure
+from auditui.plan.uncured import Conclusion, without_a_cure
 from auditui.text.mask import one_line
 from auditui.wording import fact, say, sentence
 
@@ -86,7 +86,7 @@ def _title(scope: Scope, portion: Portion) -> str:
 def driver(scope: Scope, portion: Portion, assessment: Assessment, plan: Plan) -> Driver:
     """`assessment` is that of all checks on this install."""
     ending, fixes = _cures(portion, assessment.offers, plan)
-    verdict = Verdict(ending, fixes[0].title) if fixes else without_a_cure(scope, portion, assessment)
+    conclusion = Conclusion(ending, fixes[0].title) if fixes else without_a_cure(scope, portion, assessment)
     share = scope.share_of_bill(portion.spend)
     facts = _facts(scope, portion)
     return Driver(
@@ -97,8 +97,8 @@ def driver(scope: Scope, portion: Portion, assessment: Assessment, plan: Plan) -
         spend=portion.spend,
         share=share,
         scenarios=[scenario.id for scenario in portion.scenarios[:_SCENARIOS_LISTED]],
-        ending=verdict.ending,
-        reason=verdict.reason,
+        ending=conclusion.ending,
+        reason=conclusion.reason,
         is_large=share >= scope.checklist.floors.driver_share,
         fixes=[fix.id for fix in fixes],
         evidence=[sentence(each) for each in facts],

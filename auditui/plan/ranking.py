@@ -1,6 +1,7 @@
 """Takes the best fix, replays the rest on what remains, and repeats."""
 
 import heapq
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,6 +18,13 @@ from auditui.plan.offers import Offer, can_lose
 _LEAST_TOKENS_A_REQUEST = 100
 """For an install with no logs, whose fixes have no price."""
 _SAME_SAVING = 1e-6
+
+
+class _Waiting(NamedTuple):
+    """An offer in a heap, which gives its smallest entry first."""
+
+    minus_saving: float
+    number: int
 
 
 def exclude_each_other(one: Offer, other: Offer) -> bool:
@@ -44,15 +52,20 @@ def _priced(offer: Offer, replay: Replay, standing: Standing) -> Fix:
     fix.saving, fix.weekly_saving = replay.saving_of(offer.proposal.effects.expected)
     fix.range = _range(offer.proposal.effects, replay)
     if len(offer.variants) > 1 and standing is not Standing.SMALL:
-        fix.choices = []
-        for variant in offer.variants:
-            _, weekly = replay.saving_of(variant.effects.expected)
-            if variant.value is not None and weekly.weight > 0 and not can_lose(variant, replay):
-                span = _range(variant.effects, replay)
-                fix.choices.append(
-                    Choice(variant.value, variant.label, weekly, span, variant.delay_minutes, variant.compactions)
-                )
+        fix.choices = _choices(offer, replay)
     return fix
+
+
+def _choices(offer: Offer, replay: Replay) -> list[Choice]:
+    """The values with which it saves something and cannot lose."""
+    choices = []
+    for variant in offer.variants:
+        _, weekly = replay.saving_of(variant.effects.expected)
+        if variant.value is None or weekly.weight <= 0 or can_lose(variant, replay):
+            continue
+        span = _range(variant.effects, replay)
+        choices.append(Choice(variant.value, variant.label, weekly, span, variant.delay_minutes, variant.compactions))
+    return choices
 
 
 class _Ranking:
@@ -66,6 +79,18 @@ class _Ranking:
 
     def is_wanted(self, offer: Offer) -> bool:
         return offer.fix.id in self._answers.chosen or offer.proposal.is_answered
+
+    def candidates(self, offers: list[Offer]) -> list[Offer]:
+        """Those that the user's answers let into the plan."""
+        allowed = [offer for offer in offers if offer.fix.id not in self._answers.rejected]
+        wanted = [offer for offer in allowed if self.is_wanted(offer)]
+        found = []
+        for offer in allowed:
+            # A route that the user chose shuts out the others to the same saving, however much better they are.
+            is_shut_out = any(exclude_each_other(offer, chosen) for chosen in wanted)
+            if offer in wanted or (offer.proposal.standing is Standing.PLANNED and not is_shut_out):
+                found.append(offer)
+        return found
 
     def is_worth(self, offer: Offer, period: Amount, weekly: Amount) -> bool:
         if self.is_wanted(offer) or offer.proposal.is_repair:
@@ -94,18 +119,17 @@ class _Ranking:
         offers = sorted(
             offers, key=lambda offer: (offer.proposal.route is not Route.REPLACES_THE_JOB, -offer.fix.per_request)
         )
-        queue = [(-offer.fix.weekly_saving.weight, number) for number, offer in enumerate(offers)]
+        queue = [_Waiting(-offer.fix.weekly_saving.weight, number) for number, offer in enumerate(offers)]
         heapq.heapify(queue)
         while queue:
-            _, number = heapq.heappop(queue)
+            number = heapq.heappop(queue).number
             offer = offers[number]
             saving = self.on_top(offer)
             if saving is None:
                 continue
             # A saving only shrinks as others are taken, so one that still beats every earlier figure is the best.
-            next_best = -queue[0][0] if queue else 0
-            if queue and saving.weekly.weight < next_best - _SAME_SAVING:
-                heapq.heappush(queue, (-saving.weekly.weight, number))
+            if queue and saving.weekly.weight < -queue[0].minus_saving - _SAME_SAVING:
+                heapq.heappush(queue, _Waiting(-saving.weekly.weight, number))
                 continue
             self.taken[offer] = _priced(offer, self.replay, Standing.PLANNED)
             self.taken[offer].is_answered = self.is_wanted(offer)
@@ -123,31 +147,33 @@ class _Ranking:
 
 def rank(offers: list[Offer], ledger: Ledger, base: Replay, floors: Floors, answers: Answers) -> Plan:
     ranking = _Ranking(ledger, base, floors, answers)
-    allowed = [offer for offer in offers if offer.fix.id not in answers.rejected]
-    wanted = [offer for offer in allowed if ranking.is_wanted(offer)]
-    # A route that the user chose shuts out the others to the same saving, however much better they are.
-    allowed = [each for each in allowed if each in wanted or not any(exclude_each_other(each, own) for own in wanted)]
-    planned = [offer for offer in allowed if offer.proposal.standing is Standing.PLANNED or offer in wanted]
+    planned = ranking.candidates(offers)
     # A broken job is mended before it is made cheaper, and a habit claims only what no setting saves.
     repairs = [offer for offer in planned if offer.proposal.is_repair]
     rest = [offer for offer in planned if not offer.proposal.is_repair]
     ranking.take_best_first(repairs)
     ranking.take_best_first([offer for offer in rest if offer.fix.safety is not Safety.HABIT])
     ranking.take_best_first([offer for offer in rest if offer.fix.safety is Safety.HABIT])
-    fixes = ranking.taken | {offer: ranking.left_out(offer, base) for offer in offers if offer not in ranking.taken}
+    left_out = {offer: ranking.left_out(offer, base) for offer in offers if offer not in ranking.taken}
+    fixes = ranking.taken | left_out
     _note_other_routes(fixes)
-    in_order = sorted(fixes.values(), key=lambda fix: (-fix.weekly_saving.weight, -fix.per_request, fix.id))
-    plan = Plan(
-        fixes=[fix for fix in in_order if fix.standing is Standing.PLANNED],
+    return _plan(list(fixes.values()), ranking.week, ranking.replay.weekly_spend(ledger.live))
+
+
+def _plan(fixes: list[Fix], week_before: Amount, week_after: Amount) -> Plan:
+    in_order = sorted(fixes, key=lambda fix: (-fix.weekly_saving.weight, -fix.per_request, fix.id))
+    planned = [fix for fix in in_order if fix.standing is Standing.PLANNED]
+    weekly_saving = total(fix.weekly_saving for fix in planned)
+    return Plan(
+        fixes=planned,
         alternatives=[fix for fix in in_order if fix.standing not in (Standing.PLANNED, Standing.REJECTED)],
         rejected=[fix for fix in in_order if fix.standing is Standing.REJECTED],
-        weekly_after=ranking.replay.weekly_spend(ledger.live),
+        saving=total(fix.saving for fix in planned),
+        weekly_saving=weekly_saving,
+        weekly_after=week_after,
+        weekly_share=round(float(ratio(weekly_saving.weight, week_before.weight)), 4),
+        minutes=sum(fix.minutes for fix in planned),
     )
-    plan.saving = total(fix.saving for fix in plan.fixes)
-    plan.weekly_saving = total(fix.weekly_saving for fix in plan.fixes)
-    plan.weekly_share = round(float(ratio(plan.weekly_saving.weight, ranking.week.weight)), 4)
-    plan.minutes = sum(fix.minutes for fix in plan.fixes)
-    return plan
 
 
 def _note_other_routes(fixes: dict[Offer, Fix]) -> None:

@@ -22,24 +22,24 @@ _CALM_AFTER_A_BURST = 3 * DAY
 _RUN_BY_THEMSELVES = (Cause.HOUSEKEEPING, Cause.SELF_DRIVEN, Cause.SCRIPTS)
 
 
-class Verdict(NamedTuple):
+class Conclusion(NamedTuple):
     ending: Ending
     reason: str
 
 
-def _in_order(reason: str) -> Verdict:
-    return Verdict(Ending.PRICE_OF_THE_WORK, reason)
+def _in_order(reason: str) -> Conclusion:
+    return Conclusion(Ending.PRICE_OF_THE_WORK, reason)
 
 
-def _unknown(next_step: str) -> Verdict:
-    return Verdict(Ending.CAUSE_UNKNOWN, next_step)
+def _unknown(next_step: str) -> Conclusion:
+    return Conclusion(Ending.CAUSE_UNKNOWN, next_step)
 
 
-def without_a_cure(scope: Scope, portion: Portion, assessment: Assessment) -> Verdict:
+def without_a_cure(scope: Scope, portion: Portion, assessment: Assessment) -> Conclusion:
     """It is in order if it is over, or no larger than is usual for its cause."""
     ledger = scope.ledger
     if portion.cause is Cause.JOB:
-        return _job_verdict(scope, portion, assessment)
+        return _of_a_job(scope, portion, assessment)
     if has_stopped(ledger, scope.install, ledger.time[portion.rows]):
         return _in_order(say("driver.has-stopped"))
     burst_end = _end_of_a_burst(scope, portion)
@@ -74,7 +74,7 @@ def _end_of_a_burst(scope: Scope, portion: Portion) -> float | None:
     return float(end) if is_over and end - start < DAY else None
 
 
-def _job_verdict(scope: Scope, portion: Portion, assessment: Assessment) -> Verdict:
+def _of_a_job(scope: Scope, portion: Portion, assessment: Assessment) -> Conclusion:
     ledger = scope.ledger
     whole = portion.spend.weight
     still_on = [scenario for scenario in portion.scenarios if not scenario.is_off]
