@@ -15,7 +15,7 @@ from auditui.apply.undo import roll_back
 from auditui.jobs.rewrite import rewrite
 from auditui.model.errors import AuditError, Refused
 from auditui.model.job import JobEdit
-from auditui.model.steps import EditJob, FileStep, Manual, RunCommand, Step
+from auditui.model.steps import EditJob, FileStep, Manual, RunCommand
 from auditui.plan.offers import Offer
 from auditui.plan.ranking import exclude_each_other
 from auditui.text.mask import mask, printable
@@ -58,21 +58,17 @@ class Applier:
         if job:
             preview.prompt = _shown(job.prompt or job.checklist or "")
             preview.delivery = job.delivery
-        own: list[Step] = [step for step in steps if not isinstance(step, Manual | EditJob)]
+        edits = instructions([step for step in steps if not isinstance(step, Manual | EditJob)])
+        manual = [instruction(step) for step in steps if isinstance(step, Manual)]
         if offer.fix.by_hand:
-            preview.by_hand = instructions(own)
+            preview.by_hand = _masked([*edits, *manual])
         else:
-            self._drafts(offer)
-            preview.changes = instructions(own)
-        preview.by_hand += [instruction(step) for step in steps if isinstance(step, Manual)]
-        preview.changes = [each._replace(block=_shown(each.block)) for each in preview.changes]
-        preview.by_hand = [each._replace(block=_shown(each.block)) for each in preview.by_hand]
+            self._drafts(offer)  # only to see that it raises nothing
+            preview.changes = _masked(edits)
+            preview.by_hand = _masked(manual)
         system_job = self._system_job(offer)
         if system_job:
-            preview.by_hand.append(Instruction(system_job.summary))
-            for text in system_job.texts:
-                if mask(text.new) == text.new:  # else it is left out, as a masked line would not run
-                    preview.by_hand.append(Instruction(text.where, printable(text.new), text.language))
+            preview.by_hand += _new_texts(system_job)
         return preview
 
     def _refuse_a_second_route(self, offer: Offer) -> None:
@@ -204,6 +200,17 @@ def _roll_back_after(error: BaseException, record: Record) -> str:
 
 def _shown(text: str) -> str:
     return printable(mask(text))
+
+
+def _masked(steps: list[Instruction]) -> list[Instruction]:
+    return [each._replace(block=_shown(each.block)) for each in steps]
+
+
+def _new_texts(job: SystemJobChange) -> list[Instruction]:
+    """A text with a secret is left out, as a masked line would not run."""
+    showable = [text for text in job.texts if mask(text.new) == text.new]
+    blocks = [Instruction(text.where, printable(text.new), text.language) for text in showable]
+    return [Instruction(job.summary), *blocks]
 
 
 def _job_field(offer: Offer, step: RunCommand) -> object:

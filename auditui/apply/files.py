@@ -8,6 +8,7 @@ from pathlib import Path
 from auditui.settings import write_atomically
 
 _PERMISSION_BITS = 0o7777
+_DIGEST_CHARS = 16
 
 
 def read(path: Path) -> bytes | None:
@@ -16,7 +17,7 @@ def read(path: Path) -> bytes | None:
 
 def content_digest(content: bytes | None) -> str:
     """Undo records hold these, so the method is fixed."""
-    return "" if content is None else hashlib.sha256(content).hexdigest()[:16]
+    return "" if content is None else hashlib.sha256(content).hexdigest()[:_DIGEST_CHARS]
 
 
 def mode_of(path: Path) -> int:

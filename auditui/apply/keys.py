@@ -79,9 +79,9 @@ def _edit_toml(text: str, path: Path, value: Any) -> str:
     return tomlkit.dumps(document)
 
 
-def _edit_yaml(text: str, path: Path, value: Any) -> str:
+def _yaml_editor(text: str) -> Any:
+    """One that writes with this text's own quotes and indents."""
     from ruamel.yaml import YAML
-    from ruamel.yaml.scalarstring import SingleQuotedScalarString
     from ruamel.yaml.util import load_yaml_guess_indent
 
     editor = YAML()
@@ -94,6 +94,13 @@ def _edit_yaml(text: str, path: Path, value: Any) -> str:
     offset = offset or 0
     sequence = max(sequence or 0, offset + len("- "))
     editor.indent(mapping=mapping, sequence=sequence, offset=offset)
+    return editor
+
+
+def _edit_yaml(text: str, path: Path, value: Any) -> str:
+    from ruamel.yaml.scalarstring import SingleQuotedScalarString
+
+    editor = _yaml_editor(text)
 
     def dumped(data: Any) -> str:
         out = io.StringIO()

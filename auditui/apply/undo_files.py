@@ -1,4 +1,8 @@
-"""Takes back a fix's changes to files."""
+"""Takes back a fix's changes to files.
+
+`without_fix.py` says what each file should hold. This module decides what must stay all the same: the last copy of a
+moved text, a script that a job still runs, and an ignore rule that still hides something.
+"""
 
 import os
 import shutil
@@ -6,18 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auditui.apply import files, journal, keys, text
+from auditui.apply import files, journal
 from auditui.apply.drafts import PASS_THROUGH
 from auditui.apply.journal import FileChange, Record
 from auditui.apply.undo_jobs import scheduled_text
 from auditui.apply.undone import Undone
-from auditui.model.errors import AuditError
+from auditui.apply.without_fix import take_out_of_record, without_fix
 from auditui.settings import data_folder, write_atomically
 from auditui.wording import say
-from auditui.wording.steps import key_name
-
-_EMPTY_SETTINGS = "{} \t\n"
-"""The characters of a settings file that has neither a key nor a comment."""
 
 
 class _Reversal(NamedTuple):
@@ -42,7 +42,9 @@ class FileUndo:
 
     def _reversal(self, change: FileChange) -> _Reversal:
         present = files.read(Path(change.path))
-        return _Reversal(change, present, _without_fix(change, present, self._undone.kept))
+        reverted = without_fix(change, present)
+        self._undone.kept += reverted.kept
+        return _Reversal(change, present, reverted.content)
 
     def write(self) -> None:
         # Text goes back into its file before the file that it was moved to shrinks or is removed.
@@ -93,7 +95,7 @@ class FileUndo:
     def _restore(self, reversal: _Reversal) -> None:
         change = reversal.change
         for other in self._later:
-            _rebase(change, other)
+            take_out_of_record(change, other)
         if reversal.wanted is None:
             self._remove(change)
         elif reversal.wanted != reversal.present:
@@ -102,11 +104,7 @@ class FileUndo:
     def _remove(self, change: FileChange) -> None:
         path = Path(change.path)
         if path.exists() and self._may_still_be_run(change):
-            if self._record.system_job:
-                files.write(path, PASS_THROUGH, change.mode)
-                self._undone.notes.append(say("undo.pass-through", file=change.path))
-            else:
-                self._undone.kept.append(say("undo.script-in-use", file=change.path))
+            self._leave_script(change)
             return
         path.unlink(missing_ok=True)
         Path(f"{path}.seen").unlink(missing_ok=True)  # where the scripts of format 1 keep their last result
@@ -116,14 +114,22 @@ class FileUndo:
             with suppress(OSError):
                 os.rmdir(folder)
 
+    def _leave_script(self, change: FileChange) -> None:
+        if self._record.system_job:
+            files.write(Path(change.path), PASS_THROUGH, change.mode)
+            self._undone.notes.append(say("undo.pass-through", file=change.path))
+        else:
+            self._undone.kept.append(say("undo.script-in-use", file=change.path))
+
     def _may_still_be_run(self, change: FileChange) -> bool:
         record = self._record
         name = Path(change.path).name
         if record.system_job and change.is_script and record.state == journal.APPLIED:
             scheduled = scheduled_text(record)
             return scheduled is None or name in scheduled
-        if record.format == 1 and name.endswith(".sh"):
+        if record.format == 1 and name.endswith(".sh"):  # which did not mark its scripts
             return name in (scheduled_text(record) or "")
+        # A gateway's job that could not be put back may still name it.
         return change.is_script and bool(self._undone.kept)
 
     def _remove_memory(self, memory: Path) -> None:
@@ -148,57 +154,3 @@ def _got_text(change: FileChange) -> bool:
 def _is_beyond_repair(reversal: _Reversal) -> bool:
     """Format 1 cannot tell its own edit of a text from a later one."""
     return reversal.change.written is None and reversal.wanted != reversal.change.before
-
-
-def _without_fix(change: FileChange, content: bytes | None, kept: list[str]) -> bytes | None:
-    """What a file with this content would hold if the fix had never been made."""
-    if files.content_digest(content) == change.after or content == change.before:
-        return change.before
-    if content is None:
-        return None
-    if change.keys:
-        return _without_keys(change, content, kept)
-    if change.is_script or change.written is None:
-        kept.append(say("undo.file-edited", file=change.path))
-        return content
-    before = text.decode(change.path, change.before)
-    written = text.decode(change.path, change.written)
-    restored = text.rewrite(change.path, content, lambda current: text.take_back(before, written, current))
-    return None if change.before is None and not restored.strip() else restored
-
-
-def _without_keys(change: FileChange, content: bytes, kept: list[str]) -> bytes | None:
-    name = change.path
-    before = text.decode(name, change.before)
-    current = text.decode(name, content)
-    for step in change.keys:
-        current, is_back = keys.take_back(name, step, before, current)
-        if not is_back:
-            kept.append(say("undo.key-edited", key=key_name(step.key), file=name))
-    if change.before is None and not current.strip(_EMPTY_SETTINGS):
-        return None
-    return text.rewrite(name, content, lambda _: current)
-
-
-def _rebase(change: FileChange, later: Record) -> None:
-    """A later fix must not bring this one back when it is undone, and it takes over the folders that both use."""
-    is_changed = False
-    for other in later.files:
-        folders = [folder for folder in change.new_folders if Path(other.path).is_relative_to(folder)]
-        other.new_folders += folders
-        if other.path == change.path:
-            with suppress(AuditError):
-                _rebase_file(change, other)
-        is_changed = is_changed or bool(folders) or other.path == change.path
-    if is_changed:
-        later.save()
-
-
-def _rebase_file(change: FileChange, other: FileChange) -> None:
-    other.before = _without_fix(change, other.before, [])
-    if other.written is None:
-        return
-    other.written = _without_fix(change, other.written, [])
-    other.after = files.content_digest(other.written)
-    for step in other.keys:
-        step.value = keys.value_at(other.path, text.decode(other.path, other.written), step.key)

@@ -55,16 +55,18 @@ def _undo_job(record: Record, change: JobChange, later: list[Record], undone: Un
     key = ".".join(change.key)
     present = dig(stored, *change.key)
     is_unfinished = record.state == journal.PENDING
-    if present not in (change.before, change.after):
+    was_edited_since = present not in (change.before, change.after)
+    if was_edited_since:
         undone.kept.append(say("undo.job-differs", key=key) if is_unfinished else say("undo.job-edited", key=key))
-        _rebase(record, change, later)
+        _hand_to_a_later_fix(record, change, later)
         return
-    _run(change.undo, may_fail=is_unfinished and present == change.before)
-    if present != change.before and dig(_stored_job(record, change), *change.key) == present:
+    is_back_already = present == change.before
+    _run(change.undo, may_fail=is_unfinished and is_back_already)
+    if not is_back_already and dig(_stored_job(record, change), *change.key) == present:
         raise AuditError(say("undo.no-effect", key=key))
 
 
-def _rebase(record: Record, change: JobChange, later: list[Record]) -> None:
+def _hand_to_a_later_fix(record: Record, change: JobChange, later: list[Record]) -> None:
     """A later fix of the same field must not bring this one back when it is undone."""
     for other in later:
         for next_change in other.jobs:
@@ -89,20 +91,24 @@ def system_job_by_hand(record: Record) -> list[Instruction]:
     if job is None or record.state == journal.PENDING:
         return []
     scheduled = scheduled_text(record)
-    lines = [line.strip() for line in (scheduled or "").splitlines()]
-
-    def is_in_place(wanted: str) -> bool:
-        return scheduled is not None and all(line.strip() in lines for line in wanted.splitlines())
-
     by_hand = []
-    for each in job.texts:
-        if is_in_place(each.old) and not is_in_place(each.new):
+    for text in job.texts:
+        has_the_fix = _is_in_place(text.new, scheduled)
+        if _is_in_place(text.old, scheduled) and not has_the_fix:
             continue
-        is_latest = scheduled is None or is_in_place(each.new) or job.undone_down_to_this
-        if not is_latest or mask(each.old) != each.old:
+        is_latest = scheduled is None or has_the_fix or job.undone_down_to_this
+        has_a_secret = mask(text.old) != text.old
+        if not is_latest or has_a_secret:
             return [Instruction(say("undo.system-job-changed", change=job.summary))]
-        by_hand.append(Instruction(each.where, each.old, each.language))
+        by_hand.append(Instruction(text.where, text.old, text.language))
     return by_hand
+
+
+def _is_in_place(text: str, scheduled: str | None) -> bool:
+    if scheduled is None:
+        return False
+    lines = {line.strip() for line in scheduled.splitlines()}
+    return all(line.strip() in lines for line in text.splitlines())
 
 
 def note_text_given_back(record: Record, earlier: list[Record]) -> None:
