@@ -121,20 +121,24 @@ class _Site:
             delivery=output.kind,
             destination=digest(f"{output.kind} {output.address}"),
         )
-        job.call = SystemCall(
+        job.call = self._system_call(call, number, has_siblings=has_siblings)
+        return job
+
+    def _system_call(self, call: Call, number: int, *, has_siblings: bool) -> SystemCall:
+        user = self.entry.user
+        is_another_users = bool(user) and not self.home.endswith(f"/{user}")
+        return SystemCall(
             entry=self.entry,
             code=call.route.code,
             number=number,
             syntax=self.syntax,
-            options=options,
-            variables=setting.variables,
+            options=call.arguments.options,
+            variables=call.route.setting.variables,
             home=self.home,
-            is_indirect=call.route.is_indirect
-            or bool(self.entry.user and not self.home.endswith(f"/{self.entry.user}")),
-            is_shared=setting.is_repeated,
+            is_indirect=call.route.is_indirect or is_another_users,
+            is_shared=call.route.setting.is_repeated,
             has_company=call.route.has_company or has_siblings or self.entry.has_other_commands,
         )
-        return job
 
     def _id(self, call: Call, number: int, folder: str, stdin: str) -> str:
         """Saved answers and audits hold these, so it is made from what the call's own text says, and nothing more."""

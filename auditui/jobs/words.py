@@ -8,7 +8,7 @@ from auditui.model.entry import Output
 
 VARYING = re.compile(r"\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`|\$\{[^}]*\}|\$[\w@*]+")
 """What is left in a word's value of a part that is only known when the job runs."""
-_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^}]*))?\})")
+_VARIABLE = re.compile(r"\$(?:(?P<bare>\w+)|\{(?P<braced>\w+)(?::?[-=](?P<default>[^}]*))?\})")
 _PROGRAM_SUFFIX = re.compile(r"\.(?:exe|cmd|ps1)$", re.IGNORECASE)
 
 
@@ -103,8 +103,8 @@ def expand(text: str, variables: Mapping[str, str]) -> str:
     """A variable that is not known stays as it is written, unless it has a default."""
 
     def value(found: re.Match[str]) -> str:
-        default = found[0] if found[3] is None else found[3]
-        return variables.get(found[1] or found[2], default)
+        default = found.group() if found["default"] is None else found["default"]
+        return variables.get(found["bare"] or found["braced"], default)
 
     return _VARIABLE.sub(value, text)
 

@@ -48,8 +48,11 @@ class ClaudeLevers(Levers):
         ),
     }
 
+    def _is_old_version(self) -> bool:
+        return bool(self.install.version) and version_of(self.install.version) < _MEASURED_SINCE
+
     def _require_recent_version(self) -> None:
-        if self.install.version and version_of(self.install.version) < _MEASURED_SINCE:
+        if self._is_old_version():
             raise Refused(say("refused.old-version", agent=self.install.title, version=self.install.version))
 
     def _variable(self, name: str, project: str = "") -> str:
@@ -158,7 +161,7 @@ class ClaudeLevers(Levers):
         steps = []
         for project in projects or [""]:
             window = tokens + _COMPACTS_EARLY_BY
-            if self.install.version and version_of(self.install.version) < _MEASURED_SINCE:
+            if self._is_old_version():
                 steps += self.set_for(project, ("env", _WINDOW_VARIABLE), str(window))
             else:
                 steps += self._set_variable_or_key(project, _WINDOW_VARIABLE, ("autoCompactWindow",), window)

@@ -119,16 +119,25 @@ class HermesJobLevers(JobLevers):
         return Recipe([self._edit(job, key, ["--schedule", new], ["--schedule", old])])
 
     def limit_tools(self, job: Job, tools: list[str], servers: dict[str, list[str]]) -> Recipe:
-        toolsets = ["browser" if tool.startswith("browser_") else tool for tool in tools]
-        toolsets = [self.install.traits.toolsets.get(tool, tool) for tool in toolsets]
         present = job.tools or []
+        # Without `no_mcp` or a server's name, every server stays.
+        kept_servers = self._kept_servers(list(servers), present) or [_NO_SERVERS]
+        return self._set_field(job, "enabled_toolsets", [*self._kept_toolsets(tools, present), *kept_servers])
+
+    def _kept_toolsets(self, tools: list[str], present: list[str]) -> list[str]:
+        """Those of these tools, as far as the job has them now."""
+        names = ["browser" if tool.startswith("browser_") else tool for tool in tools]
+        toolsets = dict.fromkeys(self.install.traits.toolsets.get(name, name) for name in names)
         is_preset = not present or any(name.startswith("hermes-") or name == "all" for name in present)
-        kept = [name for name in toolsets if name in present or (is_preset and name not in _OFF_BY_DEFAULT)]
+        return [name for name in toolsets if name in present or (is_preset and name not in _OFF_BY_DEFAULT)]
+
+    def _kept_servers(self, wanted: list[str], present: list[str]) -> list[str]:
+        """The keys of these servers, as far as the job has them now."""
+        if _NO_SERVERS in present:
+            return []
         keys = {name: server.key or name for name, server in self.install.servers.items()}
         allowed = [key for key in keys.values() if key in present] or list(keys.values())
-        kept_servers = [keys[name] for name in servers if keys.get(name) in allowed and _NO_SERVERS not in present]
-        # Without `no_mcp` or a server's name, every server stays.
-        return self._set_field(job, "enabled_toolsets", [*dict.fromkeys(kept), *(kept_servers or [_NO_SERVERS])])
+        return [keys[name] for name in wanted if keys.get(name) in allowed]
 
     def drop_context(self, job: Job) -> Recipe:
         """A job always gets SOUL.md. Only the project file that `workdir` brings can go."""

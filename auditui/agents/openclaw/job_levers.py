@@ -1,6 +1,5 @@
 """Changes to a job or a heartbeat of OpenClaw's. Jobs change through its command line, heartbeats in its settings."""
 
-import posixpath
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +8,11 @@ from auditui.agents.job_levers import JobLevers, quiet_reply_question
 from auditui.agents.nested import dig, string, strings, table
 from auditui.agents.openclaw import precheck
 from auditui.agents.openclaw.jobs import CHECKLIST_FILE
+from auditui.agents.openclaw.levers import program_for
 from auditui.jobs import scripts
 from auditui.model.errors import Refused
 from auditui.model.job import Job, Schedule
+from auditui.model.period import MINUTE
 from auditui.model.steps import Manual, MoveText, Passage, Recipe, RunCommand, SetKey, Step, WriteScript
 from auditui.model.usage import Kind
 from auditui.text import blocks
@@ -26,7 +27,6 @@ _NO_TASKS = "# No tasks"
 """OpenClaw skips a beat whose checklist has only headings, and still wakes for queued events."""
 _PAYLOAD_FLAGS = {"model": "--model", "thinking": "--thinking", "timeoutSeconds": "--timeout-seconds"}
 _KEPT_BY_UNDO = {*_PAYLOAD_FLAGS, "kind", "message", "lightContext", "fallbacks", "toolsAllow", "toolsAllowIsDefault"}
-_MINUTE_SECONDS = 60
 
 
 class OpenClawJobLevers(JobLevers):
@@ -39,10 +39,7 @@ class OpenClawJobLevers(JobLevers):
 
     @property
     def _program(self) -> list[str]:
-        folder = posixpath.basename(self.install.root)
-        if folder.startswith(".openclaw-"):
-            return ["openclaw", "--profile", folder.removeprefix(".openclaw-")]
-        return ["openclaw"]
+        return program_for(self.install.root)
 
     def _require(self, version: tuple[int, ...]) -> None:
         if not self._is_current and version_of(self.install.version) < version:
@@ -91,17 +88,9 @@ class OpenClawJobLevers(JobLevers):
             raise Refused(say("job-refused.windows"))
         if job.gated or not set(payload) <= _KEPT_BY_UNDO:
             raise Refused(say("job-refused.not-exact"))
-        undo = ["--message", job.prompt]
-        for field, flag in _PAYLOAD_FLAGS.items():
-            if field in payload:
-                undo += [flag, str(payload[field])]
-        if "fallbacks" in payload:
-            undo += ["--fallbacks", ",".join(strings(payload, "fallbacks"))]
-        if "lightContext" in payload:
-            undo.append("--light-context" if job.light else "--no-light-context")
         script = WriteScript(f"{self.install.root}/scripts/{scripts.script_stem(job)}-send.sh", text)
         flags = ["--command", f"sh {shell_path(script.file)}"]
-        return self._edit_turn(job, ["payload", "argv"], flags, undo, script)
+        return self._edit_turn(job, ["payload", "argv"], flags, _flags_of_its_turn(job), script)
 
     def send_text(self, job: Job, text: str) -> Recipe:
         return self._replace_model(job, scripts.text_sender(text))
@@ -136,7 +125,7 @@ class OpenClawJobLevers(JobLevers):
         if job.gated:
             raise Refused(say("job-refused.gated"))
         if schedule.minutes and job.schedule.minutes:
-            old = f"{round(job.schedule.minutes * _MINUTE_SECONDS)}s"
+            old = f"{round(job.schedule.minutes * MINUTE)}s"
             return self._edit(job, ["schedule", "everyMs"], ["--every", every], ["--every", old])
         if not (schedule.cron and job.schedule.cron):
             raise Refused(say("job-refused.schedule"))
@@ -246,3 +235,17 @@ class OpenClawJobLevers(JobLevers):
             return Recipe([], done=True)
         notes = "HEARTBEAT-notes.md"
         return Recipe([MoveText(file, parts, f"{workspace}/{notes}", f"{_NO_TASKS}. The former text is in {notes}")])
+
+
+def _flags_of_its_turn(job: Job) -> list[str]:
+    """Those that give a command job its model back, as it is now."""
+    payload = table(job.raw, "payload")
+    flags = ["--message", job.prompt]
+    for field, flag in _PAYLOAD_FLAGS.items():
+        if field in payload:
+            flags += [flag, str(payload[field])]
+    if "fallbacks" in payload:
+        flags += ["--fallbacks", ",".join(strings(payload, "fallbacks"))]
+    if "lightContext" in payload:
+        flags.append("--light-context" if job.light else "--no-light-context")
+    return flags

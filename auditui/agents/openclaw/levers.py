@@ -19,6 +19,7 @@ _DEFAULTS = ("agents", "defaults")
 _RESERVED_TOKENS = 20_000
 _TRANSCRIPT_BYTES_PER_TOKEN = 5.5
 """Real chats of over 200,000 tokens had 5 to 6.2. One of many short turns has far more."""
+_KILOBYTE = 1024
 _FULL_RESULTS_FROM = 200_000
 """With a smaller window, it cuts each tool result at half the length."""
 _CACHE_KEY = ("params", "cacheRetention")
@@ -27,6 +28,15 @@ _OLD_WINDOW_SHARE = 0.63
 _GUARD_BLOCKS_AT = 20
 _SKILL_REVIEW = "skill review"
 _INCLUDE_DEPTH = 10
+_PROFILE_PREFIX = ".openclaw-"
+
+
+def program_for(root: str) -> list[str]:
+    """The start of a command for the install in this folder."""
+    folder = posixpath.basename(root)
+    if folder.startswith(_PROFILE_PREFIX):
+        return ["openclaw", "--profile", folder.removeprefix(_PROFILE_PREFIX)]
+    return ["openclaw"]
 
 
 def _value(data: Any, path: Path) -> Any:
@@ -121,9 +131,7 @@ class OpenClawLevers(Levers):
         return ""
 
     def validator(self) -> list[str]:
-        folder = posixpath.basename(self.install.root)
-        profile = ["--profile", folder.removeprefix(".openclaw-")] if folder.startswith(".openclaw-") else []
-        return ["openclaw", *profile, "config", "validate"]
+        return [*program_for(self.install.root), "config", "validate"]
 
     def watched_values(self) -> dict[str, str]:
         providers = table(self.install.config, "models", "providers")
@@ -185,7 +193,7 @@ class OpenClawLevers(Levers):
     def limit_context(self, tokens: int, models: list[str], fixed: float, projects: Projects) -> Recipe:
         """A new entry for a model would replace the catalog's, so only entries that exist are changed."""
         if not self._is_current:
-            return self.configure({(*_DEFAULTS, "contextTokens"): int(round(tokens / _OLD_WINDOW_SHARE, -3))})
+            return self.configure({(*_DEFAULTS, "contextTokens"): round(tokens / _OLD_WINDOW_SHARE / 1000) * 1000})
         entries: list[Path] = []
         for provider, _, name in (model.partition("/") for model in models):
             entries.append(["models", "providers", provider, "models", {"id": name}])
@@ -196,7 +204,7 @@ class OpenClawLevers(Levers):
             if window < _FULL_RESULTS_FROM:
                 doubts.append(say("openclaw.shorter-results"))
         else:
-            size = f"{(tokens - fixed) * _TRANSCRIPT_BYTES_PER_TOKEN / 1024:.0f}kb"
+            size = f"{(tokens - fixed) * _TRANSCRIPT_BYTES_PER_TOKEN / _KILOBYTE:.0f}kb"
             recipe = self.configure({(*_DEFAULTS, "compaction", "maxActiveTranscriptBytes"): size})
             doubts.append(say("openclaw.by-bytes"))
         recipe.question = " ".join(doubts)

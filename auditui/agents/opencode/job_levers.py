@@ -53,18 +53,23 @@ class OpenCodeJobLevers(SystemJobLevers):
         # An agent of the job's own would lack the rules and the model of the one that it has.
         if present != agent and (present not in ("", _USUAL_AGENT) or self._changes_the_usual_agent(job)):
             raise Refused(say("job-refused.own-agent"))
-        kept = {"edit" if tool in _EDITING_TOOLS else tool for tool in tools}
-        denied = [tool for tool in TOOL_PERMISSIONS if tool not in kept]
-        kept_prefixes = [_tool_prefix(name) for name in servers]
-        for prefix in map(_tool_prefix, self.unused_servers(job, servers)):
-            if not any(name.startswith(prefix) for name in [*kept_prefixes, *tools]):
-                denied.append(f"{prefix}*")
+        denied = self._denied(job, tools, servers)
         rules = table(self.install.config, "agent", agent, "permission") | dict.fromkeys(denied, "deny")
         entry = {"mode": "primary", "hidden": True, "permission": rules}
         old = table(self.install.config, "agent", agent) or None
         steps: list[Step] = [] if old == entry else [SetKey(self.install.config_file, ["agent", agent], entry, old=old)]
         steps += self.set_options(job, Option("--agent", agent)).steps
         return Recipe(steps, done=not steps)
+
+    def _denied(self, job: Job, tools: list[str], servers: dict[str, list[str]]) -> list[str]:
+        """A server's pattern is left out where it would also match something that stays."""
+        kept = {"edit" if tool in _EDITING_TOOLS else tool for tool in tools}
+        denied = [tool for tool in TOOL_PERMISSIONS if tool not in kept]
+        kept_prefixes = [_tool_prefix(name) for name in servers]
+        for prefix in map(_tool_prefix, self.unused_servers(job, servers)):
+            if not any(name.startswith(prefix) for name in [*kept_prefixes, *tools]):
+                denied.append(f"{prefix}*")
+        return denied
 
     def drop_context(self, job: Job) -> Recipe:
         for folder in self._project_folders(job):

@@ -11,7 +11,7 @@ from auditui.wording import say
 
 _TIMES = re.compile(r"(?P<comment>#+\s*)?(?P<times>@\w+|[\d*]\S*(?:\s+\S+){4})\s+")
 _USER = re.compile(r"(\S+)\s+")
-_SETTING = re.compile(r"""(\w+)\s*=\s*(["']?)(.*)\2""")
+_SETTING = re.compile(r"""(?P<name>\w+)\s*=\s*(?P<quote>["']?)(?P<value>.*)(?P=quote)""")
 _COMMAND = re.compile(r"(?:\\.?|[^%\\])*")
 """cron ends the command at the first bare `%`, and gives it the rest as its input."""
 _INPUT_SIGN = re.compile(r"\\%|%")
@@ -27,7 +27,7 @@ def read(text: str, system_file: str = "") -> list[Entry]:
         setting = _SETTING.fullmatch(line)
         times = _TIMES.match(line)
         if setting:
-            variables = variables | {setting[1]: setting[3]}
+            variables = variables | {setting["name"]: setting["value"]}
         elif times and (not times["comment"] or parse_cron(times["times"])):
             entries.append(_entry(line, times, variables, system_file))
     return entries

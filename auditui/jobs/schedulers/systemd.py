@@ -140,15 +140,8 @@ def _entries(
     triggers = _in_force(_merged(timer_files, "Timer"), *_TRIGGERS)
     service = _merged(service_files, "Service")
     commands = _in_force(service, "ExecStart")
-    variables = {"%i": timer.removesuffix(".timer").partition("@")[-1]}
-    for setting in _in_force(service, "Environment"):
-        for word in systemd_words(Text.of(setting.value), variables):
-            name, _, value = word.value.partition("=")
-            variables[name] = value
+    variables = _variables(timer, service)
     folder = _last(service, "WorkingDirectory").lstrip("-").replace("%h", "~").replace("%i", variables["%i"])
-    stdin_kind, _, stdin_file = _last(service, "StandardInput").replace("%h", "~").partition(":")
-    output_kind, _, output_file = _last(service, "StandardOutput").partition(":")
-    stdin_lines = [setting.value for setting in _in_force(service, "StandardInputText")]
     return [
         Entry(
             scheduler=Scheduler.SYSTEMD,
@@ -161,14 +154,37 @@ def _entries(
             timer=timer,
             timer_file=triggers[-1].file if triggers else "",
             folder=folder or ("/" if is_system_wide else "~"),
-            stdin=f"$(cat {stdin_file})" if stdin_kind == "file" else "\n".join(stdin_lines),
-            output=file_output(output_file) if output_file else Output("none" if output_kind == "null" else "journal"),
+            stdin=_stdin(service),
+            output=_output(service),
             user=(_last(service, "User") or "root") if is_system_wide else "",
             has_other_commands=len(commands) > 1,
             has_condition=bool(_in_force(service, "ExecCondition")),
         )
         for position, command in enumerate(commands)
     ]
+
+
+def _variables(timer: str, service: list[_Setting]) -> dict[str, str]:
+    variables = {"%i": timer.removesuffix(".timer").partition("@")[-1]}
+    for setting in _in_force(service, "Environment"):
+        for word in systemd_words(Text.of(setting.value), variables):
+            name, _, value = word.value.partition("=")
+            variables[name] = value
+    return variables
+
+
+def _stdin(service: list[_Setting]) -> str:
+    kind, _, file = _last(service, "StandardInput").replace("%h", "~").partition(":")
+    if kind == "file":
+        return f"$(cat {file})"
+    return "\n".join(setting.value for setting in _in_force(service, "StandardInputText"))
+
+
+def _output(service: list[_Setting]) -> Output:
+    kind, _, file = _last(service, "StandardOutput").partition(":")
+    if file:
+        return file_output(file)
+    return Output("none" if kind == "null" else "journal")
 
 
 def _schedule(triggers: list[_Setting]) -> Schedule:
