@@ -71,6 +71,7 @@ def _changed_by_auditui(audits: Audits, agent: str) -> set[Watch]:
 
 
 def _look(audits: Audits, fix: Fix, watch: Watch) -> Making:
+    """What the two snapshots of the set-up show of one change."""
     old_setup = audits.before.setup[fix.agent]
     new_setup = audits.after.setup[fix.agent]
     name = stored_name(watch.name)

@@ -7,7 +7,7 @@ from functools import cache
 
 from auditui.model.document import Document
 from auditui.model.job import JobSource
-from auditui.model.period import DAY, DAYS_A_WEEK, WEEK, Period
+from auditui.model.period import DAY, DAYS_A_WEEK, MINUTE, WEEK, Period
 from auditui.model.scenarios import JobFacts, ScenarioRow
 from auditui.model.snapshot import Item, JobSnapshot, JobState, Snapshot
 from auditui.model.targets import JobField, Subject, Watch
@@ -92,7 +92,7 @@ def _job(name: str, values: dict[str, str], edited: float) -> JobSnapshot:
         source=JobSource(values.get("source", JobSource.AGENT)),
         is_failing=values["failing"] == "True",
         gated=values[JobField.GATE] == stored_digest("True"),
-        runs_per_week=WEEK / 60 / minutes if minutes else None,
+        runs_per_week=WEEK / MINUTE / minutes if minutes else None,
         digests={field: values[field] for field in _DIGESTED_FIELDS},
         edited=edited,
     )

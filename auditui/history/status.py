@@ -63,9 +63,9 @@ def read_status(source: Source) -> Status:
     if not source.agents and not source.demo:  # else the budget may be for a job that is not in view
         check_budget_names(settings.job_budgets, installs, today, past)
 
+    unreadable = [install for install in installs if install.problems]
     faults = _over_budget(usage, settings, today, past)
     faults += failing_jobs(installs, today, past)
-    unreadable = [install for install in installs if install.problems]
     faults += [Fault(Level.UNKNOWN, Why.UNREADABLE, one_line(install.title)) for install in unreadable]
     faults += unseen_usage(installs, today, past, source.period)
     faults.sort(key=lambda fault: -fault.level.severity)

@@ -97,8 +97,8 @@ def _supersedes(document: Document, path: Path) -> bool:
         earlier = load(path)
     except AuditError:
         return False
-    fixes = {fix.id for fix in all_fixes(document)}
-    return earlier.created == document.created and all(fix.id in fixes for fix in all_fixes(earlier))
+    fixes = {fix.id for fix in document.plan.all_fixes}
+    return earlier.created == document.created and all(fix.id in fixes for fix in earlier.plan.all_fixes)
 
 
 def _new_path(document: Document) -> Path:
@@ -136,12 +136,8 @@ def of_source(source: Source, among: list[Saved] | None = None) -> list[Saved]:
     return [audit for audit in audits if homes_of(audit.document.source) == homes]
 
 
-def all_fixes(document: Document) -> list[Fix]:
-    return [*document.plan.fixes, *document.plan.alternatives, *document.plan.rejected]
-
-
 def find_fix(document: Document, fix_id: str) -> Fix | None:
-    return next((fix for fix in all_fixes(document) if same_fix(fix.id, fix_id)), None)
+    return next((fix for fix in document.plan.all_fixes if same_fix(fix.id, fix_id)), None)
 
 
 def created(document: Document) -> float:

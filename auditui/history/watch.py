@@ -99,7 +99,7 @@ def _made_by_auditui(audits: list[Saved], applied: list[Applied]) -> list[Watche
 def _made_by_hand(audit: Saved, following: Document, applied: list[Applied]) -> dict[str, Watched]:
     """Between one audit and the next."""
     both = _as_of(audit.document, following, applied)
-    fixes = [fix for fix in store.all_fixes(audit.document) if fix.agent in both.agents]
+    fixes = [fix for fix in audit.document.plan.all_fixes if fix.agent in both.agents]
     if not any(making(both, fix).evidence >= Evidence.UNSURE for fix in fixes):
         return {}
     results = {result.id: result for result in verdicts(both)}

@@ -30,7 +30,7 @@ def test_the_keys_become_typed_values():
     document = store.load(FILE)
     job = document.setup["openclaw"].jobs["digest"]
     assert (job.state, job.gated, job.runs_per_week) == ("on", False, 168)
-    changes = [watch for fix in store.all_fixes(document) for watch in fix.target.changes]
+    changes = [watch for fix in document.plan.all_fixes for watch in fix.target.changes]
     assert Watch(Subject.JOB, "digest", JobField.TOOLS) in changes
     assert [(row.weekly_runs, row.job.silent) for row in document.scenarios] == [(pytest.approx(168), 168)] * 2
 
