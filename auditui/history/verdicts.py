@@ -15,6 +15,7 @@ from auditui.model.fixes import Fix
 from auditui.model.job import JobSource
 from auditui.model.period import Period
 from auditui.model.targets import JobField, Subject
+from auditui.model.usage import Kind
 
 _WORKED = 0.7
 _PARTLY = 0.2
@@ -152,6 +153,9 @@ class _Trial:
             return None
         if self._plan_stops(job):
             return Verdict.NOT_APPLIED, Reason.UNCHANGED
+        if why is Reason.JOB_UNSEEN and job.old.kind is Kind.HEARTBEAT and not self.making.by_auditui:
+            # An audit sees a heartbeat's settings only if it has beaten, so nothing shows a change.
+            return Verdict.NOT_APPLIED, Reason.CANNOT_TELL
         is_the_systems = job.job.old is not None and job.job.old.source is not JobSource.AGENT
         became_a_plain_line = self.making.by_auditui and _changes(self.fix, JobField.STATE) and is_the_systems
         if why is Reason.JOB_UNSEEN or became_a_plain_line:
@@ -159,7 +163,7 @@ class _Trial:
         return Verdict.BROKE_THE_JOB, why
 
     def _plan_stops(self, job: Sample) -> bool:
-        fixes = store.all_fixes(self._audits.before)
+        fixes = self._audits.before.plan.all_fixes
         return any(_stops_a_job(fix) and job.old.id in fix.target.scenarios for fix in fixes)
 
     def _job_trouble(self) -> tuple[Verdict, Reason] | None:
@@ -184,16 +188,7 @@ class _Trial:
         if isinstance(measurement, Reason):
             return Verdict.TOO_FEW_RUNS, measurement
         self.measurement = measurement
-        predicted = max(self.fix.target.share, _LEAST_FALL)
-        if measurement.fall < -_MEASURE_NOISE:
-            return Verdict.WORSE, Reason.ROSE
-        if measurement.fall < _PARTLY * predicted:
-            return Verdict.NO_EFFECT, Reason.SAME
-        if measurement.cost_change > _COST_NOISE:
-            # A job does the same work every time. A person's tasks may just have been larger.
-            is_all_jobs = all(reading.sample.old.job for reading in measurement.readings)
-            return Verdict.WORSE if is_all_jobs else Verdict.NO_EFFECT, Reason.COST_ROSE
-        return Verdict.WORKED if measurement.fall >= _WORKED * predicted else Verdict.PARTLY, Reason.FELL
+        return _measured_verdict(measurement, max(self.fix.target.share, _LEAST_FALL))
 
     def _saw_the_same_runs(self) -> bool:
         """Runs from before the fix would hide its effect."""
@@ -225,6 +220,21 @@ class _Trial:
             result.runs = self.measurement.runs
             result.is_per_task = self.measurement.is_per_task
             result.cost_change = round(self.measurement.cost_change, 4)
+
+
+def _measured_verdict(measurement: Measurement, predicted_fall: float) -> tuple[Verdict, Reason]:
+    if measurement.fall < -_MEASURE_NOISE:
+        return Verdict.WORSE, Reason.ROSE
+    if measurement.fall < _PARTLY * predicted_fall:
+        return Verdict.NO_EFFECT, Reason.SAME
+    if measurement.cost_change > _COST_NOISE:
+        # A job does the same work every time. A person's tasks may just have been larger.
+        if all(reading.sample.old.job for reading in measurement.readings):
+            return Verdict.WORSE, Reason.COST_ROSE
+        return Verdict.NO_EFFECT, Reason.COST_ROSE
+    if measurement.fall < _WORKED * predicted_fall:
+        return Verdict.PARTLY, Reason.FELL
+    return Verdict.WORKED, Reason.FELL
 
 
 def _delivery_verdict(job: Sample) -> tuple[Verdict, Reason]:

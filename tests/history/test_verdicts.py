@@ -268,3 +268,15 @@ def test_a_habit_is_not_credited_with_a_lighter_week(tmp_path):
     assert outcome(*compare(before, after).fixes) == ("not-applied", "habit-not-found")
     after.applied = [Applied(habit.id, store.created(before) + 1)]
     assert compare(before, after).fixes[0].verdict == "worked"
+
+
+def test_a_heartbeat_that_has_not_beaten_since_does_not_make_its_fix_look_made(tmp_path):
+    openclaw.write_files(tmp_path / "a", job_runs("heartbeat", silence, 48, 30), [])
+    openclaw.write_files(tmp_path / "b", [chat("later", f"anthropic/{SONNET}", task(at(8)))], [])
+    before = audit(tmp_path / "a")
+    (beat,) = before.scenarios
+    lighter = fix(Measure.RUN_SIZE, 0.5, Watch(Subject.JOB, beat.job.id, JobField.LIGHT), scenarios=[beat.id])
+    after = audit(tmp_path / "b", *NEXT_WEEK)
+    assert outcome(*compare(planned(before, lighter), after).fixes) == ("not-applied", "cannot-tell")
+    after.applied = [Applied(lighter.id, store.created(before) + 1)]
+    assert outcome(*compare(before, after).fixes) == ("too-few-runs", "job-unseen")
