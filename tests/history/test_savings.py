@@ -1,0 +1,208 @@
+"""What a fix is credited with, on weeks whose numbers can be worked out by hand.
+
+A job runs 42 times a week. A run is two requests: 20,700 tokens for $0.125, and its tool definitions twice, once
+uncached and once from the cache, which is $11 a million of them.
+"""
+
+import pytest
+
+from auditui.demo.script import iso
+from auditui.history import store
+from auditui.history.compare import compare
+from auditui.model.amounts import Amount
+from auditui.model.fixes import Plan
+from auditui.model.period import Period
+from auditui.model.snapshot import Applied, Item
+from auditui.model.targets import JobField, Measure, Subject, Watch
+from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, job, schema
+from tests.history.homes import JOB, fix, planned
+
+RUNS = 42
+REPORT = "openclaw:cron:report"
+SERVER = Watch(Subject.SERVER, "tickets")
+SETTING = Watch(Subject.SETTING, "ceiling")
+FILE = Watch(Subject.FILE, "~/shop/AGENTS.md")
+
+
+def runs(name, day, tools, result=400, count=RUNS, failed=False, **chat):
+    made = []
+    for number in range(count):
+        run = Chat(at(day, 4 * number), pieces=(schema("canvas", tools),), **chat)
+        run.ask("Look.", kind=job().kind, origin=name, failed=failed)
+        made.append(run.call("sh queue.sh", result).reply(""))
+    return made
+
+
+def week(day=0, tools=10_000, report_tools=0, **options):
+    """The job `digest`, and `report` if that has tools."""
+    chats = runs("digest", day, tools, **options)
+    jobs = [job("digest", 240)]
+    if report_tools:
+        chats += runs("report", day, report_tools)
+        jobs.append(job("report", 240, "Write the report."))
+    return audit_of(install(chats, *jobs, agent="openclaw"), period=Period(at(day, 0), at(day + 7, 0))).document
+
+
+def made(fixes, before=None, **later):
+    """The results of fixes that auditui made between two weeks."""
+    earlier = planned(week(**before or {}), *fixes)
+    earlier.created = iso(at(6, 23))
+    after = week(7, **later)
+    after.applied = [Applied(each.id, store.created(earlier)) for each in fixes]
+    return compare(earlier, after).fixes
+
+
+def fewer_tools(share=0.5, **fields):
+    return fix(Measure.TOOL_SCHEMAS, share, SERVER, **fields)
+
+
+def saved(result):
+    return result.saved.tokens, result.saved.cost
+
+
+def roughly(*numbers):
+    """A week is scaled from the hours that the logs span."""
+    return pytest.approx(numbers, rel=0.005)
+
+
+def outcome(result):
+    return result.verdict, result.why
+
+
+@pytest.mark.parametrize(
+    ("tools", "verdict"),
+    [
+        (11_100, "worse"),
+        (10_900, "no-effect"),
+        (9100, "no-effect"),
+        (8900, "partly"),
+        (6600, "partly"),
+        (6400, "worked"),
+    ],
+)
+def test_a_fifth_of_the_promised_fall_is_partly_and_seven_tenths_worked(tools, verdict):
+    (result,) = made([fewer_tools()], tools=tools)
+    assert (result.verdict, result.measured) == (verdict, about(1 - tools / 10_000))
+    assert (result.saved.tokens > 0) == (verdict in ("partly", "worked"))
+
+
+def test_a_result_holds_the_measure_before_and_after_and_the_change_in_cost():
+    (result,) = made([fewer_tools()], tools=4000)
+    assert (result.before, result.after, result.runs, result.is_per_task) == (10_000, 4000, RUNS, False)
+    assert result.cost_change == about(-0.066 / 0.235)
+
+
+def test_tokens_from_the_fixed_prompt_are_saved_at_their_own_price():
+    promise = Amount(1_000_000, 5.5, weight=5.5)
+    (result,) = made([fewer_tools(weekly_saving=promise)], tools=4000)
+    assert saved(result) == roughly(RUNS * 12_000, RUNS * 0.066)
+
+
+def test_a_fall_is_divided_as_the_predictions_are():
+    large, small = made([fewer_tools(0.45, name="large"), fewer_tools(0.15, name="small")], tools=4000)
+    assert (large.saved.tokens, small.saved.tokens) == roughly(RUNS * 9000, RUNS * 3000)
+    assert (large.saved.cost, small.saved.cost) == roughly(RUNS * 0.0495, RUNS * 0.0165)
+
+
+def test_no_more_is_saved_than_the_bill_fell():
+    """The definitions lost 12,000 tokens a run, and the result gained 4,000, for $0.04."""
+    (result,) = made([fewer_tools()], tools=4000, result=4400)
+    assert saved(result) == roughly(RUNS * 8000, RUNS * 0.026)
+
+
+def test_a_fix_gets_none_of_a_fall_that_its_measure_does_not_show():
+    promise = Amount(1_000_000, 5.5, weight=5.5)
+    (result,) = made([fewer_tools(weekly_saving=promise)], {"result": 20_400}, tools=4000)
+    assert saved(result) == roughly(RUNS * 12_000, RUNS * 0.066)
+
+
+def test_a_cheaper_model_saves_money_and_no_tokens():
+    cheaper = fix(Measure.LIST_PRICE, 0.5, SETTING)
+    (result,) = made([cheaper], {"model": FLAGSHIP}, model="openai/gpt-5.6-terra", tools=4000)
+    assert (result.verdict, result.measured) == ("worked", 0.5)
+    assert saved(result) == roughly(0, RUNS * 0.235 / 2)
+
+
+@pytest.mark.parametrize("measure", [Measure.TOOL_SCHEMAS, Measure.RUN_SIZE])
+def test_each_job_is_credited_by_itself_and_one_that_grew_saves_nothing(measure):
+    both = fix(measure, 0.1, SERVER, scenarios=[JOB, REPORT])
+    (result,) = made([both], {"report_tools": 2000}, tools=4000, report_tools=3000)
+    assert saved(result) == roughly(RUNS * 12_000, RUNS * 0.066)
+
+
+def test_a_setting_is_blamed_for_the_job_that_it_broke_and_not_for_one_that_failed_before():
+    (broke,) = made([fewer_tools()], tools=4000, failed=True)
+    assert (*outcome(broke), broke.job) == ("broke-the-job", "job-fails", "digest")
+    (innocent,) = made([fewer_tools()], {"failed": True}, tools=4000, failed=True)
+    assert outcome(innocent) == ("worked", "fell")
+
+
+def by_hand(watch, old, new, *, tools=4000, plan=None, is_comparable=True):
+    """The results when the set-up had `old` for this change, and then `new`. None is for what was not loaded."""
+    before = week()
+    before.plan = plan or Plan(fixes=[fix(Measure.TOOL_SCHEMAS, 0.5, watch, per_request=1000)])
+    before.setup["openclaw"].is_comparable = is_comparable
+    after = week(7, tools)
+    for document, item in ((before, old), (after, new)):
+        document.setup["openclaw"].items[watch.subject] = {watch.name: item} if item else {}
+    return compare(before, after).fixes
+
+
+@pytest.mark.parametrize(
+    ("watch", "old", "new", "with_a_fall", "without"),
+    [
+        (SETTING, Item(digest="a"), Item(digest="a"), "unchanged", "unchanged"),
+        (SETTING, Item(digest="a"), Item(digest="b"), "fell", "same"),
+        (SETTING, None, Item(digest="b"), "fell", "cannot-tell"),
+        (SERVER, Item(projects="a"), Item(projects="a"), "unchanged", "unchanged"),
+        (SERVER, Item(projects="a"), Item(projects="b"), "fell", "cannot-tell"),
+        (SERVER, Item(), Item(projects="b"), "unchanged", "unchanged"),
+        (SERVER, Item(), None, "fell", "cannot-tell"),
+        (FILE, Item(9000), Item(8350), "unchanged", "unchanged"),
+        (FILE, Item(9000), Item(8150), "fell", "same"),
+    ],
+)
+def test_a_change_that_the_set_up_only_hints_at_is_believed_with_a_fall(watch, old, new, with_a_fall, without):
+    assert [result.why for result in by_hand(watch, old, new)] == [with_a_fall]
+    assert [result.why for result in by_hand(watch, old, new, tools=10_000)] == [without]
+
+
+@pytest.mark.parametrize(("edited", "why"), [(at(3), "unchanged"), (at(7, 0), "cannot-tell"), (0, "cannot-tell")])
+def test_a_digest_from_an_older_version_proves_no_change(edited, why):
+    (result,) = by_hand(SETTING, Item(digest="a"), Item(digest="b", edited=edited), tools=10_000, is_comparable=False)
+    assert outcome(result) == ("not-applied", why)
+
+
+@pytest.mark.parametrize(
+    ("in_the_plan", "tools", "judged"),
+    [
+        ([], 4000, ["beside"]),
+        ([], 10_000, []),
+        ([fewer_tools(name="planned")], 4000, ["planned"]),
+        ([fix(Measure.OUTPUT, 0.5, SETTING, name="planned")], 4000, ["planned", "beside"]),
+    ],
+)
+def test_a_fix_beside_the_plan_that_only_looks_made_needs_a_fall_of_its_own(in_the_plan, tools, judged):
+    plan = Plan(fixes=in_the_plan, alternatives=[fewer_tools(name="beside")])
+    assert [result.check for result in by_hand(SERVER, Item(), None, tools=tools, plan=plan)] == judged
+
+
+def test_a_fix_beside_the_plan_is_judged_when_the_plan_changes_something_else():
+    beside = fix(Measure.TOOL_SCHEMAS, 0.5, SETTING, name="beside")
+    plan = Plan(fixes=[fix(Measure.RUN_COUNT, 1, Watch(Subject.JOB, "digest", JobField.GATE))], alternatives=[beside])
+    results = by_hand(SETTING, Item(digest="a"), Item(digest="b"), plan=plan)
+    assert [result.verdict for result in results] == ["not-applied", "worked"]
+
+
+def test_a_habit_is_told_whether_the_audit_finds_it_again():
+    habits = [fix(Measure.RUN_SIZE, 0.3, name=check) for check in ("cron-without-precheck", "stale-session")]
+    results = compare(planned(week(), *habits), week(7)).fixes
+    assert [result.why for result in results] == ["habit-found-again", "habit-not-found"]
+
+
+@pytest.mark.parametrize(("day", "why"), [(5, "same-runs"), (6, "fell")])
+def test_periods_may_share_a_day_and_no_more(day, why):
+    before = planned(week(), fewer_tools())
+    after = week(day, 4000)
+    after.applied = [Applied(fewer_tools().id, store.created(before))]
+    assert compare(before, after).fixes[0].why == why
