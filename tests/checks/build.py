@@ -11,11 +11,13 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import pytest
 
 from auditui.agents.discovery import Source
 from auditui.audit import Audit
 from auditui.model.answers import Answers
+from auditui.model.document import Document
 from auditui.model.job import Job
 from auditui.model.period import Period
 from auditui.model.schedule import Schedule
@@ -208,13 +210,21 @@ def audit_of(*installs, answers=None, period=WEEK, texts=(), **settings):
 
 
 def assert_is_whole(document):
-    """What holds for any audit: no check broke, and each fix can be understood."""
+    """What holds for any audit: no check broke, it can be saved and read again, and each fix can be understood."""
     assert [row.id for row in document.checks if row.outcome == "error"] == []
-    assert all(finding.title for finding in document.findings)
+    saved_audit = msgspec.json.encode(document)
+    assert msgspec.json.decode(saved_audit, type=Document).totals == document.totals
+    assert b"None" not in saved_audit
+    scenarios = {row.id for row in document.scenarios}
+    for finding in document.findings:
+        assert finding.title and finding.agent in document.setup
+        assert not finding.scenario or finding.scenario in scenarios
     for fix in document.plan.all_fixes:
         assert all([fix.title, fix.risk, fix.steps, fix.validate, fix.undo]), fix.id
         assert fix.question or fix.safety != "ask", fix.id
         assert fix.assumption or not fix.range, fix.id
+        assert [finding.check for finding in document.findings if fix.id in finding.fixes] == [fix.check]
+        assert set(fix.target.scenarios) <= scenarios
 
 
 def report(chats, *jobs, answers=None, limits_of=None, texts=(), **fields):

@@ -10,6 +10,7 @@ from auditui.model.period import Period
 from auditui.model.setup import Server
 from auditui.model.usage import Action, Kind, LimitReading, Part, Starter
 from auditui.report.phrases import plan_sentence
+from auditui.wording import say
 from tests.checks.build import (
     MODEL,
     WEEK,
@@ -218,3 +219,39 @@ def test_a_job_that_is_in_order_is_told_its_own_reason():
     kinds = [{}, {"gated": True}, {"minutes": 1440}, {"enabled": False}]
     reasons = {driver_of(job_report(job(**fields), newsy, 7), Cause.JOB).reason for fields in kinds}
     assert len(reasons) == len(kinds)
+
+
+@pytest.mark.parametrize(("unused", "ending"), [(3600, Ending.PRICE_OF_THE_WORK), (6000, Ending.FIX)])
+def test_a_fix_ends_a_driver_from_a_tenth_of_it(unused, ending):
+    servers = SERVERS | {"maps": Server("maps", "~/.claude.json")}
+    pieces = (schema("open", unused, "tickets"), schema("route", 40_000, "maps"))
+    chats = [Chat(at(day), 150_000, pieces).ask().call("", name="route", server="maps").reply() for day in range(7)]
+    assert driver_of(report(chats, servers=servers), Cause.SERVERS).ending is ending
+
+
+def test_a_tool_that_fills_the_prompts_is_named_as_the_thing_to_look_at():
+    chats = [Chat(at(day), 3000).ask().call("", 3000, action=Action.OTHER, name="browse") for day in range(7)]
+    driver = driver_of(report([chat.reply() for chat in chats]), Cause.TOOL)
+    assert (driver.ending, driver.subject, "browse" in driver.reason) == (Ending.CAUSE_UNKNOWN, "browse", True)
+
+
+def test_a_cost_of_an_agent_that_has_stopped_is_over():
+    scripts = install([Chat(at(day)).ask(kind=Kind.SCRIPTED).reply() for day in range(7)])
+    goes_on = install([task(day) for day in range(28)], agent="codex")
+    document = audit_of(scripts, goes_on, period=Period(at(0, 0), at(28, 0))).document
+    assert driver_of(document, Cause.SCRIPTS).reason == say("driver.has-stopped")
+
+
+@pytest.mark.parametrize(
+    ("days", "ending"),
+    [
+        ([2.5] * 20, Ending.PRICE_OF_THE_WORK),
+        ([3.5] * 20, Ending.CAUSE_UNKNOWN),
+        ([0] * 10 + [1.1] * 10, Ending.CAUSE_UNKNOWN),
+        ([0] + [2] * 18 + [5], Ending.PRICE_OF_THE_WORK),
+    ],
+    ids=["calm for three days", "too recent", "longer than a day", "a few strays"],
+)
+def test_a_burst_is_short_and_long_past(days, ending):
+    scripts = [Chat(at(day), fixed=50_000).ask(kind=Kind.SCRIPTED).reply() for day in days]
+    assert driver_of(report([*scripts, *healthy_week()]), Cause.SCRIPTS).ending is ending

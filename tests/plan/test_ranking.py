@@ -264,3 +264,24 @@ def test_a_revised_audit_equals_a_fresh_one_and_its_plan_adds_up(mixed_home, dat
     assert plan.weekly_saving.cost + plan.weekly_after.cost == about(document.weekly.cost)
     assert planned.isdisjoint(answers.rejected)
     assert all(planned.isdisjoint(fix.excludes) for fix in plan.fixes)
+
+
+def test_each_choice_has_its_label_and_its_own_range():
+    fix = the_fix(report(week_of_tasks(model="gpt-5.5")), "smaller-model")
+    assert (fix.range.weekly_low.cost, fix.range.weekly_high.cost) == about((0.35 * 0.875, 0.5 * 0.875))
+    assert [choice.range.weekly_low.cost for choice in fix.choices] == about([0.35 * 0.875, 0.87 * 0.875])
+    assert all(choice.value in choice.label for choice in fix.choices)
+
+
+def test_a_value_that_could_lose_is_no_choice():
+    """A cap of 8,000 characters would have the two files read in further steps. The larger caps leave them whole."""
+    chat = Chat(fixed=90_000).ask().call("make test", 20_000).call("cat a.py", 3900).call("cat b.py", 3900).reply()
+    fix = the_fix(report([chat], traits=Traits(caps={Action.SHELL: "shell"})), "large-tool-results")
+    assert (fix.value, [choice.value for choice in fix.choices]) == (16_000, [16_000, 32_000])
+
+
+def test_a_fix_that_is_small_so_far_is_planned_when_it_is_large_in_the_coming_week():
+    gone = job("gone", prompt="Count the stock.", enabled=False)
+    chats = [*week_of_tasks(pieces=(schema("open", 5000, "tickets"),)), *runs_of(gone, newsy, 24, fixed=200_000)]
+    fix = the_fix(report(chats, gone, agent="claude-code", servers=SERVERS), "unused-tools")
+    assert fix.standing is Standing.PLANNED
