@@ -26,7 +26,11 @@ SERVERS = {"tickets": Server("tickets", "~/.claude.json", key="tickets")}
 CAPS = Traits(caps={Action.SHELL: "shell"})
 
 
-def report(chats, *jobs, **more):
+def report(chats, *jobs, beside=None, **more):
+    """`beside` is a job with no runs, on the scene's own agent."""
+    if beside:
+        jobs = (*jobs, beside)
+        more.setdefault("agent", "claude-code")
     return build.report(chats, *jobs, limits_of={"floors": {"fix_dollars_a_week": 0}}, **more)
 
 
@@ -125,8 +129,8 @@ def polling(times=4, failed=False, **more):
     return report([chat.reply()], **more)
 
 
-def failing_loop():
-    return polling(failed=True, agent="hermes")
+def failing_loop(**more):
+    return polling(failed=True, agent="hermes", **more)
 
 
 def status_from_logs():

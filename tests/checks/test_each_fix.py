@@ -8,7 +8,7 @@ from auditui.model.amounts import Amount
 from auditui.model.setup import Layer
 from auditui.model.steps import SetKey
 from tests.checks import scenes
-from tests.checks.build import at, offered, the_fix
+from tests.checks.build import at, job, offered, the_fix
 
 RESULTS = "large-tool-results"
 SELF_DRIVEN = "self-driven-turns"
@@ -300,3 +300,39 @@ def test_a_step_names_what_is_to_be_changed(scene, words):
 def test_it_is_offered_from_its_limit_on(scene, just_enough, too_little):
     assert len(offered(scene(**just_enough), CHECK_OF[scene])) == 1
     assert offered(scene(**too_little), CHECK_OF[scene]) == []
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        scenes.idle_server,
+        scenes.partly_used_server,
+        scenes.idle_skills,
+        scenes.large_output,
+        scenes.failing_loop,
+        scenes.stop_hook,
+        scenes.nested_subagents,
+        scenes.large_model_for_subagents,
+        scenes.hard_thinking,
+    ],
+)
+def test_a_setting_that_can_change_what_a_job_does_names_the_job(scene):
+    assert "`monthly`" in fix_in(scene, beside=job("monthly")).question
+
+
+@pytest.mark.parametrize("scene", [scenes.idle_server, scenes.idle_skills])
+def test_nothing_is_planned_away_while_a_job_has_not_shown_what_it_needs(scene):
+    fix = fix_in(scene, beside=job("monthly"))
+    assert (fix.standing, fix.facts[-1].values) == ("question", {"jobs": ["monthly"]})
+
+
+@for_scenes(
+    "tokens",
+    (scenes.polling, [7134, 14_196, 23_500]),
+    (scenes.stale_history, [0.3 * 99_800, 0.6 * 99_800, 99_800]),
+    (scenes.large_output, [0.85 * 200_000 - 0.5 * 10_100, 0.87 * 200_000 - 0.3 * 10_100, 0.9 * 200_000]),
+    (scenes.inherited_history, [0.3 * 60_000, 0.6 * 60_000, 60_000]),
+)
+def test_the_tokens_at_both_ends_of_its_range(scene, tokens):
+    fix = fix_in(scene)
+    assert [fix.range.low.tokens, fix.saving.tokens, fix.range.high.tokens] == pytest.approx(tokens, rel=0.01)

@@ -7,11 +7,13 @@ import tomlkit
 
 from auditui.model.errors import Refused
 from auditui.model.job import Job
-from auditui.model.setup import Hook, Server
+from auditui.model.setup import ContextFile, Hook, Server
 from auditui.model.steps import Manual
 from auditui.model.usage import Action
 from auditui.wording import say
-from tests.apply.support import make
+from tests.apply.support import make, passages, repository
+from tests.checks.build import install, task
+from tests.jobs.support import job_in
 from tests.levers.support import PROJECT, edits, levers_in
 
 HERE = [PROJECT]
@@ -295,3 +297,170 @@ def test_claude_hides_no_skill_twice_and_none_from_a_full_listing(tmp_path):
     levers.install.settings["skill listing"] = "full"
     with pytest.raises(Refused):
         levers.hide_skills(["pdf"])
+
+
+@pytest.mark.parametrize(
+    ("agent", "lever", "settings"),
+    [
+        ("claude-code", lambda own, projects: own.lower_effort("any", "low", projects), {"effortLevel": "high"}),
+        ("claude-code", lambda own, projects: own.limit_context(1, [], 0, projects), {"autoCompactWindow": 9}),
+        (
+            "gemini-cli",
+            lambda own, projects: own.lower_effort("gemini-3-pro", "low", projects),
+            {"modelConfigs": {"customOverrides": []}},
+        ),
+    ],
+)
+def test_each_project_gets_the_change_where_its_own_value_stands(tmp_path, agent, lever, settings):
+    levers = levers_in(tmp_path, agent, {PROJECT_FILES[agent]: settings})
+    files = [file for file, _, _ in edits(lever(levers, [PROJECT, "~/blog"]))]
+    assert files == [PROJECT_FILES[agent], levers.install.config_file]
+
+
+def test_a_project_that_has_the_value_already_needs_no_step(tmp_path):
+    files = {PROJECT_FILES["codex"]: 'model_reasoning_effort = "low"'}
+    assert effort(levers_in(tmp_path, "codex", files)).done
+
+
+def test_a_projects_file_that_is_about_other_keys_is_left_alone(tmp_path):
+    files = {PROJECT_FILES["codex"]: 'model = "large"', "~/etc/codex/managed_config.toml": 'model = "large"'}
+    assert edits(effort(levers_in(tmp_path, "codex", files))) == [
+        ("~/.codex/config.toml", "model_reasoning_effort", "low")
+    ]
+
+
+def test_a_list_is_added_to_beside_an_administrators(tmp_path):
+    files = {"~/etc/claude-code/managed-settings.json": {"permissions": {"deny": ["Bash"]}}}
+    levers = levers_in(tmp_path, "claude-code", files, servers={"db": Server("db", "")})
+    assert values(levers.drop_servers({"db": []})) == {"permissions.deny+": ["mcp__db"]}
+
+
+def test_codex_switches_off_every_server_that_is_named(tmp_path):
+    config = '[mcp_servers.a]\ncommand = "x"\n[mcp_servers.b]\ncommand = "x"\n'
+    recipe = levers_in(tmp_path, "codex", {"~/.codex/config.toml": config}).drop_servers({"a": HERE, "b": HERE})
+    assert list(values(recipe)) == ["mcp_servers.a.enabled", "mcp_servers.b.enabled"]
+
+
+def test_opencode_lowers_the_effort_beside_the_model_that_a_project_pinned(tmp_path):
+    file = PROJECT_FILES["opencode"]
+    levers = levers_in(tmp_path, "opencode", {file: {"agent": {"build": {"model": "a/b", "variant": "max"}}}})
+    assert edits(effort(levers)) == [(file, "agent.build.variant", "low")]
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "lever", "key"),
+    [
+        (
+            "opencode",
+            {},
+            lambda own, model: own.limit_context(1, [model], 0, HERE),
+            "provider.a.models.b/c.limit.input",
+        ),
+        (
+            "openclaw",
+            {OPENCLAW: {"models": {"providers": {"a": {"models": [{"id": "b/c"}]}}}}},
+            lambda own, model: own.limit_context(1, [model], 0, HERE),
+            "models.providers.a.models.[b/c].contextTokens",
+        ),
+        (
+            "hermes",
+            {HERMES: "agent: {reasoning_overrides: {b/c: high}}"},
+            lambda own, model: own.lower_effort(model, "low", HERE),
+            "agent.reasoning_overrides.b/c",
+        ),
+    ],
+)
+def test_a_routers_model_keeps_the_slash_in_its_name(tmp_path, agent, files, lever, key):
+    assert key in values(lever(levers_in(tmp_path, agent, files), "a/b/c"))
+
+
+def test_an_allow_list_of_one_listed_agent_holds_also_with_a_routers_name(tmp_path):
+    agents = {"list": [{"id": "main", "modelPolicy": {"allow": ["a/*"]}}]}
+    levers = levers_in(tmp_path, "openclaw", {OPENCLAW: {"agents": agents}})
+    assert (levers.allows_model("a/b/c"), levers.allows_model("b/c")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("agent", "files"), [("gemini-cli", {}), ("codex", {"~/.codex/config.toml": 'model_provider = "openai"'})]
+)
+def test_on_the_makers_own_route_a_sibling_keeps_its_name(tmp_path, agent, files):
+    levers = levers_in(tmp_path, agent, files)
+    assert (levers.route_name("gpt-5.5", "gpt-5-mini"), levers.allows_model("gpt-5-mini")) == ("gpt-5-mini", True)
+    assert levers.route_name("openrouter/openai/gpt-5.5", "gpt-5-mini") == "openrouter/openai/gpt-5-mini"
+
+
+@pytest.mark.parametrize(
+    ("model", "agents", "is_asked"),
+    [
+        ("openai/gpt-5.5", {}, True),
+        ("openai/gpt-5.5", {"defaults": {"models": {"anthropic/claude-sonnet-4-6": {}}}}, False),
+        ("anthropic/claude-opus-4-6", {}, False),
+    ],
+)
+def test_a_longer_cache_that_also_reaches_another_makers_model_is_asked_about(tmp_path, model, agents, is_asked):
+    used = install([task(model=model)]).sessions
+    levers = levers_in(tmp_path, "openclaw", {OPENCLAW: {"agents": agents}}, sessions=used)
+    assert cache(levers).question == (say("openclaw.other-caches", models=[model]) if is_asked else "")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_asked"),
+    [
+        ("@daily claude -p Look --max-turns 3", True),
+        ("@daily CLAUDE_CODE_MAX_TURNS=3 claude -p Look", True),
+        ("# @daily claude -p Look --max-turns 3", False),
+        ("@daily claude -p Look", False),
+    ],
+)
+def test_tool_search_is_asked_about_where_a_job_has_few_turns(tmp_path, line, is_asked):
+    files = {CLAUDE: {"env": {"ENABLE_TOOL_SEARCH": "false"}}}
+    levers = levers_in(tmp_path, "claude-code", files, jobs={"job": job_in(tmp_path, line)})
+    assert levers.defer_schemas(HERE).question == (say("claude-code.turn-limit") if is_asked else "")
+
+
+def test_hermes_gets_a_small_window_when_its_own_cap_keeps_the_files_whole(tmp_path):
+    levers = levers_in(tmp_path, "hermes", {HERMES: "context_file_max_chars: 90000"})
+    levers.install.files = {"~/SOUL.md": ContextFile("~/SOUL.md", "x" * 90_000)}
+    assert values(ceiling(levers))["model.context_length"] == 160_000
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "projects", "wording", "file"),
+    [
+        ("claude-code", {}, HERE, "create-instructions", "~/.claude/CLAUDE.md"),
+        ("claude-code", {f"{PROJECT}/CLAUDE.md": "Hi"}, HERE, "add-instruction", f"{PROJECT}/CLAUDE.md"),
+        ("claude-code", {f"{PROJECT}/CLAUDE.md": "Hi"}, [PROJECT, "~/b"], "create-instructions", "~/.claude/CLAUDE.md"),
+        ("opencode", {f"{PROJECT}/AGENTS.md": "Hi"}, [], "create-instructions", "~/.config/opencode/AGENTS.md"),
+    ],
+)
+def test_an_instruction_goes_in_the_narrowest_file_that_is_loaded(tmp_path, agent, files, projects, wording, file):
+    recipe = levers_in(tmp_path, agent, files).add_instruction("Be brief.", projects)
+    assert recipe.steps == [Manual(say(f"step.{wording}", file=file), "Be brief.")]
+    assert recipe.then == say("then.new-session")
+
+
+def test_openclaws_instruction_goes_in_the_workspace_and_holds_at_once(tmp_path):
+    recipe = levers_in(tmp_path, "openclaw", {}, workspaces={"main": PROJECT}).stop_echoes([])
+    step = Manual(say("step.create-instructions", file=f"{PROJECT}/AGENTS.md"), say("instruction.no-echo"))
+    assert (recipe.steps, recipe.then) == ([step], "")
+
+
+def test_a_pointer_says_what_the_moved_text_is_about(tmp_path):
+    text = "# Notes\nHello.\n\n## Ports\nThe shop is on 81.\n"
+    recipe = levers_in(tmp_path, "codex", {}).move_text(ContextFile("~/AGENTS.md", text), passages(text, "Ports"))
+    assert recipe.steps[0].pointer == say("pointer.reference", file="~/AGENTS.reference.md", topics="Ports")
+    assert recipe.then == say("then.new-session")
+
+
+def test_an_ignore_rule_is_added_only_where_git_would_see_the_file(tmp_path):
+    levers = levers_in(tmp_path, "claude-code", {f"{PROJECT}/.gitignore": "old.json\n"})
+    repository(tmp_path / "project", ".gitignore")
+    (rule,) = levers.keep_out_of_git(f"{PROJECT}/new.json")
+    assert (rule.file, rule.line, rule.hides) == (f"{PROJECT}/.git/info/exclude", "/new.json", f"{PROJECT}/new.json")
+    assert levers.keep_out_of_git(f"{PROJECT}/old.json") == []
+
+
+def test_opencodes_instruction_goes_in_the_file_that_stands_in_for_its_own(tmp_path):
+    levers = levers_in(tmp_path, "opencode", {})
+    levers.install.files = {"~/.claude/CLAUDE.md": ContextFile("~/.claude/CLAUDE.md", "Hi")}
+    assert levers.user_instructions() == "~/.claude/CLAUDE.md"

@@ -178,6 +178,8 @@ def layer(data, project=""):
         (Codex, "codex exec --sandbox read-only Look", layer({"sandbox_mode": "danger-full-access"}), True),
         (Codex, "codex exec --profile safe Look", layer({"sandbox_mode": "danger-full-access"}), True),
         (Gemini, "gemini -p Look --output-format text", {}, False),
+        (Gemini, "gemini -p Look", layer({"tools": {"core": ["ls"]}}), False),
+        (Claude, "claude -p Look", layer({"sandbox": {"enabled": False}}), False),
         (Gemini, "gemini -p Look -s", {}, True),
         (Gemini, "gemini -p Look --sandbox", {}, True),
         (Gemini, "GEMINI_SANDBOX=docker gemini -p Look", {}, True),
@@ -281,6 +283,7 @@ def test_opencode_denies_no_pattern_that_also_matches_a_server_that_stays(home):
         ("shop/.opencode/agent/build.md", "Be brief.", True),
         (".agent/agents/build.md", "Be brief.", True),
         ("shop/opencode.json", '{"default_agent": "build"}', False),
+        ("shop/opencode.json", '{"agent": {"plan": {"model": "a/b"}}}', False),
         ("opencode.json", '{"default_agent": "plan"}', False),
     ],
 )
@@ -302,3 +305,21 @@ def test_opencode_looks_for_project_rules_up_to_the_home_whose_own_folder_does_n
     put(home, "work/.opencode/notes.md", "")
     with pytest.raises(Refused, match="deny rules"):
         light(levers_of(home, OpenCode), job)
+
+
+@pytest.mark.parametrize(
+    ("kind", "call", "install", "lever", "reason"),
+    [
+        (Claude, "claude -p Look", {"on_windows": True}, reminder, "windows"),
+        (Claude, "sh new-mail.sh && claude -p Look", {}, slower, "gated"),
+        (Codex, "codex exec resume --last Look", {}, reminder, "not-plain-text"),
+        (Codex, "codex exec Look", {"servers": {"a.b": Server("a.b", "")}}, keeping(), "needs-quotes"),
+        (OpenCode, "opencode run --dir ~/gone Look", {}, light, "unknown-folder"),
+        (OpenCode, "opencode run --agent plan Look", {}, keeping(), "own-agent"),
+    ],
+)
+def test_what_cannot_be_done_exactly_is_refused_with_its_reason(home, kind, call, install, lever, reason):
+    job, levers = prepared(home, kind, call, **install)
+    with pytest.raises(Refused) as refusal:
+        lever(levers, job)
+    assert str(refusal.value) == say(f"job-refused.{reason}")

@@ -255,3 +255,18 @@ def test_a_cost_of_an_agent_that_has_stopped_is_over():
 def test_a_burst_is_short_and_long_past(days, ending):
     scripts = [Chat(at(day), fixed=50_000).ask(kind=Kind.SCRIPTED).reply() for day in days]
     assert driver_of(report([*scripts, *healthy_week()]), Cause.SCRIPTS).ending is ending
+
+
+@pytest.mark.parametrize(("quiet_runs", "ending"), [(5, Ending.PRICE_OF_THE_WORK), (7, Ending.CAUSE_UNKNOWN)])
+def test_a_job_is_in_order_while_most_of_its_runs_have_news(quiet_runs, ending):
+    def act(run, number):
+        run.call("sh queue.sh").reply("" if number < quiet_runs else f"Order {number}")
+
+    assert driver_of(job_report(job(minutes=120), act, 12), Cause.JOB).ending is ending
+
+
+def test_one_jobs_finding_is_not_the_reason_of_another():
+    idle, busy = job("idle"), job("busy", prompt="Count the stock.")
+    document = report([*runs_of(idle, quiet, 6), *runs_of(busy, newsy, 6)], idle, busy)
+    endings = {driver.subject: driver.ending for driver in document.drivers}
+    assert endings == {"idle": Ending.CAUSE_UNKNOWN, "busy": Ending.PRICE_OF_THE_WORK}

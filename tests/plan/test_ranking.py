@@ -285,3 +285,14 @@ def test_a_fix_that_is_small_so_far_is_planned_when_it_is_large_in_the_coming_we
     chats = [*week_of_tasks(pieces=(schema("open", 5000, "tickets"),)), *runs_of(gone, newsy, 24, fixed=200_000)]
     fix = the_fix(report(chats, gone, agent="claude-code", servers=SERVERS), "unused-tools")
     assert fix.standing is Standing.PLANNED
+
+
+def test_a_fix_that_has_shrunk_waits_behind_one_that_is_now_larger():
+    """The pre-check leaves three runs of the job, so its tools are then worth less than the chats' idle server."""
+    watch = job()
+    runs = runs_of(watch, pieces=(schema("canvas", 5000),))
+    runs[0].runs[0].silent = False
+    chats = [Chat(at(0, hour), pieces=(schema("open", 5000, "tickets"),)).ask().reply() for hour in range(24)]
+    plan = audit_of(install(runs, watch, agent="openclaw"), install(chats, servers=SERVERS)).document.plan
+    assert checks_of(plan.fixes) == [PRECHECK, "unused-tools", "cron-full-toolset"]
+    assert [fix.saving.cost for fix in plan.fixes] == about([21 * 0.18, 24 * 0.05, 3 * 0.055])
