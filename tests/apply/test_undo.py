@@ -9,6 +9,7 @@ from auditui.apply import files, journal, undo
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.steps import AddLine, ReplaceText, SetKey, WriteScript
+from auditui.wording import say
 from tests.apply.support import append, make, move, posix_only, read, repository, seen_by_git, snapshot, undo_whole
 from tests.support.audits import run
 
@@ -132,7 +133,7 @@ def test_an_import_comes_back_after_a_note_was_added(tmp_path):
 def test_entries_added_to_the_moved_text_stay_and_their_file_is_named(tmp_path, notes):
     make(tmp_path, move(tmp_path, "Ports"))
     append(tmp_path / "NOTES.reference.md", "The blog is on 82.\n")
-    assert "NOTES.reference.md" in run("undo", "--all").output
+    assert say("undo.later-text", file=str(tmp_path.resolve() / "NOTES.reference.md")) in run("undo", "--all").output
     assert (read(notes), read(tmp_path / "NOTES.reference.md")) == (NOTES, "The blog is on 82.\n")
 
 

@@ -14,7 +14,8 @@ from auditui.model.fixes import Plan
 from auditui.model.period import Period
 from auditui.model.snapshot import Applied, Item
 from auditui.model.targets import JobField, Measure, Subject, Watch
-from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, job, schema
+from auditui.wording import say
+from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, job, schema, task
 from tests.history.homes import JOB, fix, planned
 
 RUNS = 42
@@ -24,11 +25,11 @@ SETTING = Watch(Subject.SETTING, "ceiling")
 FILE = Watch(Subject.FILE, "~/shop/AGENTS.md")
 
 
-def runs(name, day, tools, result=400, count=RUNS, failed=False, **chat):
+def runs(name, day, tools, result=400, count=RUNS, failed=(), **chat):
     made = []
     for number in range(count):
         run = Chat(at(day, 4 * number), pieces=(schema("canvas", tools),), **chat)
-        run.ask("Look.", kind=job().kind, origin=name, failed=failed)
+        run.ask("Look.", kind=job().kind, origin=name, failed=number in failed)
         made.append(run.call("sh queue.sh", result).reply(""))
     return made
 
@@ -131,9 +132,9 @@ def test_each_job_is_credited_by_itself_and_one_that_grew_saves_nothing(measure)
 
 
 def test_a_setting_is_blamed_for_the_job_that_it_broke_and_not_for_one_that_failed_before():
-    (broke,) = made([fewer_tools()], tools=4000, failed=True)
+    (broke,) = made([fewer_tools()], tools=4000, failed=range(RUNS))
     assert (*outcome(broke), broke.job) == ("broke-the-job", "job-fails", "digest")
-    (innocent,) = made([fewer_tools()], {"failed": True}, tools=4000, failed=True)
+    (innocent,) = made([fewer_tools()], {"failed": range(RUNS)}, tools=4000, failed=range(RUNS))
     assert outcome(innocent) == ("worked", "fell")
 
 
@@ -206,3 +207,94 @@ def test_periods_may_share_a_day_and_no_more(day, why):
     after = week(day, 4000)
     after.applied = [Applied(fewer_tools().id, store.created(before))]
     assert compare(before, after).fixes[0].why == why
+
+
+def test_a_result_carries_the_fixs_promise_and_says_in_words_what_was_measured():
+    before = week()
+    before.plan = Plan(fixes=[fewer_tools(name="planned")], alternatives=[fewer_tools(0.2, name="beside")])
+    after = week(7, 4000)
+    after.applied = [Applied(each.id, store.created(before)) for each in before.plan.all_fixes]
+    results = compare(before, after).fixes
+    assert [(each.title, each.predicted, each.is_in_plan) for each in results] == [
+        ("planned", 0.5, True),
+        ("beside", 0.2, False),
+    ]
+    result = results[0]
+    assert (result.agent, result.subject, result.planned) == ("openclaw", "planned", before.created)
+    assert (result.measure, result.reason) == (say("measure.tool_schemas"), say("reason.fell", runs=RUNS))
+
+
+def test_a_record_from_before_the_audit_is_of_an_earlier_fix():
+    before = planned(week(), fix(Measure.TOOL_SCHEMAS, 0.5))
+    after = week(7, 4000)
+    after.applied = [Applied(before.plan.fixes[0].id, store.created(before) - 1)]
+    assert compare(before, after).fixes[0].verdict == "not-applied"
+
+
+def test_a_fix_of_two_files_counts_as_made_when_one_lost_its_part():
+    other = Watch(Subject.FILE, "~/shop/SOUL.md")
+    before = planned(week(), fix(Measure.TOOL_SCHEMAS, 0.5, other, FILE, per_request=1000))
+    after = week(7, 4000)
+    before.setup["openclaw"].items[Subject.FILE] = {other.name: Item(9000), FILE.name: Item(9000)}
+    after.setup["openclaw"].items[Subject.FILE] = {other.name: Item(9000), FILE.name: Item(8500)}
+    assert compare(before, after).fixes[0].verdict == "worked"
+
+
+def test_a_fix_of_the_whole_size_gets_what_a_fix_of_one_part_leaves():
+    """A run lost 12,000 tokens of definitions and 3,000 of its result."""
+    whole, part = made([fix(Measure.RUN_SIZE, 0.1, SETTING, name="whole"), fewer_tools()], {"result": 3400}, tools=4000)
+    assert (whole.saved.tokens, part.saved.tokens) == roughly(RUNS * 3000, RUNS * 12_000)
+
+
+def test_no_more_tokens_are_saved_than_the_bill_fell_when_the_job_also_runs_more_often():
+    before = planned(week(), fewer_tools())
+    after = week(7, 0)
+    before.setup["openclaw"].jobs["digest"].runs_per_week = 35
+    before.scenarios[0].weekly_runs = 35
+    (result,) = compare(before, after).fixes
+    assert result.saved.tokens == pytest.approx(RUNS * (40_700 - 20_700 * 42 / 35), rel=0.005)
+
+
+def test_a_delivery_that_was_mended_does_not_excuse_a_job_that_is_gone():
+    mend = fix(Measure.RUN_COUNT, 0, Watch(Subject.JOB, "digest", JobField.DELIVERY), name="failing-job")
+    after = week(7)
+    after.setup["openclaw"].jobs.clear()
+    assert outcome(*compare(planned(week(), mend), after).fixes) == ("broke-the-job", "job-gone")
+
+
+@pytest.mark.parametrize(("failed", "verdict"), [(range(0, 42, 2), "broke-the-job"), (range(0, 40, 2), "worked")])
+def test_a_job_fails_from_half_of_its_runs(failed, verdict):
+    (result,) = made([fewer_tools()], tools=4000, failed=failed)
+    assert result.verdict == verdict
+
+
+@pytest.mark.parametrize(("failed", "verdict"), [(range(39, 42), "broke-the-job"), (range(40, 42), "worked")])
+def test_a_job_fails_from_its_last_three_runs(failed, verdict):
+    (result,) = made([fewer_tools()], tools=4000, failed=failed)
+    assert result.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("measure", "changes", "enough"),
+    [(Measure.TOOL_SCHEMAS, [SERVER], 1), (Measure.RUN_SIZE, [SERVER], 2), (Measure.RUN_SIZE, [], 10)],
+    ids=["a fixed size", "a size that varies", "a habit"],
+)
+def test_how_many_runs_a_verdict_takes(measure, changes, enough):
+    verdicts = [
+        made([fix(measure, 0.1, *changes)], tools=4000, count=count)[0].verdict for count in (enough - 1, enough)
+    ]
+    assert verdicts == ["too-few-runs", "worked"]
+
+
+def test_a_chore_is_counted_for_each_task_that_sets_it_off():
+    def week_of(day, tasks, chores):
+        chats = [task(day + number / 2) for number in range(tasks)]
+        chats += [Chat(chat.time, parent=chat.id).ask(name="review").reply() for chat in chats[:chores]]
+        return audit_of(install(chats), period=Period(at(day, 0), at(day + 7, 0))).document
+
+    before = week_of(0, 12, 12)
+    (chore,) = (row for row in before.scenarios if row.parent)
+    stop = fix(Measure.RUN_COUNT, 1, SETTING, scenarios=[chore.id], agent="claude-code")
+    (result,) = compare(planned(before, stop), week_of(7, 8, 2)).fixes
+    assert (result.is_per_task, result.before, result.after, result.runs) == (True, 1, 0.25, 8)
+    assert (result.verdict, result.saved.cost) == ("worked", about(9 * 0.105))
