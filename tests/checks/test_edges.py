@@ -2,8 +2,9 @@
 
 import pytest
 
+from auditui.model.answers import Answers, NeverTouch
 from auditui.model.period import Period
-from auditui.model.setup import ContextFile, Deferral, Hook, Traits
+from auditui.model.setup import ContextFile, Deferral, Hook, Skill, Traits
 from auditui.model.steps import WriteScript
 from auditui.model.usage import BUILT_IN_TOOLS, Action, Kind, LimitReading, Part, Piece, Starter
 from auditui.wording import say
@@ -295,3 +296,141 @@ def test_an_experiments_range_is_for_a_week_however_long_the_period():
     (week,) = report(week_of_tests(7)).plan.experiments
     (fortnight,) = audit_of(install(week_of_tests(14)), period=Period(at(0, 0), at(14, 0))).document.plan.experiments
     assert (fortnight.low, fortnight.high) == about((week.low, week.high))
+
+
+def test_a_job_is_protected_by_the_name_in_its_agents_own_record():
+    own = job()
+    own.raw["name"] = "Night watch"
+    document = job_report(own, answers=Answers(never_touch=NeverTouch(jobs={"Night watch"})))
+    assert "never to be touched" in why_not(document, PRECHECK)
+
+
+@pytest.mark.parametrize("mark", ["failed", "silent"])
+def test_one_run_that_failed_or_kept_silent_keeps_a_jobs_model(mark):
+    own = job(prompt="Say Drink water")
+    runs = runs_of(own, reminding)
+    setattr(runs[3].runs[0], mark, True)
+    assert found(report(runs, own), NO_MODEL) == []
+
+
+def test_three_jobs_are_twins_only_where_two_do_the_same():
+    jobs = [job("a"), job("b", prompt="Count the stock."), job("c")]
+    assert the_fix(report([run for own in jobs for run in runs_of(own, newsy)], *jobs), "duplicate-job").job == "c"
+
+
+def test_a_slower_schedule_says_its_delay_and_is_planned_for_a_silent_job():
+    own = job(minutes=10)
+    fix = the_fix(job_report(own, lambda run, number: run.call("df /").reply("")), SLOWER)
+    assert (fix.standing, "30 minutes" in f"{fix.risk} {fix.question}") == ("planned", True)
+
+
+def kept_tools(own, act=newsy, pieces=(), **fields):
+    pieces = (schema("exec", 500), schema("canvas", 5000), *pieces)
+    audit = audit_of(install(runs_of(own, act, pieces=pieces), own, agent="openclaw", **fields))
+    (step,) = audit.offer(the_fix(audit.document, "cron-full-toolset").id).recipe.steps
+    return set(step.argv[-1].split(","))
+
+
+def test_a_job_keeps_the_tools_for_a_rare_day_that_its_list_has():
+    assert kept_tools(job(tools=["exec", "message", "canvas"])) == {"exec", "message"}
+
+
+def test_a_job_keeps_a_server_that_it_called():
+    def act(run, number):
+        run.call("", action=Action.MCP, name="db__find", server="db").reply(f"Order {number}")
+
+    assert "db__*" in kept_tools(job(), act, (schema("db__find", 1000, "db"),))
+
+
+def test_a_job_keeps_no_tool_for_a_skill_that_it_does_not_name():
+    skills = {"draw": Skill("draw", "~/skills/draw/SKILL.md", "Use the canvas.")}
+    assert "canvas" not in kept_tools(job(), skills=skills)
+
+
+def test_a_job_with_a_skill_of_its_own_keeps_the_tool_that_loads_it():
+    own = job(skills=["alarm"])
+    runs = runs_of(own, newsy, pieces=(schema("Skill", 1000), schema("Browser", 4000)))
+    (finding,) = found(report(runs, own, agent="claude-code"), "cron-full-toolset")
+    assert finding.at_stake.tokens == 48 * 4000
+
+
+@pytest.mark.parametrize(("tokens", "safety"), [(1000, "ask"), (1001, "habit")])
+def test_a_cap_is_withheld_once_a_jobs_result_takes_half_of_it(tokens, safety):
+    own = job()
+    runs = runs_of(own, lambda run, number: run.call("sh queue.sh", tokens).reply("News."), 2)
+    document = report([scenes.result_of(), *runs], own, agent="claude-code", traits=scenes.CAPS)
+    assert the_fix(document, RESULTS).safety == safety
+
+
+def test_small_results_add_up_by_their_tool_whatever_it_was_asked():
+    chat = Chat().ask()
+    for number in range(20):
+        chat.call(f"page {number}", 1000, action=Action.OTHER, name="browse")
+    assert the_fix(report([chat.reply()]), RESULTS).subject == "browse"
+
+
+def test_a_status_file_takes_the_place_of_the_raw_logs_and_of_the_step_between():
+    """The middle request goes, with 12,100 tokens, and the last carries 500 tokens in place of 3,800."""
+    assert the_fix(scenes.status_from_logs(), "status-recomputed").range.high.tokens == 12_100 + 3300
+
+
+@pytest.mark.parametrize(("turns", "has_a_range"), [([1, 1, 1, 1, 2, 3], False), ([1, 1, 1, 2, 3, 4], True)])
+def test_a_hooks_text_is_needed_once_only_where_half_of_it_is_repeated(turns, has_a_range):
+    chat = Chat()
+    for text in turns:
+        chat.ask().add(Part.CONVERSATION, 10, "Reminder", "")
+        chat.add(Part.CONVERSATION, 1000, "UserPromptSubmit", "", result=text).reply()
+    document = report([chat], hooks=[Hook("UserPromptSubmit", "make lint", scenes.SETTINGS)])
+    assert bool(the_fix(document, "injected-text").range) == has_a_range
+
+
+def test_history_that_a_compaction_dropped_is_no_longer_stale():
+    chat = Chat().ask("Migrate the invoices database").read("invoices/schema.sql", 49_800).reply()
+    chat.ask("Redesign homepage banner colours", after=720).read("website/banner.css").reply()
+    chat.ask().compact().read("book.txt", 9000).call("ls").reply()
+    assert the_fix(report([chat]), "stale-session").range.high.tokens == pytest.approx(99_800, abs=2)
+
+
+def test_a_task_about_what_the_last_answer_said_is_a_follow_up():
+    chat = Chat().ask("Migrate the invoices database").read("schema.sql", 49_800).reply("Homepage banner colours next?")
+    chat.ask("Redesign homepage banner colours", after=720).reply()
+    assert found(report([chat]), "stale-session") == []
+
+
+def test_a_subagent_with_nothing_to_leave_out_gets_no_fix():
+    main = task()
+    document = report([main, task(parent=main.id, fixed=30_000)], agent="codex")
+    assert why_not(document, "costly-subagents") == say("note.subagents-are-lean")
+
+
+def test_an_idle_server_is_switched_off_only_in_the_projects_that_were_sent_it(home):
+    for project in ("shop", "blog"):
+        (home / project).mkdir()
+    document = report([*week_of_tasks(pieces=scenes.TICKETS), task(project="~/blog")], servers=scenes.SERVERS)
+    assert list(the_fix(document, "unused-tools").files) == ["~/shop/.claude/settings.local.json"]
+
+
+def test_openclaws_ceiling_in_bytes_leaves_out_the_fixed_prompt():
+    chat = Chat().ask().read("book.txt", 589_900).reply()
+    for _ in range(100):
+        chat.ask().reply()
+    fix = the_fix(report([chat], agent="openclaw"), "long-context")
+    assert fix.steps[0].value == f"{(fix.value - 10_000) * 5.5 / 1024:.0f}kb"
+
+
+def test_a_block_that_a_job_names_stays():
+    document = scenes.archive(beside=job(prompt="Update the archive."))
+    assert found(document, "oversized-context") == []
+
+
+def test_a_copy_stays_when_its_original_is_in_memory_which_the_agent_rewrites():
+    memory = ContextFile("~/.claude/MEMORY.md", f"# Me\n{SITES}", memory=True)
+    rules = ContextFile(scenes.RULES, f"# Shop\n{SITES}", memory=True)
+    assert offered(scenes.with_files(memory, rules), "duplicate-context") == []
+
+
+def test_two_files_with_rare_text_get_a_fix_each():
+    tales = "".join(f"The baker {number} was born in the hills and is fond of the sea.\n" for number in range(60))
+    texts = {scenes.RULES: scenes.FACTS, "~/.claude/CLAUDE.md": tales}
+    files = [ContextFile(path, f"# Top\nHello.\n## Archive\n{text}") for path, text in texts.items()]
+    assert len({fix.id for fix in offered(scenes.with_files(*files), "oversized-context")}) == 2

@@ -321,6 +321,7 @@ def test_a_precheck_leaves_hermess_model_in_place_and_knows_the_jobs_zone(home):
     script = recipe.steps[0]
     name = script.file.removeprefix("~/.hermes/scripts/")
     assert command(recipe, "hermes cron edit j1") == (f"--script {name}", "--script ''", "script")
+    assert name.startswith("mail-")
     assert (script.memory, "'Asia/Tokyo'" in script.text) == (script.file.replace(".py", ".memory"), True)
     assert recipe.question == say("job-question.quiet-reply")
 

@@ -464,3 +464,19 @@ def test_opencodes_instruction_goes_in_the_file_that_stands_in_for_its_own(tmp_p
     levers = levers_in(tmp_path, "opencode", {})
     levers.install.files = {"~/.claude/CLAUDE.md": ContextFile("~/.claude/CLAUDE.md", "Hi")}
     assert levers.user_instructions() == "~/.claude/CLAUDE.md"
+
+
+def test_a_new_private_file_is_refused_in_a_linked_worktree(tmp_path):
+    levers = levers_in(tmp_path, "claude-code", {"~/main/a.txt": "a"})
+    repository(tmp_path / "main", "a.txt")
+    (tmp_path / "project/.git").write_text(f"gitdir: {tmp_path / 'main/.git'}\n")
+    with pytest.raises(Refused) as refusal:
+        levers.keep_out_of_git(f"{PROJECT}/new.json")
+    assert str(refusal.value) == say("refused.worktree", file=f"{PROJECT}/new.json")
+
+
+def test_openclaw_gives_each_model_its_ceiling_and_only_once(tmp_path):
+    models = [{"id": "a", "contextTokens": 9}, {"id": "b"}, {"id": "c", "contextTokens": 140_000}]
+    levers = levers_in(tmp_path, "openclaw", {OPENCLAW: {"models": {"providers": {"maker": {"models": models}}}}})
+    steps = levers.limit_context(120_000, ["maker/a", "maker/b", "maker/c"], 0, HERE).steps
+    assert [(step.key[-2], step.old) for step in steps] == [({"id": "a"}, 9), ({"id": "b"}, None)]
