@@ -25,12 +25,13 @@ SETTING = Watch(Subject.SETTING, "ceiling")
 FILE = Watch(Subject.FILE, "~/shop/AGENTS.md")
 
 
-def runs(name, day, tools, result=400, count=RUNS, failed=(), **chat):
+def runs(name, day, tools, result=400, count=RUNS, failed=(), news=(), lost=(), **chat):
+    """`failed`, `news` and `lost` hold the numbers of the runs that fail, speak, and are not delivered."""
     made = []
     for number in range(count):
         run = Chat(at(day, 4 * number), pieces=(schema("canvas", tools),), **chat)
-        run.ask("Look.", kind=job().kind, origin=name, failed=number in failed)
-        made.append(run.call("sh queue.sh", result).reply(""))
+        run.ask("Look.", kind=job().kind, origin=name, failed=number in failed, undelivered=number in lost)
+        made.append(run.call("sh queue.sh", result).reply("News." if number in news else ""))
     return made
 
 
@@ -298,3 +299,42 @@ def test_a_chore_is_counted_for_each_task_that_sets_it_off():
     (result,) = compare(planned(before, stop), week_of(7, 8, 2)).fixes
     assert (result.is_per_task, result.before, result.after, result.runs) == (True, 1, 0.25, 8)
     assert (result.verdict, result.saved.cost) == ("worked", about(9 * 0.105))
+
+
+def with_messages(sent, before=range(RUNS)):
+    own = fix(Measure.TOOL_SCHEMAS, 0.5, Watch(Subject.JOB, "digest", JobField.TOOLS), SERVER)
+    (result,) = made([own], {"news": before}, tools=4000, news=sent)
+    return result
+
+
+@pytest.mark.parametrize(
+    ("before", "sent", "is_broken"),
+    [
+        (range(4), (), True),
+        (range(2), (), False),
+        (range(RUNS), range(22), True),
+        (range(RUNS), range(26), False),
+        (range(0, RUNS, 3), range(22), False),
+    ],
+    ids=["four expected", "two expected", "silent for three days", "for less", "it seldom had news"],
+)
+def test_a_job_has_fallen_silent_only_where_its_earlier_rate_gives_messages(before, sent, is_broken):
+    assert (with_messages(sent, before).why == "no-messages") == is_broken
+
+
+@pytest.mark.parametrize(("sent", "is_worse"), [(range(2, RUNS, 2), True), (range(20, RUNS), False)])
+def test_under_half_of_the_expected_messages_is_worse(sent, is_worse):
+    messages = with_messages(sent).messages
+    assert (messages.before, messages.after, messages.is_worse) == (RUNS, len(sent), is_worse)
+    assert messages.expected == pytest.approx(RUNS, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_broken"),
+    [((), range(21), True), ((), range(20), False), (range(21), range(21), False)],
+    ids=["half are lost", "fewer", "as before"],
+)
+def test_delivery_is_broken_once_half_of_the_answers_are_newly_lost(before, after, is_broken):
+    everything = range(RUNS)
+    (result,) = made([fewer_tools()], {"news": everything, "lost": before}, tools=4000, news=everything, lost=after)
+    assert (result.why == "delivery-fails") == is_broken

@@ -1,13 +1,14 @@
 """What a fix says of itself, and the rules that withhold it."""
 
 import pytest
+from msgspec.structs import replace
 
 from auditui.model.answers import Answers, NeverTouch
 from auditui.model.errors import AuditError
 from auditui.model.fixes import Plan
 from auditui.model.job import Job
 from auditui.model.period import Period
-from auditui.model.setup import Layer, Server, Traits
+from auditui.model.setup import ContextFile, Layer, Server, Skill, Traits
 from auditui.model.steps import Manual, ReplaceText, RunCommand, WriteScript
 from auditui.model.targets import Measure
 from auditui.model.usage import Action, Starter
@@ -284,3 +285,41 @@ def test_the_plan_holds_its_steps_as_an_export_may_show_them():
     fix = the_fix(job_report(reminder, lambda run, number: run.reply("Drink some water")), "cron-needs-no-model")
     script, command = fix.steps
     assert (script.text, command.undo) == ("", [])
+
+
+@pytest.mark.parametrize(("own_chats", "is_offered"), [(10, True), (8, False)])
+def test_a_setting_is_withheld_when_over_a_tenth_of_its_saving_is_out_of_its_reach(own_chats, is_offered):
+    made = install([task(number / 2, pieces=IDLE) for number in range(own_chats + 1)], servers=SERVERS)
+    made.sessions[0] = replace(made.sessions[0], client="local-agent")
+    assert bool(offered(audit_of(made).document, "unused-tools")) == is_offered
+
+
+def test_a_cure_that_is_refused_for_another_reason_is_not_called_set_already():
+    driver = report(week_of_tasks(tier="priority"), agent="hermes").drivers[0]
+    assert (driver.cause, driver.ending) == ("tier", "cause-unknown")
+
+
+def test_a_setting_that_reaches_no_job_is_not_held_back_by_a_protected_one():
+    digest = job("digest")
+    answers = Answers(never_touch=NeverTouch(jobs={"digest"}))
+    document = report([paused_chat(), *runs_of(digest, newsy, 2)], digest, agent="claude-code", answers=answers)
+    assert the_fix(document, "cache-loss").standing == "planned"
+
+
+def test_a_finding_that_is_too_small_does_not_hide_the_checks_next_one():
+    skills = {name: Skill(name, f"~/.claude/skills/{name}/SKILL.md", "step " * 4000) for name in ("small", "large")}
+    sizes = {"small": 2500, "large": 50_000}
+    chats = [Chat().ask().read("SKILL.md", size, skill=name).reply() for name, size in sizes.items()]
+    document = report(chats, skills=skills, limits_of={"floors": {"finding_share": 0.1}})
+    assert the_fix(document, "fat-skill").subject == "large"
+
+
+def test_without_logs_fixes_are_in_the_order_of_what_they_take_from_a_request():
+    def file(folder, thing, lines):
+        text = "".join(f"The {thing} {number} is in the {folder}.\n" for number in range(lines))
+        return ContextFile(f"~/{folder}/CLAUDE.md", f"# Top\nHello.\n## Archive\n{text}")
+
+    files = [file("cellar", "barrel", 50), file("garden", "tree", 200), file("tower", "bell", 100)]
+    plan = report([], files={each.path: each for each in files}).plan
+    assert [fix.group.split("/")[1] for fix in plan.open_choices] == ["garden", "tower", "cellar"]
+    assert [(fix.saving.cost, fix.weekly_saving.cost) for fix in plan.open_choices] == [(None, None)] * 3
