@@ -110,7 +110,7 @@ def read_all() -> tuple[list[Record], list[str]]:
     problems = []
     for path in folder().glob("*.json"):
         try:
-            found.append(load_record(path, Record, FORMAT, "an undo record"))
+            found.append(load_record(path, Record, FORMAT, say("own-file.undo-record")))
         except AuditError as error:
             problems.append(str(error))
     return sorted(found, key=lambda record: record.time), problems

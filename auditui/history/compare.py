@@ -71,9 +71,9 @@ def compare(
     old = spend.span(audits, before, audits.old_prices)
     new = spend.span(audits, after, audits.new_prices)
     scenarios = spend.scenario_changes(audits)
-    own = verdicts(audits)
-    measured = [fix for fix in own if fix.saved]
-    fixes = _with_carried(own, carried)
+    judged = verdicts(audits)
+    measured = [fix for fix in judged if fix.saved]
+    fixes = _with_carried(judged, carried)
     is_priced = old.weekly.cost is not None and new.weekly.cost is not None
     return Comparison(
         format=FORMAT,
@@ -101,9 +101,9 @@ def _counted(fixes: list[FixResult]) -> dict[Verdict, int]:
     return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
-def _with_carried(own: list[FixResult], carried: Sequence[FixResult]) -> list[FixResult]:
+def _with_carried(judged: list[FixResult], carried: Sequence[FixResult]) -> list[FixResult]:
     """Each fix once. A result that shows it made replaces one that does not."""
-    fixes = list(own)
+    fixes = list(judged)
     for result in carried:
         if result.verdict is Verdict.NOT_APPLIED:
             continue

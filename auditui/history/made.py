@@ -41,8 +41,8 @@ def making(audits: Audits, fix: Fix) -> Making:
         return Making(Evidence.MADE, applied_at, by_auditui=True)
     # Two fixes can edit one file. The one that auditui made explains the change.
     explained = _changed_by_auditui(audits, fix.agent)
-    own = [found for watch, found in seen.items() if watch not in explained]
-    return max(own, key=lambda found: (found.evidence, found.time), default=Making(Evidence.SAME))
+    unexplained = [found for watch, found in seen.items() if watch not in explained]
+    return max(unexplained, key=lambda found: (found.evidence, found.time), default=Making(Evidence.SAME))
 
 
 def _applied_at(audits: Audits, fix: Fix) -> float:

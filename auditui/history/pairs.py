@@ -38,8 +38,8 @@ class Pricer:
 
     def factor(self, row: ScenarioRow) -> float:
         """What turns the scenario's own weights into shared ones."""
-        own = _value(row.models, self._own_rates)
-        return _value(row.models, self._shared_rates) / own if own else 1
+        at_own_rates = _value(row.models, self._own_rates)
+        return _value(row.models, self._shared_rates) / at_own_rates if at_own_rates else 1
 
     def amount(self, row: ScenarioRow, amount: Amount) -> Amount:
         """Some of the scenario's spend."""

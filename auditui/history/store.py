@@ -67,7 +67,7 @@ def write(path: Path, content: bytes) -> Path:
 
 
 def load(path: Path) -> Document:
-    document = load_record(path, Document, FORMAT, "a saved audit")
+    document = load_record(path, Document, FORMAT, say("own-file.audit"))
     try:
         return upgrade(document)
     except (KeyError, ValueError, ZeroDivisionError):
@@ -190,7 +190,7 @@ def _progress_file(source: Source) -> Path:
 
 def load_progress(source: Source) -> Progress:
     path = _progress_file(source)
-    return load_record(path, Progress, ANSWERS_FORMAT, "a file of answers") if path.exists() else Progress()
+    return load_record(path, Progress, ANSWERS_FORMAT, say("own-file.answers")) if path.exists() else Progress()
 
 
 def save_progress(source: Source, progress: Progress) -> None:

@@ -143,9 +143,9 @@ class _Finder:
         else:
             yield from self._follow(rest, route)
 
-    def _after_env(self, own: Sequence[Word], rest: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _after_env(self, env_words: Sequence[Word], rest: Sequence[Word], route: Route) -> Iterator[Call]:
         setting = replace(route.setting, variables=dict(route.setting.variables))
-        for flag, value in pairwise(own):
+        for flag, value in pairwise(env_words):
             if flag.value in ("-C", "--chdir"):
                 setting.folders += (value.value,)
         while rest and _ASSIGNMENT.fullmatch(rest[0].value):

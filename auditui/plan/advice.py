@@ -124,8 +124,8 @@ class Advice:
         checks = self.checks()
         rules = []
         for number in range(1, self._checklist.rule_count + 1):
-            own = [row for row in checks if number in self._checklist.checks[row.id].rules]
-            outcome = min((row.outcome for row in own), key=_WORST_FIRST.index)
-            deciding = [row.id for row in own if row.outcome is outcome]
+            rule_checks = [row for row in checks if number in self._checklist.checks[row.id].rules]
+            outcome = min((row.outcome for row in rule_checks), key=_WORST_FIRST.index)
+            deciding = [row.id for row in rule_checks if row.outcome is outcome]
             rules.append(RuleRow(number, say(f"rules.{number}"), outcome, deciding))
         return rules

@@ -73,7 +73,11 @@ def _facts(scope: Scope, portion: Portion) -> list[Fact]:
     rows = ledger.rows(*portion.scenarios[:1])
     if len(rows):
         row = int(rows[ledger.value[rows].argmax()])
-        facts.append(fact("driver.mostly-in", place_of_row(ledger, row), name=portion.scenarios[0].name))
+        name = portion.scenarios[0].name
+        if name == portion.subject:
+            facts.append(fact("driver.dearest-request", place_of_row(ledger, row), time=ledger.time[row]))
+        else:
+            facts.append(fact("driver.mostly-in", place_of_row(ledger, row), name=name))
     return facts
 
 

@@ -105,7 +105,7 @@ class FixWriter:
         if self._proposal.effects.worst is not None:
             sentences.append(self._sentence_if_any("assumption"))
         scenarios = self._proposal.scenarios
-        if scenarios and is_projected(self._scope.ledger, scenarios[0]):
+        if self._runs_seen and scenarios and is_projected(self._scope.ledger, scenarios[0]):
             sentences.append(say("note.projected", runs=self._runs_seen))
         return sentences
 

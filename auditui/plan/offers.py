@@ -74,8 +74,8 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
         elif _is_listed(scope, result.at_stake):
             assessment.findings.append(result)
     assessment.proposed = set(variants)
-    for fix_id, own in variants.items():
-        proposal = _chosen(own, scope.answers.values.get(fix_id), base)
+    for fix_id, proposals in variants.items():
+        proposal = _chosen(proposals, scope.answers.values.get(fix_id), base)
         saving = base.with_fix(proposal.effects.expected)
         has_no_floor = proposal.is_answered or proposal.is_repair
         if not has_no_floor and not _is_listed(scope, saving.period, proposal.finding.at_stake):
@@ -91,7 +91,7 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
             continue
         finding.fixes = [fix_id]
         fix = FixWriter(scope, proposal, recipe, saving).fix(fix_id, entry, base)
-        assessment.offers.append(Offer(fix, recipe, proposal, own, scope))
+        assessment.offers.append(Offer(fix, recipe, proposal, proposals, scope))
     return assessment
 
 

@@ -743,6 +743,7 @@ driver:
   burst: "Nearly all of it came in a burst, which ended {time:when}."
   already-set: Your settings already turn it off. If it goes on, it is being chosen inside a session.
   mostly-in: "The largest part is in {name:code}"
+  dearest-request: "Its most expensive request was made {time:when}"
 
 driver-job:
   title: Smaller scheduled jobs
@@ -1149,6 +1150,9 @@ own-file:
   unreadable: "Cannot read {path:ours}: {problem:ours}."
   damaged: "{path:ours} is damaged or is not {what:ours} ({problem:ours}). It was left as it is."
   preferences: the wizard's preferences
+  audit: a saved audit
+  answers: a file of answers
+  undo-record: an undo record
 
 # Reports. In a row of column headings, `>` marks a column of numbers.
 

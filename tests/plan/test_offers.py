@@ -8,6 +8,7 @@ from auditui.model.errors import AuditError
 from auditui.model.fixes import Plan
 from auditui.model.job import Job
 from auditui.model.period import Period
+from auditui.model.sessions import Sessions
 from auditui.model.setup import ContextFile, Layer, Server, Skill, Traits
 from auditui.model.steps import Manual, ReplaceText, RunCommand, WriteScript
 from auditui.model.targets import Measure
@@ -290,7 +291,8 @@ def test_the_plan_holds_its_steps_as_an_export_may_show_them():
 @pytest.mark.parametrize(("own_chats", "is_offered"), [(10, True), (8, False)])
 def test_a_setting_is_withheld_when_over_a_tenth_of_its_saving_is_out_of_its_reach(own_chats, is_offered):
     made = install([task(number / 2, pieces=IDLE) for number in range(own_chats + 1)], servers=SERVERS)
-    made.sessions[0] = replace(made.sessions[0], client="local-agent")
+    first, *others = made.sessions
+    made.sessions = Sessions([replace(first, client="local-agent"), *others])
     assert bool(offered(audit_of(made).document, "unused-tools")) == is_offered
 
 

@@ -112,7 +112,9 @@ class ClaudeLevers(Levers):
             for file in self._files_that_deny(name, projects):
                 rules.setdefault(file, []).append(f"mcp__{name}")
         # A deny rule reaches servers of every scope, plugins and connectors alike, and leaves their settings whole.
-        return self.recipe([SetKey(file, ["permissions", "deny"], own, extend=True) for file, own in rules.items()])
+        return self.recipe(
+            [SetKey(file, ["permissions", "deny"], denied, extend=True) for file, denied in rules.items()]
+        )
 
     def _files_that_deny(self, name: str, projects: Projects) -> list[str]:
         """A rule in the user's settings would also hit every project that was not worked on in the period."""

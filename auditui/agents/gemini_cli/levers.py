@@ -56,7 +56,9 @@ class GeminiLevers(Levers):
             for file in dict.fromkeys(server.files.get(each) or server.files.get("") for each in projects or [""]):
                 if file:
                     names.setdefault(file, []).append(server.key)
-        return self.recipe([SetKey(file, ["mcp", "excluded"], own, extend=True) for file, own in names.items()])
+        return self.recipe(
+            [SetKey(file, ["mcp", "excluded"], excluded, extend=True) for file, excluded in names.items()]
+        )
 
     def filter_server(self, server: Server, tools: list[str]) -> Recipe:
         names = [tool.removeprefix(f"mcp_{server.name}_") for tool in tools]
