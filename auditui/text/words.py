@@ -12,7 +12,8 @@ from auditui.model.period import DAY, HOUR
 from auditui.text.mask import one_line
 
 _LISTED = 6
-_CODE_CHARS = 100
+_CODE_CHARS = 260
+"""Enough for a whole path, which its reader may have to open."""
 _TOKEN_UNITS = ((1e9, "B"), (1e6, "M"), (1e3, "k"))
 _TIME_UNITS = ((DAY, "day"), (HOUR, "hour"), (60, "minute"))
 _WHOLE_FROM = 100

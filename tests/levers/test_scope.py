@@ -150,6 +150,13 @@ def test_a_ceiling_with_a_side_effect_asks_about_it(tmp_path, agent, question):
         ("opencode", {}, lambda own: own.limit_nesting([], HERE), "nesting"),
         ("hermes", {}, cache, "cache lifetime"),
         ("openclaw", {}, cache, "cache lifetime"),
+        (
+            "openclaw",
+            {OPENCLAW: {"agents": {"defaults": {"models": {"anthropic/claude-sonnet-4-6": {}}}}}},
+            cache,
+            "cache lifetime",
+        ),
+        ("claude-code", {CLAUDE: {"env": {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "900000"}}}, ceiling, "ceiling"),
         ("openclaw", {OPENCLAW: OWN_MODEL}, ceiling, "ceiling"),
         ("openclaw-files", {}, ceiling, "ceiling"),
     ],

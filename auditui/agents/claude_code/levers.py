@@ -6,6 +6,7 @@ from typing import Any
 from auditui.agents.claude_code.chain import DESKTOP_CLIENT
 from auditui.agents.context import version_of
 from auditui.agents.levers import Key, Levers, Projects
+from auditui.agents.nested import dig
 from auditui.model.errors import Refused
 from auditui.model.setup import Hook, Layer
 from auditui.model.steps import Manual, Recipe, SetKey, Step
@@ -77,6 +78,12 @@ class ClaudeLevers(Levers):
 
     def watched_settings(self) -> dict[str, Key]:
         return {"ceiling": ("autoCompactWindow",), "stop hook": ("env", _STOP_HOOK_VARIABLE)}
+
+    def watched_values(self) -> dict[str, str]:
+        values = super().watched_values()
+        by_variable = {str(dig(layer.data, "env", _WINDOW_VARIABLE) or "") for layer in self.install.layers}
+        values["ceiling"] += " ".join(sorted(by_variable - {""}))
+        return values
 
     def loads_any_markdown_in(self, folder: str) -> bool:
         return "/.claude/rules/" in f"{folder}/" or f"{folder}/".startswith(f"{self.install.root}/rules/")

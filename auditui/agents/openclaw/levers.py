@@ -137,7 +137,19 @@ class OpenClawLevers(Levers):
         providers = table(self.install.config, "models", "providers")
         windows = [dig(model, "contextTokens") for entry in providers.values() for model in array(entry, "models")]
         ceilings = [windows, self.in_force((*_DEFAULTS, "contextTokens")), self.in_force((*_DEFAULTS, "compaction"))]
-        return {"ceiling": repr(ceilings), "cache lifetime": repr(self.in_force((*_DEFAULTS, "params")))}
+        return {"ceiling": repr(ceilings), "cache lifetime": repr(self._cache_lifetimes())}
+
+    def _defaults_and_agents(self) -> list[Any]:
+        config = self.install.config
+        listed = array(config, "agents", "list")
+        return [table(config, *_DEFAULTS), *listed, *table(config, "agents", "entries").values()]
+
+    def _cache_lifetimes(self) -> list[Any]:
+        """It can be set for all, for an agent, or for a model of either."""
+        owners = self._defaults_and_agents()
+        models = [model for owner in owners for model in table(owner, "models").values()]
+        lifetimes = [dig(place, *_CACHE_KEY) for place in [*owners, *models]]
+        return [lifetime for lifetime in lifetimes if lifetime]
 
     def user_instructions(self) -> str:
         workspace = next(iter(self.install.workspaces.values()), f"{self.install.root}/workspace")
@@ -146,9 +158,7 @@ class OpenClawLevers(Levers):
     def allows_model(self, model: str) -> bool:
         """Every run on a model outside a list fails. Which agent's list holds is not known here, so all must allow."""
         config = self.install.config
-        owners = [table(config, *_DEFAULTS), *array(config, "agents", "list")]
-        owners += table(config, "agents", "entries").values()
-        lists = [strings(owner, "modelPolicy", "allow") for owner in owners]
+        lists = [strings(owner, "modelPolicy", "allow") for owner in self._defaults_and_agents()]
         if not any(lists):
             lists = [list(table(config, *_DEFAULTS, "models"))]
         wildcard = f"{model.partition('/')[0]}/*"
