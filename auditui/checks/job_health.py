@@ -99,7 +99,7 @@ def empty_heartbeat(scope: Scope, entry: Entry) -> Results:
         finding = job_finding(scope, entry, job, say("empty-heartbeat.title", name=job.name), facts)
         lever = partial(scope.job_levers.stop_empty_heartbeat, job.job)
         effects = Effects([SkipRequests(scope.rows_of_runs(only_read))])
-        proposal = job_proposal(job, finding, "fix-heartbeat", lever, effects, Measure.RUN_COUNT, JobField.STATE)
+        proposal = job_proposal(job, finding, "fix-heartbeat", lever, effects, Measure.RUN_COUNT, JobField.CHECKLIST)
         proposal.route = Route.REPLACES_THE_JOB
         yield proposal
 

@@ -41,6 +41,7 @@ class JobField(StrEnum):
     MODEL = "model"
     EFFORT = "effort"
     DELIVERY = "delivery"
+    CHECKLIST = "checklist"
 
 
 class Watch(Struct, frozen=True, omit_defaults=True):

@@ -85,6 +85,8 @@ def _job(job: Job, last_request: float) -> JobSnapshot:
         JobField.EFFORT: job.effort,
         JobField.DELIVERY: (job.delivery, job.destination),
     }
+    if job.checklist is not None:
+        values[JobField.CHECKLIST] = job.checklist
     is_stamp_of_a_run = 0 <= job.changed - last_request <= _RUN_END_SECONDS
     return JobSnapshot(
         name=one_line(job.name or job.id, _JOB_NAME_CHARS),

@@ -118,7 +118,7 @@ def fix_in(scene, **more):
     (scenes.failing, "habit", "planned", "run-count", "job digest state", "job"),
     (scenes.undelivered, "habit", "planned", "run-count", "job digest delivery", "job"),
     (scenes.twins, "ask", "planned", "run-count", "job digest state", "job"),
-    (scenes.empty_heartbeat, "ask", "planned", "run-count", "job digest state", "job"),
+    (scenes.empty_heartbeat, "ask", "planned", "run-count", "job digest checklist", "job"),
     (scenes.archive, "ask", "question", "context_files", "file ~/shop/CLAUDE.md", "context-files"),
     (scenes.journal, "ask", "planned", "context_files", "file ~/shop/CLAUDE.md", "context-files"),
     (scenes.imported, "ask", "question", "context_files", "file ~/shop/depots.md", "context-files"),

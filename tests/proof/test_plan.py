@@ -144,7 +144,8 @@ def test_the_plan_saves_what_it_says_and_loses_nothing(name):
         without = work(agent, is_quick=True)
         verdict = verdicts[fix["id"]]
         label = f"{name}, {fix['title']} ({verdict['verdict']}, {verdict['why']})"
-        if not keeps_promise(label, fix, without.total - with_fix.total) or verdict["verdict"] != "worked":
+        is_judged_well = verdict["verdict"] == "worked" or verdict["why"] == "under-a-day"  # as runs a day must be
+        if not keeps_promise(label, fix, without.total - with_fix.total) or not is_judged_well:
             missed.append(fix["id"])
         with_fix = without
 

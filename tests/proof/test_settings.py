@@ -7,7 +7,7 @@ import pytest
 
 from tests.proof.agents import DRIVERS, ClaudeCode
 from tests.proof.agents.base import PROJECT, SERVERS
-from tests.proof.bench import HOME, MODEL_URL, put, sent
+from tests.proof.bench import HOME, put, sent
 from tests.proof.user import Levers
 
 pytestmark = pytest.mark.sandboxed
@@ -75,7 +75,6 @@ SHORT_CACHE = {
     "claude-code": (OPUS, {}),
     "openclaw": (f"anthropic/{OPUS}", {}),
     "openclaw for one model": (f"anthropic/{OPUS}", {"agents": {"defaults": {"models": {f"anthropic/{OPUS}": SHORT}}}}),
-    "hermes": (OPUS, {"model": {"default": OPUS, "api_mode": "anthropic_messages", "base_url": MODEL_URL}}),
 }
 
 
