@@ -67,8 +67,8 @@ def _latest_edit_before_each_run(ledger: Ledger, edits: EditTimes) -> Floats:
     opened = np.zeros(len(ledger.runs))
     opened[ledger.run] = ledger.session_start(ledger.session)
     tasks = [scenario.parent or scenario for scenario in ledger.scenarios]
-    is_job = np.array([task.is_job for task in tasks], np.bool_)[ledger.run_scenario]
-    started = np.where(is_job, ledger.run_time, opened)
+    follows_edits = [task.is_job or task.install.traits.chats_follow_edits for task in tasks]
+    started = np.where(np.array(follows_edits, np.bool_)[ledger.run_scenario], ledger.run_time, opened)
 
     shared = np.array([0.0, *sorted(edits.shared)])
     latest_shared = shared[np.searchsorted(shared, started, side="right") - 1]

@@ -62,7 +62,7 @@ class JobFacts(Struct):
 class Tally(Struct, array_like=True):
     """The runs of a scenario that started between two changes to the set-up.
 
-    A chat keeps the set-up that it opened with, so its runs count from the start of their session.
+    On most agents a chat keeps the set-up that it opened with, so its runs count from the start of their session.
     """
 
     start: float

@@ -120,6 +120,8 @@ class Traits(Struct):
     job_tools_drop_skills: bool = False
     job_tools_drop_system: int = 0
     """Tokens of built-in guidance that go with the tools."""
+    chats_follow_edits: bool = False
+    """An open chat takes up a change to the set-up with its next turn."""
 
 
 class Install(Struct):

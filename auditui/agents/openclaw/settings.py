@@ -79,6 +79,7 @@ def describe(reading: Reading, workspaces: list[Workspace]) -> None:
         deferral=_TOOL_SEARCH if sends_all_schemas else None,
         job_always_gets=_SEARCH_TOOLS,
         job_tools_drop_skills=True,
+        chats_follow_edits=True,
         job_tools_drop_system=_TOOL_GUIDANCE_TOKENS if is_current else _EARLIER_TOOL_GUIDANCE_TOKENS,
     )
     install.settings = {
