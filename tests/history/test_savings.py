@@ -15,34 +15,14 @@ from auditui.model.period import Period
 from auditui.model.snapshot import Applied, Item
 from auditui.model.targets import JobField, Measure, Subject, Watch
 from auditui.wording import say
-from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, job, schema, task
+from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, task
 from tests.history.homes import JOB, fix, planned
+from tests.history.weeks import RUNS, week
 
-RUNS = 42
 REPORT = "openclaw:cron:report"
 SERVER = Watch(Subject.SERVER, "tickets")
 SETTING = Watch(Subject.SETTING, "ceiling")
 FILE = Watch(Subject.FILE, "~/shop/AGENTS.md")
-
-
-def runs(name, day, tools, result=400, count=RUNS, failed=(), news=(), lost=(), **chat):
-    """`failed`, `news` and `lost` hold the numbers of the runs that fail, speak, and are not delivered."""
-    made = []
-    for number in range(count):
-        run = Chat(at(day, 4 * number), pieces=(schema("canvas", tools),), **chat)
-        run.ask("Look.", kind=job().kind, origin=name, failed=number in failed, undelivered=number in lost)
-        made.append(run.call("sh queue.sh", result).reply("News." if number in news else ""))
-    return made
-
-
-def week(day=0, tools=10_000, report_tools=0, **options):
-    """The job `digest`, and `report` if that has tools."""
-    chats = runs("digest", day, tools, **options)
-    jobs = [job("digest", 240)]
-    if report_tools:
-        chats += runs("report", day, report_tools)
-        jobs.append(job("report", 240, "Write the report."))
-    return audit_of(install(chats, *jobs, agent="openclaw"), period=Period(at(day, 0), at(day + 7, 0))).document
 
 
 def made(fixes, before=None, **later):
