@@ -270,3 +270,14 @@ def test_one_jobs_finding_is_not_the_reason_of_another():
     document = report([*runs_of(idle, quiet, 6), *runs_of(busy, newsy, 6)], idle, busy)
     endings = {driver.subject: driver.ending for driver in document.drivers}
     assert endings == {"idle": Ending.CAUSE_UNKNOWN, "busy": Ending.PRICE_OF_THE_WORK}
+
+
+@pytest.mark.parametrize(("tasks", "share", "is_cured"), [(20, 0.311, True), (22, 0.288, False)])
+def test_the_built_in_prompt_ends_as_a_fix_only_from_three_tenths_of_it(tasks, share, is_cured):
+    loop = Chat().ask()
+    for _ in range(42):
+        loop.call("deploy status", result="pending")
+    document = report([loop.reply(), *(task(1 + number / 20) for number in range(tasks))])
+    driver = driver_of(document, Cause.BUILT_IN)
+    assert round(the_fix(document, "repeated-calls").saving.cost / driver.spend.cost, 3) == share
+    assert (driver.ending is Ending.FIX) == is_cured

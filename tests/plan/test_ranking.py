@@ -296,3 +296,16 @@ def test_a_fix_that_has_shrunk_waits_behind_one_that_is_now_larger():
     plan = audit_of(install(runs, watch, agent="openclaw"), install(chats, servers=SERVERS)).document.plan
     assert checks_of(plan.fixes) == [PRECHECK, "unused-tools", "cron-full-toolset"]
     assert [fix.saving.cost for fix in plan.fixes] == about([21 * 0.18, 24 * 0.05, 3 * 0.055])
+
+
+def test_a_fix_that_could_lose_on_top_of_a_better_one_is_planned_only_when_it_is_chosen():
+    """A longer cache is safe while it holds the idle server's definitions. Without them it can lose."""
+    paused = Chat(pieces=(schema("open", 20_000, "tickets"),), pays_to_write=True)
+    for _ in range(6):
+        paused.ask(after=30).reply()
+    others = [Chat(at(1 + number / 2), 4200, pays_to_write=True).ask().reply() for number in range(10)]
+    audit = audit_of(install([paused, *others], servers=SERVERS))
+    server, cache = the_fix(audit.document, "unused-tools"), the_fix(audit.document, "cache-loss")
+    assert (server.standing, cache.standing) == (Standing.PLANNED, Standing.OTHER_ROUTE)
+    assert checks_of(audit.revised(Answers(rejected={server.id})).document.plan.fixes) == ["cache-loss"]
+    assert checks_of(audit.revised(Answers(chosen={cache.id})).document.plan.fixes) == ["unused-tools", "cache-loss"]
