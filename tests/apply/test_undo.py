@@ -319,3 +319,78 @@ def test_text_that_only_a_record_of_format_1_holds_outlives_the_record(tmp_path,
     (copy,) = home.rglob("*NOTES.md")
     assert (read(copy), copy.name in kept) == (NOTES, True)
     assert read(notes).endswith("A note.\n")
+
+
+def test_an_ignore_rule_that_stays_is_named(tmp_path, notes):
+    repository(tmp_path, "NOTES.md")
+    record = make(tmp_path, HIDE, move(tmp_path, "Ports"))
+    append(tmp_path / "NOTES.reference.md", "The door code is 1234.\n")
+    assert say("undo.ignore-rule", file=str(tmp_path.resolve() / ".git/info/exclude")) in undo.undo(record).notes
+
+
+def test_a_folder_that_the_fix_made_stays_with_the_users_file_in_it(tmp_path):
+    record = make(tmp_path, WriteScript("~/scripts/check.sh", "echo one\n"))
+    own = put(tmp_path, "scripts/mine.sh", "echo mine\n")
+    undo_whole(record)
+    assert list(own.parent.iterdir()) == [own]
+
+
+def test_a_folder_that_two_fixes_use_goes_with_the_last(tmp_path):
+    records = [make(tmp_path, WriteScript(f"~/scripts/{name}.sh", "echo one\n")) for name in ("one", "two")]
+    for record in records:
+        undo_whole(record)
+    assert not (tmp_path / "scripts").exists()
+
+
+def test_a_file_of_the_fixs_that_the_user_removed_blocks_nothing(tmp_path, notes):
+    record = make(tmp_path, move(tmp_path, "Ports"), WriteScript("~/check.sh", "echo one\n", memory="~/memory"))
+    (tmp_path / "NOTES.reference.md").unlink()
+    (tmp_path / "check.sh").unlink()
+    assert (undo_whole(record).notes, read(notes)) == ([], NOTES)
+
+
+def test_the_file_with_the_only_copy_is_named_and_keeps_its_own_text_too(tmp_path, notes):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.\n").resolve()
+    record = make(tmp_path, move(tmp_path, "Ports"), CAP, WriteScript("~/check.sh", "echo one\n"))
+    notes.unlink()
+    assert say("undo.only-copy", file=str(reference)) in undo.undo(record).kept
+    assert read(reference) == "Mine.\n\n## Ports\nThe shop is on 81.\n"
+    assert not (tmp_path / "settings.json").exists()
+
+
+def test_a_settings_file_that_is_gone_does_not_hold_moved_text_back(tmp_path, notes, settings):
+    record = make(tmp_path, move(tmp_path, "Ports"), CAP)
+    settings.unlink()
+    undo_whole(record)
+    assert (read(notes), (tmp_path / "NOTES.reference.md").exists()) == (NOTES, False)
+
+
+def test_text_goes_home_before_an_older_file_that_took_it_shrinks(tmp_path, notes, monkeypatch):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.\n" * 100)
+    record = make(tmp_path, move(tmp_path, "Ports"))
+    notes.write_text(read(notes).partition("## Hosts")[0] + "Later.\n")
+    write = files.write
+
+    def full_for_the_notes(path, *rest):
+        if path.name == "NOTES.md":
+            raise OSError(28, "No space left on device", str(path))
+        write(path, *rest)
+
+    monkeypatch.setattr(files, "write", full_for_the_notes)
+    with pytest.raises(AuditError, match="No space"):
+        undo.undo(record)
+    assert "The shop is on 81." in read(reference)
+
+
+def test_a_move_of_format_1_keeps_the_moved_text_when_its_source_was_edited(tmp_path, notes):
+    record = as_format_1(make(tmp_path, move(tmp_path, "Ports")))
+    append(notes, "A note.\n")
+    assert say("undo.file-edited", file=str(notes.resolve())) in undo.undo(record).kept
+    assert "The shop is on 81." in read(tmp_path / "NOTES.reference.md")
+
+
+def test_a_settings_file_that_the_fix_made_goes_though_it_was_laid_out_anew(tmp_path):
+    record = make(tmp_path, CAP)
+    change(tmp_path / "settings.json")
+    undo_whole(record)
+    assert not (tmp_path / "settings.json").exists()

@@ -11,6 +11,8 @@ from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.job import JobEdit, Option
 from auditui.model.steps import EditJob, RunCommand, WriteScript
+from auditui.wording import say
+from auditui.wording.steps import Instruction
 from tests.apply.support import make, offer, posix_only, read, undo_whole
 from tests.jobs.support import job_in
 from tests.support.audits import run
@@ -252,3 +254,61 @@ def test_a_script_of_format_1_stays_while_a_line_names_it(home, program, line, s
     record.files[0].written = None
     record.save()
     assert (undo.undo(record).is_whole, (home / "guard.sh").exists()) == (not stays, stays)
+
+
+@pytest.mark.parametrize(("state", "fails"), [(journal.APPLIED, True), (journal.PENDING, False)])
+def test_a_command_of_format_1_may_fail_only_if_its_fix_was_cut_short(home, gateway, state, fails):
+    record = make(home, edit())
+    record.format = 1
+    record.jobs = []
+    record.undo = [["hermes", "old"]]
+    record.state = state
+    record.save()
+    gateway.start("exit 1")
+    run("undo", "--all")
+    assert (gateway.value, len(journal.records())) == ("new", int(fails))
+    gateway.start()
+    run("undo", "--all")
+    assert gateway.value == ("old" if fails else "new")
+
+
+def test_a_job_that_the_user_already_set_back_is_undone(home, gateway):
+    record = make(home, SCRIPT, edit())
+    gateway.set("old")
+    undo_whole(record)
+    assert (gateway.value, has_script(home)) == ("old", False)
+
+
+def test_an_edit_between_two_fixes_of_one_field_is_what_comes_back(home, gateway):
+    first = make(home, edit("new", "old"))
+    gateway.set("mine")
+    second = make(home, edit("newer", "mine"))
+    assert undo.undo(first).kept == [say("undo.job-edited", key="field")]
+    undo_whole(second)
+    assert gateway.value == "mine"
+
+
+def test_the_second_fix_of_a_field_is_undone_whole_after_the_first(home, gateway):
+    first = make(home, edit("new", "old"))
+    second = make(home, edit("newer", "new"))
+    undo.undo(first)
+    gateway.set("old")
+    assert undo.undo(second).kept == []
+
+
+def test_the_old_line_comes_with_its_place_and_the_script_that_stays_is_named(home):
+    record = Crontab(home).wrap()
+    (text,) = record.system_job.texts
+    undone = undo.undo(record)
+    assert undone.by_hand == [Instruction(text.where, LINE, text.language)]
+    assert undone.notes == [say("undo.pass-through", file=str(home.resolve() / GATE))]
+
+
+def test_this_machines_crontab_says_nothing_about_a_copied_home(home, program):
+    program("crontab", f'echo "{LINE}"')
+    record = Crontab(home).wrap()
+    record.is_copy = True
+    record.crontab = ""
+    record.save()
+    assert [each.block for each in undo.undo(record).by_hand] == [LINE]
+    assert (home / GATE).exists()
