@@ -104,3 +104,11 @@ def test_an_empty_line_that_is_left_of_a_fix_does_not_bring_its_text_back_twice(
 def test_a_long_text_of_repeated_lines_comes_back_in_order():
     rule = "- done\n" * 150
     assert text.take_back(f"{rule}b\n{rule}", rule * 2, f"x\n{rule * 2}") == f"x\n{rule}b\n{rule}"
+
+
+def test_lines_that_were_put_back_by_hand_in_another_order_do_not_come_twice():
+    assert text.take_back("a\nb\n", "a\n", "b\na\n") == "b\na\n"
+
+
+def test_a_line_is_the_same_without_its_last_blanks_but_not_without_its_indent():
+    assert text.worded_lines("a  \n\n  a\n§\n") == {"a", "  a"}

@@ -394,3 +394,67 @@ def test_a_settings_file_that_the_fix_made_goes_though_it_was_laid_out_anew(tmp_
     change(tmp_path / "settings.json")
     undo_whole(record)
     assert not (tmp_path / "settings.json").exists()
+
+
+def test_a_later_fix_of_another_file_does_not_take_an_ignore_rule_along(tmp_path, notes):
+    repository(tmp_path, "NOTES.md")
+    first = make(tmp_path, HIDE, move(tmp_path, "Ports"))
+    second = make(tmp_path, CAP)
+    append(tmp_path / "NOTES.reference.md", "The door code is 1234.\n")
+    undo_whole(first)
+    undo_whole(second)
+    assert seen_by_git(tmp_path) == []
+
+
+def test_the_only_copy_stays_in_a_file_that_ended_with_empty_lines(tmp_path, notes):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.  \n\n\n\n")
+    record = make(tmp_path, move(tmp_path, "Ports"))
+    notes.unlink()
+    undo.undo(record)
+    assert "The shop is on 81." in read(reference)
+
+
+def test_the_folder_with_news_that_no_model_has_had_is_named(tmp_path):
+    record = make(tmp_path, WriteScript("~/check.sh", "echo one\n", memory="~/memory"))
+    letter = put(tmp_path, "memory/pending/letter", "A letter")
+    assert undo_whole(record).notes == [say("undo.pending-news", folder=str(letter.parent))]
+
+
+@pytest.mark.parametrize("existed", [False, True])
+def test_a_file_that_is_left_blank_goes_only_if_the_fix_made_it(tmp_path, existed):
+    path = tmp_path / "rules"
+    if existed:
+        path.touch()
+    record = make(tmp_path, AddLine("~/rules", "ours"))
+    append(path, "\n")
+    undo_whole(record)
+    assert path.exists() == existed
+
+
+def test_a_settings_file_keeps_its_mark_and_line_ends_when_a_key_is_taken_back(tmp_path, settings):
+    before = b'\xef\xbb\xbf{\r\n  "model": "opus"\r\n}\r\n'
+    settings.write_bytes(before)
+    record = make(tmp_path, CAP)
+    append(settings, "// mine\r\n")
+    undo_whole(record)
+    assert settings.read_bytes() == before + b"// mine\r\n"
+
+
+def test_a_later_fix_of_the_same_file_does_not_bring_an_undone_one_back(tmp_path, settings):
+    before = settings.read_bytes()
+    first = make(tmp_path, CAP)
+    second = make(tmp_path, SetKey("~/settings.json", ["model"], "sonnet"))
+    undo_whole(first)
+    assert "CAP" not in journal.records()[0].files[0].before.decode()
+    undo_whole(second)
+    assert settings.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["NOTES.md", "settings.json"])
+def test_a_file_that_was_saved_in_another_encoding_is_named_and_left(tmp_path, notes, settings, name):
+    record = make(tmp_path, CAP, move(tmp_path, "Ports"))
+    (tmp_path / name).write_bytes(read(tmp_path / name).encode("utf-16"))
+    before = snapshot(tmp_path)
+    with pytest.raises(AuditError, match=name):
+        undo.undo(record)
+    assert snapshot(tmp_path) == before

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from auditui.apply import journal, undo
 from auditui.apply.applier import Applier
@@ -312,3 +313,56 @@ def test_this_machines_crontab_says_nothing_about_a_copied_home(home, program):
     record.save()
     assert [each.block for each in undo.undo(record).by_hand] == [LINE]
     assert (home / GATE).exists()
+
+
+def test_a_job_of_a_profile_is_undone(home, gateway):
+    record = make(home, edit())
+    record.agent = "hermes/work"
+    record.save()
+    undo_whole(record)
+    assert gateway.value == "old"
+
+
+@pytest.mark.parametrize(
+    ("state", "key"), [(journal.APPLIED, "undo.job-edited"), (journal.PENDING, "undo.job-differs")]
+)
+def test_the_field_and_the_script_that_stay_are_named(home, gateway, state, key):
+    record = make(home, SCRIPT, edit())
+    record.state = state
+    record.save()
+    gateway.set("mine")
+    assert undo.undo(record).kept == [say(key, key="field"), say("undo.script-in-use", file=record.files[0].path)]
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "said"), [("exit 0", say("undo.no-effect", key="field")), ("echo is down; exit 1", "is down")]
+)
+def test_a_roll_back_that_changes_nothing_says_why(home, gateway, behaviour, said):
+    record = make(home, edit())
+    record.state = journal.PENDING
+    record.save()
+    gateway.start(behaviour)
+    (line,) = undo.recover()
+    assert said in line
+
+
+def test_a_copied_homes_saved_crontab_shows_that_the_script_can_go(home):
+    crontab = Crontab(home)
+    record = crontab.wrap()
+    record.is_copy = True
+    record.save()
+    crontab.paste(LINE)
+    assert (undo_whole(record).by_hand, (home / GATE).exists()) == ([], False)
+
+
+def test_of_a_jobs_two_texts_the_one_that_is_not_back_yet_is_given(home):
+    record = Crontab(home).wrap()
+    texts = record.system_job.texts
+    texts.insert(0, replace(texts[0], old=texts[0].new, new="no longer there"))
+    record.save()
+    assert [each.block for each in undo.undo(record).by_hand] == [LINE]
+
+
+def test_an_earlier_fix_of_something_else_does_not_hinder_undoing_a_line(home):
+    make(home, SCRIPT)
+    assert [each.block for each in undo.undo(Crontab(home).wrap()).by_hand] == [LINE]
