@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 
 import pytest
 
@@ -10,7 +11,8 @@ from auditui.apply.applier import Applier
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.setup import ContextFile
-from auditui.model.steps import DeleteText, SetKey, WriteScript
+from auditui.model.steps import AddLine, DeleteText, SetKey, WriteScript
+from auditui.model.targets import Subject, Watch
 from tests.apply.support import append, make, move, offer, passages, posix_only, read, snapshot, undo_whole
 
 NOTES = "# Notes\nBe brief.\n\n## Ports\nThe shop is on 81.\n\n## End\nGoodbye.\n"
@@ -195,3 +197,33 @@ def test_text_is_not_moved_to_a_file_that_more_people_can_read(tmp_path, notes, 
     with pytest.raises(AuditError, match="More people can read"):
         make(tmp_path, move(tmp_path, "Ports"))
     assert read(notes) == NOTES
+
+
+def test_a_file_that_was_all_a_copy_is_left_empty(tmp_path, notes):
+    put(tmp_path, "OTHER.md", NOTES)
+    loaded = {name: ContextFile(name, NOTES) for name in ("~/NOTES.md", "~/OTHER.md")}
+    make(tmp_path, DeleteText("~/NOTES.md", passages(NOTES, "Notes", "Ports", "End")), files=loaded)
+    assert notes.read_bytes() == b""
+
+
+def test_an_added_line_follows_the_last_one(tmp_path):
+    rules = put(tmp_path, "rules", "mine")
+    make(tmp_path, AddLine("~/rules", "ours"))
+    assert read(rules) == "mine\nours\n"
+
+
+def test_a_record_says_what_its_fix_changes(tmp_path):
+    fix = offer(tmp_path, CAP)
+    fix.fix.target.changes = [Watch(Subject.SETTING, "cap")]
+    Applier(None).apply(fix)
+    assert journal.records()[0].changes == [Watch(Subject.SETTING, "cap")]
+
+
+@posix_only
+@pytest.mark.parametrize(("user", "given_away"), [(0, ["check.sh", "scripts"]), (1000, [])])
+def test_what_root_makes_belongs_to_the_folders_owner(tmp_path, monkeypatch, user, given_away):
+    owners = {}
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    monkeypatch.setattr(os, "chown", lambda path, *owner: owners.update({os.path.basename(path): owner}))
+    files.write(tmp_path / "scripts/check.sh", b"echo\n", 0o700)
+    assert owners == dict.fromkeys(given_away, (tmp_path.stat().st_uid, tmp_path.stat().st_gid))

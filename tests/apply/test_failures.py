@@ -1,5 +1,6 @@
 """What the user is told when a fix cannot be made, or cannot be taken back whole."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -95,3 +96,18 @@ def test_a_record_stays_where_and_as_earlier_versions_look_for_it(tmp_path):
     record = make(tmp_path, CAP)
     assert record.path.parent.name == "applied"
     assert (files.content_digest(b"abc"), files.content_digest(None)) == ("ba7816bf8f01cfea", "")
+
+
+@posix_only
+def test_a_program_that_cannot_be_started_is_named_with_the_cause(program):
+    program("hermes", "")
+    Path(shutil.which("hermes")).write_text("#!/no/such/shell\n")
+    expected = say("apply.command-failed", command="hermes", cause="No such file or directory")
+    assert refusal(commands.run, ["hermes"]) == expected
+
+
+def test_a_fix_that_was_undone_meanwhile_is_not_undone_again(tmp_path):
+    record = make(tmp_path, CAP)
+    undo.undo(record)
+    mine = put(tmp_path, "settings.json", {"cap": 8000})
+    assert (undo.undo(record).is_whole, mine.exists()) == (True, True)

@@ -63,3 +63,32 @@ def test_a_list_or_a_table_goes_only_if_the_fix_made_it_and_it_is_empty(before, 
 def test_a_key_of_an_entry_that_is_gone_counts_as_taken_back():
     step = SetKey("~/a.json", ["jobs", {"id": "q"}, "on"], False)
     assert keys.take_back("a.json", step, '{"jobs": [{"id": "q"}]}', '{"jobs": []}') == ('{"jobs": []}', True)
+
+
+def test_a_json_key_in_single_quotes_is_changed_and_not_added_again():
+    assert keys.set_value("a.json", "{'a': 1}", ["a"], 2) == "{'a': 2}"
+
+
+def test_a_long_yaml_line_is_not_folded():
+    long_line = f"prompt: {'Look at the queue. ' * 20}Then stop.\n"
+    assert keys.set_value("a.yaml", f"{long_line}a: 1\n", ["a"], 2) == f"{long_line}a: 2\n"
+
+
+def test_a_new_yaml_table_is_indented_by_two_where_the_file_shows_no_indent():
+    assert keys.set_value("a.yaml", "c: 1\n", ["a", "b"], 2) == "c: 1\na:\n  b: 2\n"
+
+
+def test_a_key_of_a_yaml_list_entry_lines_up_with_the_others():
+    jobs = "jobs:\n  - id: q\n    every: 5\n"
+    assert keys.set_value("a.yaml", jobs, ["jobs", {"id": "q"}, "model"], "small") == f"{jobs}    model: small\n"
+
+
+def test_the_last_key_of_a_dotted_toml_table_can_be_removed():
+    assert keys.set_value("a.toml", "a.b = 1\nc = 2\n", ["a", "b"], None) == "c = 2\n"
+
+
+@pytest.mark.parametrize(("now", "restored"), [(["b"], ["b", "a"]), (["a", "b"], ["a", "b"])])
+def test_an_entry_that_the_user_took_out_stays_out_and_none_comes_twice(now, restored):
+    step = SetKey("~/a.json", ["deny"], ["mine"], remove=True)
+    text, _ = keys.take_back("a.json", step, '{"deny": ["a", "mine"]}', json.dumps({"deny": now}))
+    assert json.loads(text) == {"deny": restored}

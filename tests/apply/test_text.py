@@ -70,6 +70,8 @@ def test_a_replacement_that_finds_nothing_is_refused_by_name():
         ("a", "a p", "a p x", "a x"),
         ("a b a", "a b", "a b x", "a b a x"),
         ("p a", "p a p", "p a x", "p a x"),
+        ("a b c", "a c", "a b c a", "a b c a"),
+        ("p a b", "p a p", "p a b x", "p a b x"),
     ],
     ids=[
         "before the line that followed it",
@@ -84,6 +86,8 @@ def test_a_replacement_that_finds_nothing_is_refused_by_name():
         "only an addition",
         "a line that is there twice",
         "the user's own copy of an added line",
+        "undone by hand, with a line repeated",
+        "undone by hand, with the added line there before",
     ],
 )
 def test_where_cut_lines_come_back_in_a_text_that_was_edited(before, written, current, restored):

@@ -11,9 +11,9 @@ from auditui.apply.applier import Applier
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.job import JobEdit, Option
-from auditui.model.steps import EditJob, RunCommand, WriteScript
+from auditui.model.steps import EditJob, Manual, RunCommand, WriteScript
 from auditui.wording import say
-from auditui.wording.steps import Instruction
+from auditui.wording.steps import Instruction, instruction
 from tests.apply.support import make, offer, posix_only, read, undo_whole
 from tests.jobs.support import job_in
 from tests.support.audits import run
@@ -366,3 +366,35 @@ def test_of_a_jobs_two_texts_the_one_that_is_not_back_yet_is_given(home):
 def test_an_earlier_fix_of_something_else_does_not_hinder_undoing_a_line(home):
     make(home, SCRIPT)
     assert [each.block for each in undo.undo(Crontab(home).wrap()).by_hand] == [LINE]
+
+
+def test_the_command_that_takes_an_edit_back_gets_the_home_folder_too(home, gateway):
+    record = make(home, RunCommand(["hermes", "new"], ["hermes", "--workdir", "~/shop"], "q", ["field"]))
+    assert record.jobs[0].undo == ["hermes", "--workdir", f"{home}/shop"]
+
+
+def test_a_new_line_comes_after_the_steps_by_hand_with_its_summary_and_its_place(home):
+    crontab = Crontab(home)
+    own = crontab.offer("model-1", Manual("Look first."), options=[Option("--model", "haiku")])
+    shown = crontab.applier.preview(own).by_hand
+    crontab.applier.apply(own)
+    (text,) = journal.records()[0].system_job.texts
+    new_line = Instruction(text.where, text.new, text.language)
+    assert shown == [instruction(Manual("Look first.")), Instruction("The change model-1."), new_line]
+
+
+def test_a_fix_of_one_line_does_not_reach_the_next_jobs_line(home):
+    first = Crontab(home)
+    first.fix("model-1", options=[Option("--model", "haiku")])
+    second = Crontab(home, "0 9 * * * claude -p 'Count the stock'")
+    second.applier = first.applier
+    second.fix("tools-1", options=[Option("--tools", "Bash")])
+    assert ("--tools" in second.line, "haiku" in second.line) == (True, False)
+
+
+def test_a_line_that_can_no_longer_be_rewritten_is_refused_with_the_reason(home):
+    crontab = Crontab(home)
+    crontab.job.call = None
+    with pytest.raises(AuditError) as refusal:
+        crontab.wrap()
+    assert (str(refusal.value), (home / GATE).exists()) == (say("job-refused.not-found"), False)

@@ -68,3 +68,10 @@ def test_a_chore_is_judged_once_the_tasks_should_have_set_it_off(tasks, is_enoug
 def test_chores_that_come_half_as_often_cost_half():
     found = measure(FEWER_RUNS, [chore((8, 4), (4, 1)), chore((8, 4), (8, 2))])
     assert (found.fall, found.cost_change, found.runs) == about((0.5, -0.5, 12))
+
+
+def test_the_runs_of_a_job_that_was_removed_since_are_still_measured():
+    job = job_that_ran(42, 21)
+    job.audits.after.setup["openclaw"].jobs.clear()
+    found = measure(SMALLER_RUNS, [job])
+    assert (found.runs, found.cost_change) == about((21, 0))
