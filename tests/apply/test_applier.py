@@ -227,3 +227,8 @@ def test_what_root_makes_belongs_to_the_folders_owner(tmp_path, monkeypatch, use
     monkeypatch.setattr(os, "chown", lambda path, *owner: owners.update({os.path.basename(path): owner}))
     files.write(tmp_path / "scripts/check.sh", b"echo\n", 0o700)
     assert owners == dict.fromkeys(given_away, (tmp_path.stat().st_uid, tmp_path.stat().st_gid))
+
+
+def test_a_script_with_no_memory_names_no_folder_for_undo_to_remove(tmp_path):
+    (change,) = make(tmp_path, WriteScript("~/check.sh", "echo\n")).files
+    assert change.memory == ""
