@@ -319,3 +319,142 @@ def test_text_that_only_a_record_of_format_1_holds_outlives_the_record(tmp_path,
     (copy,) = home.rglob("*NOTES.md")
     assert (read(copy), copy.name in kept) == (NOTES, True)
     assert read(notes).endswith("A note.\n")
+
+
+def test_an_ignore_rule_that_stays_is_named(tmp_path, notes):
+    repository(tmp_path, "NOTES.md")
+    record = make(tmp_path, HIDE, move(tmp_path, "Ports"))
+    append(tmp_path / "NOTES.reference.md", "The door code is 1234.\n")
+    assert say("undo.ignore-rule", file=str(tmp_path.resolve() / ".git/info/exclude")) in undo.undo(record).notes
+
+
+def test_a_folder_that_the_fix_made_stays_with_the_users_file_in_it(tmp_path):
+    record = make(tmp_path, WriteScript("~/scripts/check.sh", "echo one\n"))
+    own = put(tmp_path, "scripts/mine.sh", "echo mine\n")
+    undo_whole(record)
+    assert list(own.parent.iterdir()) == [own]
+
+
+def test_a_folder_that_two_fixes_use_goes_with_the_last(tmp_path):
+    records = [make(tmp_path, WriteScript(f"~/scripts/{name}.sh", "echo one\n")) for name in ("one", "two")]
+    for record in records:
+        undo_whole(record)
+    assert not (tmp_path / "scripts").exists()
+
+
+def test_a_file_of_the_fixs_that_the_user_removed_blocks_nothing(tmp_path, notes):
+    record = make(tmp_path, move(tmp_path, "Ports"), WriteScript("~/check.sh", "echo one\n", memory="~/memory"))
+    (tmp_path / "NOTES.reference.md").unlink()
+    (tmp_path / "check.sh").unlink()
+    assert (undo_whole(record).notes, read(notes)) == ([], NOTES)
+
+
+def test_the_file_with_the_only_copy_is_named_and_keeps_its_own_text_too(tmp_path, notes):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.\n").resolve()
+    record = make(tmp_path, move(tmp_path, "Ports"), CAP, WriteScript("~/check.sh", "echo one\n"))
+    notes.unlink()
+    assert say("undo.only-copy", file=str(reference)) in undo.undo(record).kept
+    assert read(reference) == "Mine.\n\n## Ports\nThe shop is on 81.\n"
+    assert not (tmp_path / "settings.json").exists()
+
+
+def test_a_settings_file_that_is_gone_does_not_hold_moved_text_back(tmp_path, notes, settings):
+    record = make(tmp_path, move(tmp_path, "Ports"), CAP)
+    settings.unlink()
+    undo_whole(record)
+    assert (read(notes), (tmp_path / "NOTES.reference.md").exists()) == (NOTES, False)
+
+
+def test_text_goes_home_before_an_older_file_that_took_it_shrinks(tmp_path, notes, monkeypatch):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.\n" * 100)
+    record = make(tmp_path, move(tmp_path, "Ports"))
+    notes.write_text(read(notes).partition("## Hosts")[0] + "Later.\n")
+    write = files.write
+
+    def full_for_the_notes(path, *rest):
+        if path.name == "NOTES.md":
+            raise OSError(28, "No space left on device", str(path))
+        write(path, *rest)
+
+    monkeypatch.setattr(files, "write", full_for_the_notes)
+    with pytest.raises(AuditError, match="No space"):
+        undo.undo(record)
+    assert "The shop is on 81." in read(reference)
+
+
+def test_a_move_of_format_1_keeps_the_moved_text_when_its_source_was_edited(tmp_path, notes):
+    record = as_format_1(make(tmp_path, move(tmp_path, "Ports")))
+    append(notes, "A note.\n")
+    assert say("undo.file-edited", file=str(notes.resolve())) in undo.undo(record).kept
+    assert "The shop is on 81." in read(tmp_path / "NOTES.reference.md")
+
+
+def test_a_settings_file_that_the_fix_made_goes_though_it_was_laid_out_anew(tmp_path):
+    record = make(tmp_path, CAP)
+    change(tmp_path / "settings.json")
+    undo_whole(record)
+    assert not (tmp_path / "settings.json").exists()
+
+
+def test_a_later_fix_of_another_file_does_not_take_an_ignore_rule_along(tmp_path, notes):
+    repository(tmp_path, "NOTES.md")
+    first = make(tmp_path, HIDE, move(tmp_path, "Ports"))
+    second = make(tmp_path, CAP)
+    append(tmp_path / "NOTES.reference.md", "The door code is 1234.\n")
+    undo_whole(first)
+    undo_whole(second)
+    assert seen_by_git(tmp_path) == []
+
+
+def test_the_only_copy_stays_in_a_file_that_ended_with_empty_lines(tmp_path, notes):
+    reference = put(tmp_path, "NOTES.reference.md", "Mine.  \n\n\n\n")
+    record = make(tmp_path, move(tmp_path, "Ports"))
+    notes.unlink()
+    undo.undo(record)
+    assert "The shop is on 81." in read(reference)
+
+
+def test_the_folder_with_news_that_no_model_has_had_is_named(tmp_path):
+    record = make(tmp_path, WriteScript("~/check.sh", "echo one\n", memory="~/memory"))
+    letter = put(tmp_path, "memory/pending/letter", "A letter")
+    assert undo_whole(record).notes == [say("undo.pending-news", folder=str(letter.parent))]
+
+
+@pytest.mark.parametrize("existed", [False, True])
+def test_a_file_that_is_left_blank_goes_only_if_the_fix_made_it(tmp_path, existed):
+    path = tmp_path / "rules"
+    if existed:
+        path.touch()
+    record = make(tmp_path, AddLine("~/rules", "ours"))
+    append(path, "\n")
+    undo_whole(record)
+    assert path.exists() == existed
+
+
+def test_a_settings_file_keeps_its_mark_and_line_ends_when_a_key_is_taken_back(tmp_path, settings):
+    before = b'\xef\xbb\xbf{\r\n  "model": "opus"\r\n}\r\n'
+    settings.write_bytes(before)
+    record = make(tmp_path, CAP)
+    append(settings, "// mine\r\n")
+    undo_whole(record)
+    assert settings.read_bytes() == before + b"// mine\r\n"
+
+
+def test_a_later_fix_of_the_same_file_does_not_bring_an_undone_one_back(tmp_path, settings):
+    before = settings.read_bytes()
+    first = make(tmp_path, CAP)
+    second = make(tmp_path, SetKey("~/settings.json", ["model"], "sonnet"))
+    undo_whole(first)
+    assert "CAP" not in journal.records()[0].files[0].before.decode()
+    undo_whole(second)
+    assert settings.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["NOTES.md", "settings.json"])
+def test_a_file_that_was_saved_in_another_encoding_is_named_and_left(tmp_path, notes, settings, name):
+    record = make(tmp_path, CAP, move(tmp_path, "Ports"))
+    (tmp_path / name).write_bytes(read(tmp_path / name).encode("utf-16"))
+    before = snapshot(tmp_path)
+    with pytest.raises(AuditError, match=name):
+        undo.undo(record)
+    assert snapshot(tmp_path) == before

@@ -4,13 +4,16 @@ import json
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from auditui.apply import journal, undo
 from auditui.apply.applier import Applier
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.job import JobEdit, Option
-from auditui.model.steps import EditJob, RunCommand, WriteScript
+from auditui.model.steps import EditJob, Manual, RunCommand, WriteScript
+from auditui.wording import say
+from auditui.wording.steps import Instruction, instruction
 from tests.apply.support import make, offer, posix_only, read, undo_whole
 from tests.jobs.support import job_in
 from tests.support.audits import run
@@ -252,3 +255,146 @@ def test_a_script_of_format_1_stays_while_a_line_names_it(home, program, line, s
     record.files[0].written = None
     record.save()
     assert (undo.undo(record).is_whole, (home / "guard.sh").exists()) == (not stays, stays)
+
+
+@pytest.mark.parametrize(("state", "fails"), [(journal.APPLIED, True), (journal.PENDING, False)])
+def test_a_command_of_format_1_may_fail_only_if_its_fix_was_cut_short(home, gateway, state, fails):
+    record = make(home, edit())
+    record.format = 1
+    record.jobs = []
+    record.undo = [["hermes", "old"]]
+    record.state = state
+    record.save()
+    gateway.start("exit 1")
+    run("undo", "--all")
+    assert (gateway.value, len(journal.records())) == ("new", int(fails))
+    gateway.start()
+    run("undo", "--all")
+    assert gateway.value == ("old" if fails else "new")
+
+
+def test_a_job_that_the_user_already_set_back_is_undone(home, gateway):
+    record = make(home, SCRIPT, edit())
+    gateway.set("old")
+    undo_whole(record)
+    assert (gateway.value, has_script(home)) == ("old", False)
+
+
+def test_an_edit_between_two_fixes_of_one_field_is_what_comes_back(home, gateway):
+    first = make(home, edit("new", "old"))
+    gateway.set("mine")
+    second = make(home, edit("newer", "mine"))
+    assert undo.undo(first).kept == [say("undo.job-edited", key="field")]
+    undo_whole(second)
+    assert gateway.value == "mine"
+
+
+def test_the_second_fix_of_a_field_is_undone_whole_after_the_first(home, gateway):
+    first = make(home, edit("new", "old"))
+    second = make(home, edit("newer", "new"))
+    undo.undo(first)
+    gateway.set("old")
+    assert undo.undo(second).kept == []
+
+
+def test_the_old_line_comes_with_its_place_and_the_script_that_stays_is_named(home):
+    record = Crontab(home).wrap()
+    (text,) = record.system_job.texts
+    undone = undo.undo(record)
+    assert undone.by_hand == [Instruction(text.where, LINE, text.language)]
+    assert undone.notes == [say("undo.pass-through", file=str(home.resolve() / GATE))]
+
+
+def test_this_machines_crontab_says_nothing_about_a_copied_home(home, program):
+    program("crontab", f'echo "{LINE}"')
+    record = Crontab(home).wrap()
+    record.is_copy = True
+    record.crontab = ""
+    record.save()
+    assert [each.block for each in undo.undo(record).by_hand] == [LINE]
+    assert (home / GATE).exists()
+
+
+def test_a_job_of_a_profile_is_undone(home, gateway):
+    record = make(home, edit())
+    record.agent = "hermes/work"
+    record.save()
+    undo_whole(record)
+    assert gateway.value == "old"
+
+
+@pytest.mark.parametrize(
+    ("state", "key"), [(journal.APPLIED, "undo.job-edited"), (journal.PENDING, "undo.job-differs")]
+)
+def test_the_field_and_the_script_that_stay_are_named(home, gateway, state, key):
+    record = make(home, SCRIPT, edit())
+    record.state = state
+    record.save()
+    gateway.set("mine")
+    assert undo.undo(record).kept == [say(key, key="field"), say("undo.script-in-use", file=record.files[0].path)]
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "said"), [("exit 0", say("undo.no-effect", key="field")), ("echo is down; exit 1", "is down")]
+)
+def test_a_roll_back_that_changes_nothing_says_why(home, gateway, behaviour, said):
+    record = make(home, edit())
+    record.state = journal.PENDING
+    record.save()
+    gateway.start(behaviour)
+    (line,) = undo.recover()
+    assert said in line
+
+
+def test_a_copied_homes_saved_crontab_shows_that_the_script_can_go(home):
+    crontab = Crontab(home)
+    record = crontab.wrap()
+    record.is_copy = True
+    record.save()
+    crontab.paste(LINE)
+    assert (undo_whole(record).by_hand, (home / GATE).exists()) == ([], False)
+
+
+def test_of_a_jobs_two_texts_the_one_that_is_not_back_yet_is_given(home):
+    record = Crontab(home).wrap()
+    texts = record.system_job.texts
+    texts.insert(0, replace(texts[0], old=texts[0].new, new="no longer there"))
+    record.save()
+    assert [each.block for each in undo.undo(record).by_hand] == [LINE]
+
+
+def test_an_earlier_fix_of_something_else_does_not_hinder_undoing_a_line(home):
+    make(home, SCRIPT)
+    assert [each.block for each in undo.undo(Crontab(home).wrap()).by_hand] == [LINE]
+
+
+def test_the_command_that_takes_an_edit_back_gets_the_home_folder_too(home, gateway):
+    record = make(home, RunCommand(["hermes", "new"], ["hermes", "--workdir", "~/shop"], "q", ["field"]))
+    assert record.jobs[0].undo == ["hermes", "--workdir", f"{home}/shop"]
+
+
+def test_a_new_line_comes_after_the_steps_by_hand_with_its_summary_and_its_place(home):
+    crontab = Crontab(home)
+    own = crontab.offer("model-1", Manual("Look first."), options=[Option("--model", "haiku")])
+    shown = crontab.applier.preview(own).by_hand
+    crontab.applier.apply(own)
+    (text,) = journal.records()[0].system_job.texts
+    new_line = Instruction(text.where, text.new, text.language)
+    assert shown == [instruction(Manual("Look first.")), Instruction("The change model-1."), new_line]
+
+
+def test_a_fix_of_one_line_does_not_reach_the_next_jobs_line(home):
+    first = Crontab(home)
+    first.fix("model-1", options=[Option("--model", "haiku")])
+    second = Crontab(home, "0 9 * * * claude -p 'Count the stock'")
+    second.applier = first.applier
+    second.fix("tools-1", options=[Option("--tools", "Bash")])
+    assert ("--tools" in second.line, "haiku" in second.line) == (True, False)
+
+
+def test_a_line_that_can_no_longer_be_rewritten_is_refused_with_the_reason(home):
+    crontab = Crontab(home)
+    crontab.job.call = None
+    with pytest.raises(AuditError) as refusal:
+        crontab.wrap()
+    assert (str(refusal.value), (home / GATE).exists()) == (say("job-refused.not-found"), False)
