@@ -60,6 +60,7 @@ def latest_week(source: Source, progress: Progress | None = None) -> Period | No
 def _prepare(cache: Cache) -> None:
     """Loads the analysis, and the vocabulary and price list that a first audit is sure to need."""
     import_module("auditui.audit")
+    import_module("markdown_it")
     if cache.is_empty:
         from auditui.analysis.tokens import TokenCounter
 
