@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from itertools import count
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -38,7 +39,7 @@ def vocabulary() -> list[bytes]:
 def _encoding() -> "tiktoken.Encoding":
     import tiktoken
 
-    ranks = {token: rank for rank, token in enumerate(vocabulary())}
+    ranks = dict(zip(vocabulary(), count()))
     encoding = tiktoken.Encoding("o200k_base", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # 20 MB that the encoder has its own copy of
     return encoding

@@ -27,7 +27,8 @@ Progress = Callable[[int, int], None]
 
 PARALLEL_FROM_BYTES = 24 * 2**20
 _LEAST_BATCH_BYTES = 2**20
-_MOST_BATCH_BYTES = 24 * 2**20
+_MOST_BATCH_BYTES = 128 * 2**20
+"""A worker that ends a batch while this process still loads has to wait, so the first ones take a while."""
 _MOST_WORKERS = 8
 _LOGS_PER_QUERY = 400
 _MANY_LOGS = 20_000

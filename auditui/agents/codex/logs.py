@@ -48,6 +48,7 @@ _LOCAL_PROVIDERS = {"oss": "local", "ollama": "ollama", "ollama-chat": "ollama",
 _SHORT_BLOCK_CHARS = 1000
 """A shorter block differs by day and folder, and is not worth a tokenizer."""
 _TEXTS_REMEMBERED = 32  # every session opens with the same few
+_NO_LINE = b"\n\n"
 _UNNEEDED_PAYLOADS = (
     b'{"type":"reasoning"',
     b'{"type":"agent_reasoning',
@@ -72,6 +73,11 @@ def _with_roots_inline(listing: str) -> str:
         if entry in listing:
             listing = listing.replace(root[0], "").replace(entry, f"{root[0].strip()} {entry}", 1)
     return listing
+
+
+def _after_the_time(line: bytes) -> bytes:
+    """The whole line, where its fields are not in the usual order."""
+    return line[line.find(b",") :] if line.startswith(b'{"timestamp":') else line
 
 
 def count_key(thread: str, mark: int) -> int:
@@ -104,6 +110,9 @@ class CodexReader(LineReader[CodexLog]):
     attached: dict[str, Piece] = {}
     is_attaching: bool = True
     prompt_model: str = ""
+    last_count: bytes = _NO_LINE
+    last_context: bytes = _NO_LINE
+    """The latest of each, without its time. Codex writes both again and again with no change."""
 
     @staticmethod
     def is_unneeded(line: bytes) -> bool:
@@ -115,6 +124,8 @@ class CodexReader(LineReader[CodexLog]):
         return CodexLog(session=session, ancestors=self.ancestors, marks=sorted(self.marks), meter=self.meter)
 
     def feed(self, line: bytes) -> None:
+        if line.endswith((self.last_count, self.last_context)):
+            return
         record = decode(_LINES, line)
         payload = record.payload
         kind = record.type
@@ -124,9 +135,12 @@ class CodexReader(LineReader[CodexLog]):
             self._item(record, payload)
         elif kind == "event_msg":
             self._event(record, payload)
+            if payload.type == "token_count":
+                self.last_count = _after_the_time(line)
         elif kind == "turn_context":
             self.model = payload.model or self.model
             self.effort = payload.effort or ""
+            self.last_context = _after_the_time(line)
         elif kind == "token_usage_record" and payload.usage:
             self.has_records = True
             name = payload.response_id or record.timestamp
