@@ -154,8 +154,8 @@ def with_servers(items: Sequence[Item], prefixes: dict[str, str]) -> Sequence[It
     return tuple(named)
 
 
-def servers_called(sessions: Iterable[Session]) -> set[str]:
-    return {item.server for session in sessions for item in session.items}
+def servers_called(items: Iterable[Item]) -> set[str]:
+    return {item.server for item in items}
 
 
 class Completer:

@@ -79,9 +79,9 @@ def without_repeats(table: Floats) -> tuple[Floats, Ints]:
 def numbered(values: Floats, step: float) -> tuple[Floats, Ints]:
     """The steps that these values fall in, and the number of each one's. Neighbours mostly share a step."""
     starts = np.floor(values / step) * step
-    is_new = np.diff(starts, prepend=np.nan) != 0
-    steps, numbers = np.unique(starts[is_new], return_inverse=True)
-    return steps, numbers[np.cumsum(is_new) - 1]
+    fewer, number_in_fewer = without_repeats(starts[:, np.newaxis])
+    steps, numbers = np.unique(fewer.ravel(), return_inverse=True)
+    return steps, numbers[number_in_fewer]
 
 
 def sums(groups: Ints, values: Any, size: int) -> Floats:

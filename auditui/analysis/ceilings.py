@@ -79,7 +79,8 @@ class Ceilings:
     def _at_lower_prices(self, rows: Ints, gone: Floats) -> Reprice:
         """Some models charge more for every token of a long prompt."""
         ledger = self._ledger
-        rates = ledger.rates(rows)
+        as_it_ran = ledger.rates(rows)
+        rates = as_it_ran.copy()
         for route in np.unique(ledger.route[rows]).tolist():
             is_own = ledger.route[rows] == route
             route_rows = rows[is_own]
@@ -87,8 +88,8 @@ class Ceilings:
             long = ledger.prices.rates(model, tier, ledger.time[route_rows], ledger.prompt[route_rows])
             short = ledger.prices.rates(model, tier, ledger.time[route_rows], ledger.prompt[route_rows] - gone[is_own])
             rates[is_own] *= np.divide(short, long, out=np.ones_like(long), where=short < long)
-        saved = ledger.cost_at(ledger.rates(rows) - rates, rows)
-        return Reprice(rows, 1 - ratio(saved, ledger.cost_at(ledger.rates(rows), rows)))
+        saved = ledger.cost_at(as_it_ran - rates, rows)
+        return Reprice(rows, 1 - ratio(saved, ledger.cost_at(as_it_ran, rows)))
 
     def _compact(
         self, stretch: _Stretch, ceiling: float, smallest: float, compaction: Compaction

@@ -53,7 +53,7 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
     results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (value > 0))
     groups: dict[tuple[str, int], list[int]] = {}
     for segment in results[np.argsort(-value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
-        item = ledger.items.example(ledger.segment_item.item(segment))
+        item = ledger.example_of(segment)
         scenario = ledger.scenario.item(ledger.segment_start.item(segment))
         groups.setdefault((item.label or item.name, scenario), []).append(segment)
     ranked = sorted(groups.values(), key=lambda segments: -value[segments].sum())
@@ -63,7 +63,7 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
 def result_row(ledger: Ledger, group: list[int]) -> ResultRow:
     segments = ints(group)
     largest = int(segments[ledger.segment_tokens[segments].argmax()])
-    item = ledger.items.example(ledger.segment_item.item(largest))
+    item = ledger.example_of(largest)
     cause, subject = cause_of_result(item)
     times_sent, spend = ledger.resent(segments)
     return ResultRow(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, running
+from auditui.analysis.arrays import Floats, Ints, Mask, positions_of, running
 from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.layouts import SizedPrompts
 from auditui.analysis.openings import LEAST_OF_LOGGED, MUCH_TOKENS, fixed_at_openings
@@ -106,9 +106,7 @@ class FixedPart:
         return events
 
     def _rows_of(self, session: int) -> range:
-        firsts = self._usage.session_first
-        is_last = session + 1 == len(firsts)
-        return range(firsts.item(session), self._usage.size if is_last else firsts.item(session + 1))
+        return positions_of(self._usage.session, session)
 
     def _history(self, row: int) -> float:
         return float((self._usage.prompt.item(row) - self.tokens.item(row)) / self._arrivals.scale.item(row))

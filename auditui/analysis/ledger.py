@@ -95,6 +95,10 @@ class Ledger(Usage):
         self.segment_item = narrowed(np.append(arrivals.sent_items, NONE))[segments.item]
         """The number of its item, or -1."""
 
+    def example_of(self, segment: int) -> Item:
+        """Only the pattern of its item, for a segment that has one."""
+        return self.items.example(self.segment_item.item(segment))
+
     def item_of(self, segment: int) -> Item | None:
         number = self.segment_item.item(segment)
         return None if number == NONE else self.items[number]

@@ -72,7 +72,7 @@ class Selection(Generic[R]):
         first = 0
         for source in self._sources:
             numbers.append(first + np.asarray(source.pattern))
-            first += source.pattern_count
+            first += len(source.examples())
         return narrowed(joined(numbers)[self._positions])
 
     def example(self, number: int) -> R:

@@ -36,11 +36,6 @@ class _Form(Enum):
     IMAGE = auto()
 
 
-def _item(scope: Scope, segment: int) -> Item:
-    """Only its pattern."""
-    return scope.ledger.items.example(scope.ledger.segment_item.item(segment))
-
-
 def large_tool_results(scope: Scope, entry: Entry) -> Results:
     all_results = scope.segments_with_items(Part.TOOL_RESULTS)
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
@@ -90,14 +85,14 @@ def _finding(scope: Scope, entry: Entry, title: str, segments: Ints) -> Finding:
     costliest = int(segments[ledger.segment_value[segments].argmax()])
     scenario = scope.scenario_of(int(ledger.segment_start[costliest]))
     _, spend = ledger.resent(segments)
-    subject = public_name(_item(scope, costliest))
+    subject = public_name(scope.ledger.example_of(costliest))
     return scope.finding(entry, subject, title, _largest_groups(scope, segments), scenario, spend)
 
 
 def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: int) -> Results:
     """A cap cuts whatever passes through it, so the reads that it would cut count against it."""
     ledger = scope.ledger
-    is_read = np.array([is_file_read(_item(scope, segment)) for segment in segments.tolist()])
+    is_read = np.array([is_file_read(scope.ledger.example_of(segment)) for segment in segments.tolist()])
     output = segments[~is_read]
     if not len(output) or ledger.segment_tokens[output].max() < entry["tokens"] * cap / entry["cap_chars"]:
         return
@@ -105,7 +100,7 @@ def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: in
     title = say("large-tool-results.title", results=results, tokens=ledger.resent(output)[1].tokens)
     finding = _finding(scope, entry, title, output)
     if not setting:
-        tool = _item(scope, int(output[0]))
+        tool = scope.ledger.example_of(int(output[0]))
         wording = "fix-smaller-output" if tool.action is Action.SHELL else "fix-smaller-results"
         yield _habit(scope, finding, wording, output, tool.name)
     elif ledger.segment_value[segments[is_read]].sum() > _HALF * ledger.segment_value[segments].sum():
@@ -200,7 +195,7 @@ def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, name: s
         effects=FOLLOWED.effects(lambda followed: [CutSegments(segments, 1 - followed * _HALF)]),
         scenarios=scope.scenarios_at(rows),
         measure=Measure.TOOL_RESULTS,
-        causes=(cause_of_result(_item(scope, int(segments[0])))[0],),
+        causes=(cause_of_result(scope.ledger.example_of(int(segments[0])))[0],),
         words={"name": name},
         key=f"{wording} {name}",
         minutes=2,
@@ -210,7 +205,9 @@ def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, name: s
 def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
     _, spend = scope.ledger.resent(segments)
     if len(segments) and scope.share(spend) >= entry["adding_up_share"]:
-        count = sum(_item(scope, segment).images for segment in segments[~scope.ledger.segment_is_leftover[segments]])
+        count = sum(
+            scope.ledger.example_of(segment).images for segment in segments[~scope.ledger.segment_is_leftover[segments]]
+        )
         title = say("large-tool-results.images", images=count, tokens=spend.tokens)
         finding = _finding(scope, entry, title, segments)
         yield _habit(scope, finding, "fix-images", segments, finding.subject)
@@ -218,7 +215,7 @@ def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
 
 def _adding_up(scope: Scope, entry: Entry, segments: Ints) -> Results:
     _, spend = scope.ledger.resent(segments)
-    item = _item(scope, int(segments[0]))
+    item = scope.ledger.example_of(int(segments[0]))
     if scope.share(spend) >= 2 * entry["adding_up_share"] and not is_file_read(item):
         name = public_name(item) if item.action is Action.SHELL else item.name
         title = say("large-tool-results.many", results=len(segments), name=name, tokens=spend.tokens)

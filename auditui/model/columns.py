@@ -90,10 +90,6 @@ class Records(_ByPosition[R]):
     def change_pattern(self, position: int, record: R) -> None:
         (self.pattern[position],) = self._numbers_of([record])
 
-    @property
-    def pattern_count(self) -> int:
-        return len(self._patterns)
-
     def column(self, name: str) -> Any:
         return self._columns[name]
 

@@ -40,7 +40,7 @@ def read_extensions(reading: Reading, projects: list[str]) -> None:
     def servers_of(project: str) -> layers.Entries:
         return layers.enabled(layers.server_entries(layers.layers_of(install, project), "mcp_servers"))
 
-    called = {item.server for item in install.sessions.items.records.examples()}
+    called = context.servers_called(install.sessions.items.records.examples())
     layers.add_servers(reading, projects, servers_of, called=called)
     files = {layer.file: layer.data for layer in install.layers}
     for folder in [*folders, *map(posixpath.dirname, files)]:

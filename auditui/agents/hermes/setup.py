@@ -58,7 +58,7 @@ def _read_extensions(reading: Reading, log: HermesLog, transcripts: list[Transcr
     for layer in install.layers:
         layers.add_hooks(install, table(layer.data, "hooks"), layer.file)
     servers = layers.enabled(layers.server_entries(install.layers, "mcp_servers"))
-    called = context.servers_called(transcript.session for transcript in transcripts)
+    called = context.servers_called(item for transcript in transcripts for item in transcript.session.items)
     layers.add_servers(reading, [], lambda _: servers, called=called)
     layers.fill_in_variables(install.servers.values(), reading.disk.env)
     for server in install.servers.values():
