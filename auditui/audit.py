@@ -44,12 +44,12 @@ class Audit:
         prices = Prices(settings.prices, cache)
         self._ledger = Ledger(installs, source.period, prices, TokenCounter(cache))
         self._calls = Calls(self._ledger)
-        base = Replay(self._ledger, weekly_factors(self._ledger))
         scopes = self._scopes(sites)
-        self._figures = describe(source, sites, scopes, base, prices.edition)
-        self._advice = Advice(scopes, base, answers)
+        self._figures = describe(source, sites, scopes, prices.edition)
+        self._advice = Advice(scopes, answers)
 
     def _scopes(self, sites: list[Site]) -> list[Scope]:
+        base = Replay(self._ledger, weekly_factors(self._ledger))
         checklist = load_checklist(self.settings)
         scopes = []
         for install, disk in sites:
@@ -59,6 +59,7 @@ class Audit:
                 levers=agent.levers(install, disk),
                 job_levers=agent.job_levers(install, disk),
                 ledger=self._ledger,
+                base=base,
                 calls=self._calls,
                 limits=find_limits(self._ledger, install, checklist.checks["usage-limit"]["close_percent"]),
                 checklist=checklist,

@@ -11,7 +11,6 @@ from auditui.analysis.coverage import coverage
 from auditui.analysis.heaviest import heaviest
 from auditui.analysis.ledger import Ledger, Spend
 from auditui.analysis.outlook import outlook
-from auditui.analysis.replay import Replay
 from auditui.apply.journal import applied_in
 from auditui.checks.checklist import pattern
 from auditui.checks.context import file_sizes
@@ -26,7 +25,7 @@ _SESSIONS_LISTED = 20
 _RESULTS_LISTED = 40
 
 
-def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Replay, price_list: str) -> Document:
+def describe(source: Source, sites: list[Site], scopes: list[Scope], price_list: str) -> Document:
     ledger = scopes[0].ledger
     period = source.period
     rows = ledger.live
@@ -48,7 +47,7 @@ def describe(source: Source, sites: list[Site], scopes: list[Scope], base: Repla
         source=source.options,
         totals=ledger.totals(rows),
         side_usage=ledger.totals(rows[ledger.calls[rows] == 0]),
-        weekly=base.weekly_spend(rows),
+        weekly=scopes[0].base.weekly_spend(rows),
         parts=figures.parts(),
         part_spend={part.key: _amount(ledger, ledger.part(part)) for part in Part},
         baseline=figures.overall(),

@@ -16,7 +16,7 @@ from auditui.model.setup import Server
 from auditui.scan.cache import Cache
 from auditui.scan.scanner import Progress
 from auditui.settings import cache_folder, load_settings
-from auditui.wording import say
+from auditui.wording import say, templates
 
 if TYPE_CHECKING:
     from auditui.audit import Audit
@@ -61,6 +61,7 @@ def _prepare(cache: Cache) -> None:
     """Loads the analysis, and the vocabulary and price list that a first audit is sure to need."""
     import_module("auditui.audit")
     import_module("markdown_it")
+    templates()
     if cache.is_empty:
         from auditui.analysis.tokens import TokenCounter
 

@@ -1,6 +1,6 @@
 """Array types and the few array idioms that the ledger and its replays share."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Number = TypeVar("Number", bound=np.number[Any])
 _SLICE_LENGTH = 2**14
+EVERY_ROW = slice(None)
 
 
 def as_floats(column: NDArray[Any]) -> Floats:
@@ -53,9 +54,14 @@ def combined(*columns: Ints) -> Ints:
     return np.asarray(np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns]))
 
 
+def between(ordered: Ints, low: int, high: int) -> slice:
+    """Where a sorted column holds `low` up to `high`. `np.searchsorted` would copy a narrowed column each time."""
+    return slice(bisect_left(ordered.data, low), bisect_left(ordered.data, high))
+
+
 def positions_of(ordered: Ints, value: int) -> range:
-    """Where a sorted column holds this value. `np.searchsorted` would copy a narrowed column each time."""
-    return range(bisect_left(ordered.data, value), bisect_right(ordered.data, value))
+    """Where a sorted column holds this value."""
+    return range(len(ordered))[between(ordered, value, value + 1)]
 
 
 def in_slices(size: int) -> Iterator[slice]:
@@ -67,6 +73,20 @@ def distinct(values: NDArray[Number]) -> NDArray[Number]:
     """In order. Sorting is several times quicker than the hashing in `np.unique`."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def largest_first(values: Floats, most: int) -> Ints:
+    """The positions of the largest values. Of two equal ones, the earlier comes first."""
+    least = np.partition(values, -most)[-most] if most < len(values) else -np.inf
+    large = np.flatnonzero(values >= least)
+    return large[np.argsort(-values[large], kind="stable")[:most]]
+
+
+def median_of(values: NDArray[Any]) -> float:
+    """`np.median` first loads NumPy's masked arrays, which takes longer than all medians of an audit."""
+    size = len(values)
+    middle = np.sort(values)[(size - 1) // 2 : size // 2 + 1]
+    return float(middle.mean())
 
 
 def without_repeats(table: Floats) -> tuple[Floats, Ints]:
@@ -104,7 +124,8 @@ class Members:
     """The positions of each group's members in order, or the `labels` at those positions."""
 
     def __init__(self, groups: Ints, size: int, labels: Ints | None = None) -> None:
-        order = np.argsort(groups, kind="stable")
+        smallest_type = np.min_scalar_type(size)  # numbers of up to 16 bits are sorted in one pass
+        order = np.argsort(groups.astype(smallest_type), kind="stable")
         self.counts = narrowed(np.bincount(groups, minlength=size))
         self._edges = narrowed(running(self.counts)).data
         self._members = narrowed(order if labels is None else labels[order])

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, as_floats, ints, narrowed, ratio, without_repeats
+from auditui.analysis.arrays import (
+    EVERY_ROW,
+    Floats,
+    Ints,
+    Mask,
+    Members,
+    as_floats,
+    distinct,
+    ints,
+    narrowed,
+    ratio,
+    without_repeats,
+)
 from auditui.analysis.grouping import Grouping
 from auditui.analysis.prices import FRESH, OUTPUT, READ, REGION_MARKUPS, TOKEN_CLASSES, WRITE, WRITE_1H, Prices
 from auditui.analysis.rows import Rows
@@ -24,7 +36,6 @@ _CALL_WRAPPING_TOKENS = 80
 """What a response with a tool call is billed beyond its arguments, on real traffic."""
 _SHORT_CACHE_SECONDS = 360
 _HOUR_CACHE_SECONDS = 3300
-_EVERY_ROW = slice(None)
 
 
 class Bill:
@@ -103,13 +114,13 @@ class Bill:
     def regions(self, rows: Ints) -> set[str]:
         """The regions to which any of these requests was bound."""
         names = [each.region for each in self._options]
-        return {names[chosen] for chosen in np.unique(self._chosen_options[rows]).tolist()} - {""}
+        return {names[chosen] for chosen in distinct(self._chosen_options[rows]).tolist()} - {""}
 
-    def rates(self, rows: Ints | slice = _EVERY_ROW) -> Floats:
+    def rates(self, rows: Ints | slice = EVERY_ROW) -> Floats:
         """Dollars per token, by request and token class."""
-        return self._rate_table[self._rate_number[rows]]
+        return self._rate_table.take(self._rate_number[rows], axis=0)
 
-    def rate(self, token_class: int, rows: Ints | slice = _EVERY_ROW) -> Floats:
+    def rate(self, token_class: int, rows: Ints | slice = EVERY_ROW) -> Floats:
         return self._rate_table[:, token_class][self._rate_number[rows]]
 
     def _price(self, logged_cost: Floats) -> Floats:
@@ -125,9 +136,9 @@ class Bill:
         self._find_faster_tiers(rates, logged_cost)
         self._use_logged_costs(rates, logged_cost)
         self.priced: Mask = ~np.isnan(rates[:, FRESH])
-        known = float(np.nansum(self.cost_at(rates, _EVERY_ROW) * self.billed))
+        known = float(np.nansum(self.cost_at(rates, EVERY_ROW) * self.billed))
         rates[~self.priced] = float(ratio(known, self.tokens[self.priced].sum())) or _RANKING_DOLLARS_PER_TOKEN
-        self.value = self.cost_at(rates, _EVERY_ROW) * self.billed
+        self.value = self.cost_at(rates, EVERY_ROW) * self.billed
         return rates
 
     def _rows_by_route(self) -> Iterator[tuple[str, str, Ints]]:
@@ -151,7 +162,7 @@ class Bill:
     def _find_faster_tiers(self, rates: Floats, logged_cost: Floats) -> None:
         """An agent that does not log the tier can still log the cost of it."""
         self.has_inferred_tier: Mask = np.zeros(self.size, np.bool_)
-        is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(rates, _EVERY_ROW)
+        is_dearer = logged_cost > _LEAST_TIER_MARKUP * self.cost_at(rates, EVERY_ROW)
         if not is_dearer.any():
             return
         for model, logged_tier, route_rows in self._rows_by_route():

@@ -1,12 +1,13 @@
 """Replays sessions under a ceiling on their context, net of what each added compaction costs."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints, joined, ratio
+from auditui.analysis.arrays import Floats, Ints, distinct, ints, joined, median_of, narrowed, positions_of, ratio
 from auditui.analysis.cache_misses import cached_rate, uncached_rate
 from auditui.analysis.effects import AddCost, CutHistory, Effect, Reprice
 from auditui.analysis.ledger import Ledger
@@ -41,15 +42,15 @@ class Ceilings:
         is_start = ledger.cut > 0
         is_start[1:] |= ledger.session[1:] != ledger.session[:-1]
         is_start[1:] |= ledger.prompt[1:] < _SHRUNK * ledger.prompt[:-1]
-        stretch_of = np.cumsum(is_start)
+        stretch_of = narrowed(np.cumsum(is_start))
         large = rows[(ledger.prompt[rows] > lowest) & (ledger.calls[rows] == 1)]
-        usual_fixed = cache(lambda scenario: float(np.median(ledger.fixed[ledger.scenario == scenario.index])))
+        usual_fixed = cache(lambda scenario: median_of(ledger.fixed[ledger.scenario == scenario.index]))
         self._stretches = []
-        for number in np.unique(stretch_of[large]).tolist():
-            stretch_rows = np.arange(*np.searchsorted(stretch_of, [number, number + 1]))
+        for number in distinct(stretch_of[large]).tolist():
+            stretch_rows = ints(positions_of(stretch_of, number))
             scenario = ledger.scenarios[int(ledger.scenario[stretch_rows[0]])]
             # A fork or a resumed chat starts with history that its log lacks, and that is no part of its set-up.
-            fixed = min(float(np.median(ledger.fixed[stretch_rows])), usual_fixed(scenario.parent or scenario))
+            fixed = min(median_of(ledger.fixed[stretch_rows]), usual_fixed(scenario.parent or scenario))
             self._stretches.append(
                 _Stretch(stretch_rows, ledger.prompt[stretch_rows], float(ledger.prompt[stretch_rows].max()), fixed)
             )
@@ -81,7 +82,7 @@ class Ceilings:
         ledger = self._ledger
         as_it_ran = ledger.rates(rows)
         rates = as_it_ran.copy()
-        for route in np.unique(ledger.route[rows]).tolist():
+        for route in distinct(ledger.route[rows]).tolist():
             is_own = ledger.route[rows] == route
             route_rows = rows[is_own]
             model, tier = ledger.routes[route]
@@ -102,10 +103,10 @@ class Ceilings:
         dropped = np.zeros(len(stretch.rows))
         points = []
         gone = 0.0
-        while (position := int(np.searchsorted(largest_so_far, ceiling + gone, side="right"))) < len(dropped):
-            gone = stretch.prompts[position] - smallest
+        while (position := bisect_right(largest_so_far.data, ceiling + gone)) < len(dropped):
+            gone = stretch.prompts.item(position) - smallest
             dropped[position] = gone
-            points.append(int(stretch.rows[position]))
+            points.append(stretch.rows.item(position))
         dropped = np.minimum(np.maximum.accumulate(dropped), np.maximum(stretch.prompts - smallest, 0))
         return dropped, points
 

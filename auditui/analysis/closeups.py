@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditui.analysis.arrays import distinct, ints, positions_of, ratio, sums
+from auditui.analysis.arrays import distinct, ints, largest_first, positions_of, ratio, sums
 from auditui.analysis.calls import Calls, public_name
 from auditui.analysis.division import cause_of_result
 from auditui.analysis.ledger import Ledger
@@ -52,7 +52,7 @@ def top_results(ledger: Ledger, most: int) -> list[ResultRow]:
     value = ledger.segment_value
     results = np.flatnonzero((ledger.segment_part == Part.TOOL_RESULTS) & (value > 0))
     groups: dict[tuple[str, int], list[int]] = {}
-    for segment in results[np.argsort(-value[results], kind="stable")[:_RESULTS_LOOKED_AT]].tolist():
+    for segment in results[largest_first(value[results], _RESULTS_LOOKED_AT)].tolist():
         item = ledger.example_of(segment)
         scenario = ledger.scenario.item(ledger.segment_start.item(segment))
         groups.setdefault((item.label or item.name, scenario), []).append(segment)
@@ -107,8 +107,8 @@ def requests_of(ledger: Ledger, run: int, most: int) -> list[RequestRow]:
     rows = ledger.run_rows[run]
     follows = (rows > 0) & (ledger.session[rows - 1] == ledger.session[rows])
     jumps = np.where(follows, ledger.prompt[rows] - ledger.prompt[rows - 1], 0)
-    largest = np.argsort(-np.abs(jumps), kind="stable")[:most]
-    tokens = {part: ledger.part(part).tokens[rows] for part in _INPUT_PARTS}
+    largest = largest_first(np.abs(jumps), most)
+    tokens = {part: ledger.input_of_run(part, run) for part in _INPUT_PARTS}
     listed = []
     for position in distinct(np.concatenate([[0, len(rows) - 1], largest])).tolist():
         row = int(rows[position])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, ints, joined
+from auditui.analysis.arrays import Ints, ints, joined, largest_first
 from auditui.analysis.calls import public_name
 from auditui.analysis.ledger import Ledger
 from auditui.model.document import Heavy
@@ -49,9 +49,9 @@ def _in_the_fixed_prompt(ledger: Ledger) -> list[Heavy]:
 def _in_the_history(ledger: Ledger) -> list[Heavy]:
     has_a_name = (ledger.segment_part != Part.CONVERSATION) & (ledger.segment_part != Part.UNEXPLAINED)
     segments = np.flatnonzero(has_a_name)
-    by_cost = segments[np.argsort(-ledger.segment_value[segments], kind="stable")]
+    by_cost = segments[largest_first(ledger.segment_value[segments], _LISTED)]
     found = []
-    for segment in by_cost[:_LISTED].tolist():
+    for segment in by_cost.tolist():
         item = ledger.item_of(segment)
         times_sent, spend = ledger.resent(ints([segment]))
         if item and times_sent:

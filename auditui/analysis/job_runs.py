@@ -6,7 +6,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats
+from auditui.analysis.arrays import Floats, median_of
 from auditui.analysis.calls import Calls
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import current_runs
@@ -69,7 +69,7 @@ class JobRuns:
         """Something other than its schedule keeps setting it off. A burst of runs by hand does not count."""
         if self.gaps.sum() <= DAY_MINUTES or len(self.gaps) < _RUNS_FOR_A_RATE:
             return False
-        return bool(np.median(self.gaps[-_RECENT_GAPS:]) * _FAR_MORE_OFTEN < interval_minutes(self.job.schedule))
+        return median_of(self.gaps[-_RECENT_GAPS:]) * _FAR_MORE_OFTEN < interval_minutes(self.job.schedule)
 
 
 def _routine(made: list[list[Item]]) -> list[Item]:

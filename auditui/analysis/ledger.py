@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from auditui.analysis.arrays import (
+    EVERY_ROW,
     Floats,
     Ints,
     Mask,
     Members,
+    between,
     distinct,
     filled,
     in_slices,
@@ -116,9 +118,9 @@ class Ledger(Usage):
         self.entry_tokens = layouts.entry_tokens
 
     def _price_layers(self) -> None:
-        history, self.new = self.history(self.segment_tokens, self.segment_end)
+        history, self.new = self.history(self.segment_tokens, self.segment_end, slice(None))
         self.old = history - self.new
-        self.uncached_rate = ratio(self.uncached_cost_at(self.rates(), slice(None)), self.prompt - self.read)
+        self.uncached_rate = ratio(self.uncached_cost_at(self.rates(), EVERY_ROW), self.prompt - self.read)
         self.output_price = self.rate(OUTPUT) * self.billed
         self.fixed_price = self._mean_price(self.fixed, self.read)
         self.old_price = self._mean_price(self.old, self.read - self.fixed)
@@ -129,15 +131,23 @@ class Ledger(Usage):
         cost = cached * self.rate(READ) + (layer - cached) * self.uncached_rate
         return ratio(cost, layer) * self.billed
 
-    def history(self, tokens: Floats, ends: Ints, chosen: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
-        """Tokens of the chosen segments that each request carries, and those that it is the first to carry."""
+    def history(
+        self, tokens: Floats, ends: Ints, chosen: Ints | slice, rows: slice = EVERY_ROW
+    ) -> tuple[Floats, Floats]:
+        """Tokens of the chosen segments that each request carries, and those that it is the first to carry.
+
+        `rows` are those of whole sessions, which the segments belong to.
+        """
+        first, stop, _ = rows.indices(self.size)
+        edges = stop - first + 1
         sizes = tokens[chosen]
-        born = sums(self.segment_start[chosen], sizes, self.size + 1)
-        alive = np.cumsum(born - sums(ends[chosen], sizes, self.size + 1))[:-1]
+        born = sums(self.segment_start[chosen] - first, sizes, edges)
+        ended = sums(ends[chosen] - first, sizes, edges)
+        alive = np.cumsum(born - ended)[:-1]
         np.maximum(alive, 0, out=alive)
         new = np.minimum(born[:-1], alive, out=born[:-1])
-        alive *= self.scale
-        new *= self.scale
+        alive *= self.scale[rows]
+        new *= self.scale[rows]
         return alive, new
 
     @cached_property
@@ -165,6 +175,17 @@ class Ledger(Usage):
             return Spend(output * self.billed, output * self.output_price)
         return self._fixed_spend(part).plus(self._history_spend(self.segment_part == part))
 
+    def input_of_run(self, part: Part, run: int) -> Floats:
+        """The tokens of this part in each paid request of one run."""
+        rows = self.run_rows[run]
+        session = self.session.item(rows[0])
+        session_rows = between(self.session, session, session + 1)
+        segments = between(self.segment_start, session_rows.start, session_rows.stop)
+        in_part = segments.start + np.flatnonzero(self.segment_part[segments] == part)
+        history, _ = self.history(self.segment_tokens, self.segment_end, in_part, session_rows)
+        in_history: Floats = history[rows - session_rows.start]
+        return self._fixed_tokens(part, rows) + in_history
+
     def talk(self, kind: Talk) -> Spend:
         """All kinds add up to the part that is conversation."""
         spend = self._history_spend(self.segment_talk == kind)
@@ -173,16 +194,23 @@ class Ledger(Usage):
         return spend
 
     @cached_property
-    def _entry_part(self) -> Ints:
-        return ints(slot.part for slot in self.slots).astype(np.int8)[self.entry_slot]
+    def _layout_tokens(self) -> dict[Part, Floats]:
+        """How many tokens of each part each layout has."""
+        entry_part = ints(slot.part for slot in self.slots).astype(np.int8)[self.entry_slot]
+        found = {}
+        for part in Part:
+            is_in_part = entry_part == part
+            found[part] = sums(self.entry_layout[is_in_part], self.entry_tokens[is_in_part], len(self.layout_size))
+        return found
 
     def _fixed_spend(self, part: Part) -> Spend:
-        is_in_part = self._entry_part == part
-        if not is_in_part.any():
+        if not self._layout_tokens[part].any():
             return self._nothing
-        by_layout = sums(self.entry_layout[is_in_part], self.entry_tokens[is_in_part], len(self.layout_size))
-        sent = by_layout[self.layout] * self.layout_scale
+        sent = self._fixed_tokens(part, EVERY_ROW)
         return Spend(sent * self.billed, sent * self.fixed_price)
+
+    def _fixed_tokens(self, part: Part, rows: Ints | slice) -> Floats:
+        return self._layout_tokens[part][self.layout[rows]] * self.layout_scale[rows]
 
     def _history_spend(self, chosen: Mask) -> Spend:
         if not chosen.any():

@@ -7,10 +7,11 @@ so the likeliest goes first. What is left of a segment goes on as a leftover, wh
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
+from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Ints, Mask, narrowed
+from auditui.analysis.arrays import Ints, Mask, between, narrowed
 from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.fixed_part import Changes
 from auditui.analysis.growth import NONE, Segments
@@ -81,19 +82,28 @@ class Lifetimes:
         if session != self._session:
             self._session = session
             self._queued = self._first_segment(self._usage.session_first.item(session))
-            for queue in (self._oversize, self._thoughts, self._results, self._others):
+            for queue, _ in self._queues:
                 queue.clear()
-        new = np.arange(self._queued, self._first_segment(row))
-        self._queued += len(new)
-        is_thought = self._segments.talk[new] == Talk.THINKING
-        is_result = self._segments.part[new] == Part.TOOL_RESULTS
-        self._thoughts.extend(new[is_thought].tolist())
-        self._results.extend(new[is_result].tolist())
-        self._others.extend(new[~is_thought & ~is_result].tolist())
-        results = new[is_result]
-        items = self._segments.item[results]
-        is_oversize = self._segments.tokens[results] > MOST_DENSE * self._arrivals.item_size[items]
-        self._oversize.extend(results[is_oversize & self._arrivals.item_is_large[items]].tolist())
+        stop = self._first_segment(row)
+        for queue, members in self._queues:
+            queue.extend(members[between(members, self._queued, stop)].tolist())
+        self._queued = stop
+
+    @cached_property
+    def _queues(self) -> list[tuple[deque[int], Ints]]:
+        """Each with all whole segments of its kind."""
+        segments = self._segments
+        is_thought = segments.talk == Talk.THINKING
+        is_result = segments.part == Part.TOOL_RESULTS
+        results = np.flatnonzero(is_result)
+        items = segments.item[results]
+        is_oversize = segments.tokens[results] > MOST_DENSE * self._arrivals.item_size[items]
+        return [
+            (self._thoughts, np.flatnonzero(is_thought)),
+            (self._results, results),
+            (self._others, np.flatnonzero(~is_thought & ~is_result)),
+            (self._oversize, results[is_oversize & self._arrivals.item_is_large[items]]),
+        ]
 
     def _drop(self, row: int, tokens: float) -> None:
         """Between turns, a result shrinks to its stored size and thinking goes. Within one, old results go."""

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, ints, joined
+from auditui.analysis.arrays import Floats, Ints, Mask, ints, joined, median_of
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.scenarios import Scenario
 from auditui.analysis.window import Window, times_a_week, windows
@@ -206,7 +206,7 @@ def _scheduled_weekly_runs(job: Job, times: Floats) -> float:
     runs_per_tick = (len(times) - 1) / max(1, ticks)
     gaps = np.diff(times)
     if runs_per_tick < 1 - _ON_SCHEDULE:
-        margin = float(np.median(gaps)) / 2
+        margin = median_of(gaps) / 2
         by_the_clock = times_a_week(times, Period(times[0] - margin, times[-1] + margin))
         return min(scheduled, float(by_the_clock.sum()))
     keeps_its_interval = gaps[-1] >= _NEARLY_A_GAP * 60 * interval_minutes(job.schedule)

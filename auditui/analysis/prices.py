@@ -71,5 +71,6 @@ class Prices:
             card = self._card(model, tier, start)
             if card.rates:
                 passed = np.maximum(np.searchsorted(card.thresholds, prompts[chosen]) - 1, 0)
-                rates[chosen] = np.array(card.rates)[passed] / MILLION
+                per_token = np.array(card.rates) / MILLION
+                rates[chosen] = per_token.take(passed, axis=0)
         return rates

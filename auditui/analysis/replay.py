@@ -1,6 +1,5 @@
 """Prices the period again with a fix made. Each fix acts on what the others left, so no token is claimed twice."""
 
-from collections.abc import Iterable
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -68,7 +67,7 @@ class Replay:
         self.tokens = ledger.tokens
         self.value = ledger.value
 
-    def with_fix(self, effects: Iterable[Effect]) -> Saving:
+    def with_fix(self, effects: list[Effect]) -> Saving:
         ledger = self._ledger
         after = copy(self)
         after._savings = {}
@@ -81,13 +80,15 @@ class Replay:
         tokens = self.tokens[rows] - after.tokens[rows]
         value = self.value[rows] - after.value[rows]
         week = self._week[rows]
-        return Saving(ledger.amount(tokens, value, rows), ledger.amount(tokens * week, value * week, rows), rows, after)
+        period = ledger.amount(tokens, value, rows)
+        weekly = ledger.amount(tokens * week, value * week, rows)
+        self._savings[id(effects)] = (effects, period, weekly)  # the list is held, so its id stays
+        return Saving(period, weekly, rows, after)
 
     def saving_of(self, effects: list[Effect]) -> tuple[Amount, Amount]:
-        """In the period and in a week. Ranking asks this of the same fix several times, so the answer is kept."""
+        """In the period and in a week. Checks and ranking ask this of the same fix, so the answer is kept."""
         if id(effects) not in self._savings:
-            saving = self.with_fix(effects)
-            self._savings[id(effects)] = (effects, saving.period, saving.weekly)  # the list is held, so its id stays
+            self.with_fix(effects)
         _, period, weekly = self._savings[id(effects)]
         return period, weekly
 

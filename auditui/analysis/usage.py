@@ -6,7 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, Mask, Members, distinct, ints, joined, narrowed, numbered, sums
+from auditui.analysis.arrays import (
+    EVERY_ROW,
+    Floats,
+    Ints,
+    Mask,
+    Members,
+    distinct,
+    ints,
+    joined,
+    narrowed,
+    numbered,
+    sums,
+)
 from auditui.analysis.billing import Bill
 from auditui.analysis.prices import MILLION
 from auditui.analysis.scenarios import Scenario
@@ -95,7 +107,7 @@ class Usage(Bill):
         parents = ints(scenario.parent.index if scenario.parent else count for scenario in self.scenarios)
         return direct + sums(parents, direct, count + 1)[:count]
 
-    def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = slice(None)) -> Amount:
+    def amount(self, tokens: Floats, value: Floats, rows: Ints | slice = EVERY_ROW) -> Amount:
         """The total of per-row tokens and values, which are given for `rows` only."""
         priced = self.priced[rows]
         total = float(tokens.sum())

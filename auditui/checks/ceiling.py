@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from auditui.analysis.arrays import Ints
+from auditui.analysis.arrays import Ints, median_of
 from auditui.analysis.ceilings import Ceilings
 from auditui.analysis.effects import Effect
 from auditui.analysis.limits import session_name
 from auditui.analysis.places import place_of_row
-from auditui.analysis.replay import Replay
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Effects, Proposal
 from auditui.checks.scope import Results, Scope
@@ -32,7 +31,6 @@ class _Option(NamedTuple):
     effects: Effects
     compactions: int
     gain: float
-    least_gain: float
 
 
 def _halfway(best: Compaction, worst: Compaction) -> Compaction:
@@ -46,29 +44,33 @@ def _over(scope: Scope, ceiling: int) -> Ints:
     return rows[(scope.ledger.prompt[rows] > ceiling) & scope.follows_settings[rows]]
 
 
-def _options(scope: Scope) -> list[_Option]:
-    ledger = scope.ledger
-    ceilings = Ceilings(ledger, _over(scope, 0), min(_CEILINGS))
-    untouched = Replay(ledger, ledger.billed)
+def _gain(scope: Scope, effects: list[Effect]) -> float:
+    period, _ = scope.base.saving_of(effects)
+    return scope.share(period)
+
+
+def _options(scope: Scope, least_gain: float) -> list[_Option]:
+    """The ceilings that gain this share even if compaction costs the most."""
+    ceilings = Ceilings(scope.ledger, _over(scope, 0), min(_CEILINGS))
     best = scope.levers.best_compaction
     worst = scope.levers.worst_compaction
-
-    def gain(effects: list[Effect]) -> float:
-        return scope.share(untouched.with_fix(effects).period)
-
     options = []
     for ceiling in _CEILINGS:
-        expected, low, high = (ceilings.at(ceiling, compaction) for compaction in (_halfway(best, worst), worst, best))
-        if expected and low and high and expected.compactions:
+        low = ceilings.at(ceiling, worst)
+        if low is None or _gain(scope, low.effects) < least_gain:
+            continue
+        expected = ceilings.at(ceiling, _halfway(best, worst))
+        high = ceilings.at(ceiling, best)
+        if expected and high and expected.compactions:
             effects = Effects(expected.effects, low.effects, high.effects)
-            options.append(_Option(ceiling, effects, expected.compactions, gain(expected.effects), gain(low.effects)))
+            options.append(_Option(ceiling, effects, expected.compactions, _gain(scope, expected.effects)))
     return options
 
 
 def long_context(scope: Scope, entry: Entry) -> Results:
     if not len(_over(scope, min(_CEILINGS))):
         return
-    options = [option for option in _options(scope) if option.least_gain >= entry["least_share"]]
+    options = _options(scope, entry["least_share"])
     if not options:
         return
     most = max(option.gain for option in options)
@@ -95,7 +97,7 @@ def _proposal(scope: Scope, finding: Finding, option: _Option) -> Proposal:
     ledger = scope.ledger
     large = _over(scope, option.ceiling)
     models = list(ledger.by_model(large))
-    fixed = float(np.median(ledger.fixed[large]))
+    fixed = median_of(ledger.fixed[large])
     return Proposal(
         finding=finding,
         wording="fix-ceiling",

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ratio
+from auditui.analysis.arrays import Floats, Ints, median_of, ratio
 from auditui.analysis.effects import CutSegments, CutThinking, CutWords, Effect
 from auditui.analysis.places import place_of_row, place_of_run
 from auditui.analysis.scenarios import Scenario
@@ -142,7 +142,7 @@ def verbose_output(scope: Scope, entry: Entry) -> Results:
         rows = ledger.rows(scenario)
         replies = rows[is_last[rows]]
         between = rows[~is_last[rows]]
-        if scenario.is_job and len(replies) and np.median(words[replies]) >= entry["reply_tokens"]:
+        if scenario.is_job and len(replies) and median_of(words[replies]) >= entry["reply_tokens"]:
             yield _long_replies(scope, entry, scenario, replies, words[replies])
         elif len(between) >= entry["narrated_steps"] and words[between].mean() >= entry["narration_tokens"]:
             yield _narration(scope, entry, scenario, between, words[between])

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from auditui.analysis.arrays import median_of
 from auditui.analysis.effects import SkipRequests
 from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.places import place_of_run
@@ -185,5 +186,5 @@ def _mismatches(scope: Scope, runs: JobRuns) -> Iterator[str]:
         if len(files) > 1:
             yield say("ignored-setting.light", name=runs.name, files=len(files))
     if runs.outruns_schedule and not job.woken_by:
-        gap = MINUTE * float(np.median(runs.gaps))
+        gap = MINUTE * median_of(runs.gaps)
         yield say("ignored-setting.interval", name=runs.name, schedule=in_words(job.schedule), gap=gap)

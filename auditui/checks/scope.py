@@ -16,6 +16,7 @@ from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.layouts import Slot
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import days_seen
+from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario
 from auditui.checks.checklist import Checklist, Entry
 from auditui.checks.proposal import Proposal
@@ -48,6 +49,8 @@ class Scope:
     levers: Levers
     job_levers: JobLevers
     ledger: Ledger
+    base: Replay
+    """The period with no fix made."""
     calls: Calls
     limits: list[Limit]
     checklist: Checklist

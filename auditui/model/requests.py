@@ -5,10 +5,10 @@ import struct
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 
 class Cut(IntEnum):
@@ -87,8 +87,9 @@ OPTIONS_CODE = "H"
 _PACKING = struct.Struct("<" + "".join(PACKED_FIELDS.values()) + OPTIONS_CODE)
 _TIME = list(PACKED_FIELDS).index("time")
 _CUTS = tuple(Cut)
-_numbers_of = attrgetter(*PACKED_FIELDS)
-_options_of = attrgetter("model", "tier", "region", "effort")
+_NUMBERS = slice(None, len(PACKED_FIELDS))
+_OPTIONS = slice(len(PACKED_FIELDS), None)
+"""The two kinds of fields that a request has."""
 
 
 class Options(NamedTuple):
@@ -120,8 +121,9 @@ class Requests(Struct, array_like=True, gc=False):
         positions: dict[tuple[str, ...], int] = {}
         records = []
         for request in requests:
-            position = positions.setdefault(_options_of(request), len(positions))
-            records.append(_PACKING.pack(*_numbers_of(request), position))
+            fields = astuple(request)
+            position = positions.setdefault(fields[_OPTIONS], len(positions))
+            records.append(_PACKING.pack(*fields[_NUMBERS], position))
         return cls(b"".join(records), tuple([Options(*words) for words in positions]))
 
     @property

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from auditui.analysis.division import divide
-from auditui.analysis.replay import Replay
 from auditui.checks import CHECKS_BY_ANSWER, run_check
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Proposal
@@ -34,9 +33,9 @@ class _Checked(NamedTuple):
 
 
 class Advice:
-    def __init__(self, scopes: list[Scope], base: Replay, answers: Answers) -> None:
+    def __init__(self, scopes: list[Scope], answers: Answers) -> None:
         self.scopes = scopes
-        self._base = base
+        self._base = scopes[0].base
         self._answers = answers
         self._ledger = scopes[0].ledger
         self._checklist = scopes[0].checklist
@@ -75,7 +74,7 @@ class Advice:
         return advice
 
     def _assess(self, scope: Scope, entry: Entry, results: list[Finding | Proposal], row: CheckRow) -> None:
-        assessment = assess(scope, entry, results, self._base, self._ids)
+        assessment = assess(scope, entry, results, self._ids)
         if assessment.findings:
             row = replace(row, outcome=Outcome.FINDING)
         self._checked[entry.id, scope.install.id] = _Checked(results, row, assessment)

@@ -2,7 +2,7 @@
 
 from auditui.analysis.arrays import distinct, ratio
 from auditui.analysis.outlook import is_projected
-from auditui.analysis.replay import Replay, Saving
+from auditui.analysis.replay import Saving
 from auditui.checks.checklist import Entry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Scope
@@ -38,10 +38,10 @@ class FixWriter:
         self._has_logs = bool(scope.scenarios)
         self._runs_seen = len(distinct(scope.ledger.run[saving.rows]))
 
-    def fix(self, fix_id: str, entry: Entry, base: Replay) -> Fix:
+    def fix(self, fix_id: str, entry: Entry) -> Fix:
         proposal = self._proposal
         steps = [public_step(step, proposal.job) for step in self._recipe.steps]
-        target = self._target(base)
+        target = self._target()
         assumptions = self._assumptions()
         safety, question = self._safety_and_question()
         return Fix(
@@ -145,18 +145,19 @@ class FixWriter:
         files = [file for file in edited_files(self._recipe) if file != self._scope.install.jobs_file]
         return {file: self._scope.levers.file_digest(file) for file in files}
 
-    def _target(self, base: Replay) -> Target:
+    def _target(self) -> Target:
         proposal = self._proposal
         changes = proposal.watch
         if self._is_habit:
             changes = [watch for watch in changes if watch.subject is not Subject.SETTING]
         scenarios = [scenario.id for scenario in proposal.scenarios]
-        fall = round(self._predicted_fall(base), _SHARE_DIGITS)
+        fall = round(self._predicted_fall(), _SHARE_DIGITS)
         return Target(scenarios, proposal.measure, fall, changes=list(changes))
 
-    def _predicted_fall(self, before: Replay) -> float:
+    def _predicted_fall(self) -> float:
         """The share by which this fix alone lowers its measure, in its scenarios."""
         ledger = self._scope.ledger
+        before = self._scope.base
         after = self._saving.after
         measure = self._proposal.measure
         rows = ledger.rows(*self._proposal.scenarios)

@@ -63,7 +63,7 @@ class FixIds:
         return short if self._owners.setdefault(short, whole) == whole else f"{check}-{whole}"
 
 
-def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: Replay, ids: FixIds) -> Assessment:
+def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], ids: FixIds) -> Assessment:
     """Findings that are too small to matter are left out."""
     assessment = Assessment()
     variants: dict[str, list[Proposal]] = {}
@@ -75,22 +75,22 @@ def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], base: 
             assessment.findings.append(result)
     assessment.proposed = set(variants)
     for fix_id, proposals in variants.items():
-        proposal = _chosen(proposals, scope.answers.values.get(fix_id), base)
-        saving = base.with_fix(proposal.effects.expected)
+        proposal = _chosen(proposals, scope.answers.values.get(fix_id), scope.base)
+        saving = scope.base.with_fix(proposal.effects.expected)
         has_no_floor = proposal.is_answered or proposal.is_repair
         if not has_no_floor and not _is_listed(scope, saving.period, proposal.finding.at_stake):
             continue
         finding = replace(proposal.finding, at_stake=_at_stake(scope, proposal, saving))
         assessment.findings.append(finding)
         try:
-            recipe = _recipe(scope, proposal, saving, base)
+            recipe = _recipe(scope, proposal, saving)
         except Refused as reason:
             finding.note = str(reason)
             if isinstance(reason, _AlreadySet) and len(proposal.causes) == 1:
                 assessment.already_cured.update(proposal.causes)
             continue
         finding.fixes = [fix_id]
-        fix = FixWriter(scope, proposal, recipe, saving).fix(fix_id, entry, base)
+        fix = FixWriter(scope, proposal, recipe, saving).fix(fix_id, entry)
         assessment.offers.append(Offer(fix, recipe, proposal, proposals, scope))
     return assessment
 
@@ -126,7 +126,7 @@ def _chosen(variants: list[Proposal], wanted: object, base: Replay) -> Proposal:
     return next((variant for variant in in_order if not can_lose(variant, base)), variants[0])
 
 
-def _recipe(scope: Scope, proposal: Proposal, saving: Saving, base: Replay) -> Recipe:
+def _recipe(scope: Scope, proposal: Proposal, saving: Saving) -> Recipe:
     """Raises `Refused` with the reason why there is no fix."""
     if proposal.scenarios and all(scenario.is_off for scenario in proposal.scenarios):
         raise Refused(say("note.job-is-off"))
@@ -140,16 +140,16 @@ def _recipe(scope: Scope, proposal: Proposal, saving: Saving, base: Replay) -> R
     recipe.steps = [scope.levers.in_its_file(step) for step in recipe.steps]
     _refuse_what_is_protected(scope, proposal, recipe)
     if proposal.job is None and any(isinstance(step, SetKey) for step in recipe.steps):
-        _refuse_a_setting_that_does_not_reach(scope, base, saving)
-    if is_priced and (can_lose(proposal, base) or _is_nothing(saving.period)):
+        _refuse_a_setting_that_does_not_reach(scope, saving)
+    if is_priced and (can_lose(proposal, scope.base) or _is_nothing(saving.period)):
         raise Refused(say("note.could-cost-more"))
     if is_priced and _is_nothing(saving.weekly):
         raise Refused(say("note.has-stopped"))
     return recipe
 
 
-def _refuse_a_setting_that_does_not_reach(scope: Scope, base: Replay, saving: Saving) -> None:
-    saved = base.value[saving.rows] - saving.after.value[saving.rows]
+def _refuse_a_setting_that_does_not_reach(scope: Scope, saving: Saving) -> None:
+    saved = scope.base.value[saving.rows] - saving.after.value[saving.rows]
     out_of_reach = saved[~scope.follows_settings[saving.rows]].sum()
     if out_of_reach > _MOST_OUT_OF_REACH * abs(saved.sum()):
         raise Refused(say("note.out-of-reach", agent=scope.install.title))

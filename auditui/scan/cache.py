@@ -14,8 +14,9 @@ from auditui.text.mask import mask
 from auditui.text.size import checksum, digest, text_key
 from auditui.wording import say
 
-# What is asked of every file on every audit lies in a small table of its own.
+# Most logs fit into one page of this size. What is asked of every file on every audit lies in a small table of its own.
 _SCHEMA = """
+    PRAGMA page_size = 16384;
     PRAGMA secure_delete = ON;
     CREATE TABLE IF NOT EXISTS logs (id INTEGER UNIQUE, log BLOB);
     CREATE TABLE IF NOT EXISTS stamps (id INTEGER PRIMARY KEY, stamp INTEGER, since REAL);

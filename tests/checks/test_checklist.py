@@ -78,6 +78,16 @@ def test_the_closer_look_at_a_run_names_what_made_its_prompt_jump():
     assert [(request.jump, request.cause) for request in requests] == [(0, ""), (20_100, "make test"), (500, "")]
 
 
+def test_each_request_of_a_run_shows_what_it_carries_from_its_own_session():
+    costly = Chat(at(3)).ask().call("make test", 20_000).reply().ask().call("ls", 30_000).reply()
+    looked_at = audit_of(install([*week_of_tasks(), costly]))
+    (run,) = looked_at.runs(looked_at.document.scenarios[0].id, 1)
+    requests = looked_at.requests(run.place, 10)
+    assert [request.parts["tool_results"] for request in requests] == [20_000, 50_000]
+    assert [request.parts["system"] for request in requests] == [10_000, 10_000]
+    assert [sum(request.parts.values()) for request in requests] == [request.prompt for request in requests]
+
+
 def test_a_rule_passes_when_its_checks_that_apply_pass():
     rules = audit_of(install(week_of_tasks())).document.rules
     assert {rule.number: rule.outcome for rule in rules if rule.number in (9, 12)} == {9: "pass", 12: "not applicable"}
