@@ -31,7 +31,7 @@ from auditui.plan.endings import ending_shares
 from auditui.plan.offers import Offer
 from auditui.scan.cache import Cache
 from auditui.settings import Settings
-from auditui.text.mask import mask, printable
+from auditui.text.mask import for_screen
 
 
 class Audit:
@@ -116,14 +116,14 @@ class Audit:
         cap = self._cap_on(place)
         if 0 < cap < len(quote.result):
             quote.cap_chars = cap
-            quote.cut_at = len(_shown(quote.result[:cap]))
+            quote.cut_at = len(for_screen(quote.result[:cap]))
         return replace(
             quote,
-            prompt=_shown(quote.prompt),
-            call=_shown(quote.call),
-            result=_shown(quote.result),
-            reply=_shown(quote.reply),
-            text=_shown(quote.text),
+            prompt=for_screen(quote.prompt),
+            call=for_screen(quote.call),
+            result=for_screen(quote.result),
+            reply=for_screen(quote.reply),
+            text=for_screen(quote.text),
         )
 
     def _cap_on(self, place: Place) -> int:
@@ -147,8 +147,4 @@ class Audit:
     def job_prompt(self, fix_id: str) -> str:
         """What the job that a fix changes is asked to do, for the screen only. Empty for other fixes."""
         job = self.offer(fix_id).proposal.job
-        return _shown(job.prompt or job.checklist or "") if job else ""
-
-
-def _shown(text: str) -> str:
-    return printable(mask(text))
+        return for_screen(job.prompt or job.checklist or "") if job else ""

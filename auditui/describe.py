@@ -19,7 +19,7 @@ from auditui.model.amounts import Amount
 from auditui.model.document import FORMAT, Document
 from auditui.model.fixes import Plan
 from auditui.model.usage import Part, Talk
-from auditui.plan.fingerprint import edit_times, flat_fields, snapshots
+from auditui.plan.snapshots import edit_times, flat_fields, snapshots
 
 _SESSIONS_LISTED = 20
 _RESULTS_LISTED = 40

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from auditui.model.errors import Refused
-from auditui.model.job import Job, Schedule
+from auditui.model.job import Job
+from auditui.model.schedule import Schedule
 from auditui.model.setup import Install
 from auditui.model.steps import Recipe
 from auditui.scan.disk import Disk

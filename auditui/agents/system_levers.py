@@ -10,7 +10,8 @@ from auditui.jobs.rewrite import option_words, rewrite
 from auditui.jobs.schedule import in_words
 from auditui.model.entry import CallSyntax
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobEdit, JobSource, Option, Schedule
+from auditui.model.job import Job, JobEdit, JobSource, Option
+from auditui.model.schedule import Schedule
 from auditui.model.steps import EditJob, Manual, Recipe, WriteScript
 from auditui.wording import say
 

@@ -5,7 +5,8 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Mask, as_floats, narrowed, sums
 from auditui.analysis.rows import Rows
 from auditui.analysis.usage import Usage
-from auditui.model.usage import Cut, Talk
+from auditui.model.requests import Cut
+from auditui.model.usage import Talk
 from auditui.text.size import RATIOS, family
 
 MOST_DENSE = 2.5

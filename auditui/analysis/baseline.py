@@ -17,9 +17,9 @@ from auditui.analysis.scenarios import Scenario
 from auditui.analysis.tallies import EditTimes, rounded_to_total, tallies
 from auditui.jobs.schedule import in_words
 from auditui.model.amounts import Amount, Totals
-from auditui.model.job import Schedule
 from auditui.model.period import DAYS_A_WEEK, HOUR, midnight
 from auditui.model.scenarios import Baseline, JobFacts, JobWeek, ScenarioRow
+from auditui.model.schedule import Schedule
 from auditui.model.usage import Kind, Part
 from auditui.text.mask import one_line
 from auditui.text.stored import stored_name

@@ -14,7 +14,7 @@ from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.layouts import SizedPrompts
 from auditui.analysis.openings import LEAST_OF_LOGGED, MUCH_TOKENS, fixed_at_openings
 from auditui.analysis.usage import Usage
-from auditui.model.usage import Cut
+from auditui.model.requests import Cut
 
 _LEAST_AFTER_A_CHANGE = 0.5
 """Other tools take away at most half of it. A greater fall is the history's."""

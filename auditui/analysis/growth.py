@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from auditui.analysis.arrays import Floats, Ints, Mask, narrowed, ratio, sums
 from auditui.analysis.arrivals import UNLOGGED_TOKENS, USUAL_DENSITY, Arrivals
 from auditui.analysis.usage import Usage
-from auditui.model.usage import Cut, Part, Talk
+from auditui.model.requests import Cut
+from auditui.model.usage import Part, Talk
 from auditui.text.size import family
 
 NONE = -1

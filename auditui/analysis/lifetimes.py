@@ -16,7 +16,8 @@ from auditui.analysis.arrivals import MOST_DENSE, USUAL_DENSITY, Arrivals
 from auditui.analysis.fixed_part import Changes
 from auditui.analysis.growth import NONE, Segments
 from auditui.analysis.usage import Usage
-from auditui.model.usage import Cut, Part, Talk
+from auditui.model.requests import Cut
+from auditui.model.usage import Part, Talk
 
 _DUST = 0.001
 """Fewer tokens than this make no leftover."""

@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from auditui.model.columns import zstd
 from auditui.scan.cache import Cache
-from auditui.scan.lines import zstd
-from auditui.text.size import RATIOS as RATIOS
-from auditui.text.size import family as family
-from auditui.text.size import text_key
+from auditui.text.size import RATIOS, text_key
 
 if TYPE_CHECKING:
     import tiktoken

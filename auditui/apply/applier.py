@@ -18,7 +18,7 @@ from auditui.model.job import JobEdit
 from auditui.model.steps import EditJob, FileStep, Manual, RunCommand
 from auditui.plan.offers import Offer
 from auditui.plan.ranking import exclude_each_other
-from auditui.text.mask import mask, printable
+from auditui.text.mask import for_screen, mask, printable
 from auditui.wording import say
 from auditui.wording.steps import Instruction, instruction, instructions
 
@@ -56,7 +56,7 @@ class Applier:
         job = offer.proposal.job
         preview = Preview()
         if job:
-            preview.prompt = _shown(job.prompt or job.checklist or "")
+            preview.prompt = for_screen(job.prompt or job.checklist or "")
             preview.delivery = job.delivery
         edits = instructions([step for step in steps if not isinstance(step, Manual | EditJob)])
         manual = [instruction(step) for step in steps if isinstance(step, Manual)]
@@ -178,6 +178,7 @@ def _carry_out(offer: Offer, record: Record) -> None:
 
 def _run(offer: Offer, step: RunCommand, record: Record) -> None:
     change = JobChange(step.job, step.key, _with_paths(offer, step.undo), before=_job_field(offer, step))
+    commands.startable(change.undo)  # what could not be undone is not done
     record.jobs.append(change)
     record.save()
     try:
@@ -198,12 +199,8 @@ def _roll_back_after(error: BaseException, record: Record) -> str:
     return say("apply.nothing-changed", cause=str(error))
 
 
-def _shown(text: str) -> str:
-    return printable(mask(text))
-
-
 def _masked(steps: list[Instruction]) -> list[Instruction]:
-    return [each._replace(block=_shown(each.block)) for each in steps]
+    return [each._replace(block=for_screen(each.block)) for each in steps]
 
 
 def _new_texts(job: SystemJobChange) -> list[Instruction]:

@@ -3,7 +3,7 @@
 from auditui.apply import journal, undo_jobs
 from auditui.apply.journal import Record
 from auditui.apply.undo_files import FileUndo
-from auditui.apply.undone import Undone as Undone
+from auditui.apply.undone import Undone
 from auditui.model.errors import AuditError
 from auditui.wording import say
 

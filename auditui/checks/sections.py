@@ -6,7 +6,6 @@ from enum import StrEnum
 from functools import cached_property
 
 from auditui.analysis.arrays import Ints, joined
-from auditui.analysis.tokens import family
 from auditui.checks.checklist import pattern
 from auditui.checks.reliance import is_named_in
 from auditui.checks.rules_in_text import leans_on_its_file, may_hold_a_rule
@@ -17,7 +16,7 @@ from auditui.model.steps import Passage
 from auditui.model.usage import Kind, Part
 from auditui.text import blocks
 from auditui.text.mask import flat, mask, one_line
-from auditui.text.size import digest
+from auditui.text.size import digest, family
 from auditui.text.terms import terms
 
 _SAMPLED_RUNS = 150

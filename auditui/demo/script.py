@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from auditui.analysis.tokens import RATIOS, count_o200k, family
-from auditui.text.size import estimate
+from auditui.analysis.tokens import count_o200k
+from auditui.text.size import RATIOS, estimate, family
 
 HOME = "/home/you"
 _CACHE_SECONDS = 300

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from auditui.model.entry import SystemCall
-from auditui.model.schedule import Schedule as Schedule
+from auditui.model.schedule import Schedule
 from auditui.model.usage import Kind
 
 

@@ -6,8 +6,6 @@ from sys import intern
 
 from msgspec import Struct, field
 
-from auditui.model.requests import Cut as Cut
-from auditui.model.requests import Request as Request
 from auditui.model.requests import Requests
 
 BUILT_IN_TOOLS = "built-in tools"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from auditui.model.job import Job
 from auditui.model.steps import Manual, ReplaceText, RunCommand, Step, WriteScript
-from auditui.text.mask import mask, one_line, printable
+from auditui.text.mask import for_screen, one_line
 from auditui.wording import say
 
 _LONGEST_WORD = 200
@@ -28,5 +28,5 @@ def public_step(step: Step, job: Job | None) -> Step:
         case RunCommand() if not _is_public(step.undo, job):
             return replace(step, undo=[])
         case ReplaceText():
-            return replace(step, old=printable(mask(step.old)), new=printable(mask(step.new)))
+            return replace(step, old=for_screen(step.old), new=for_screen(step.new))
     return step

@@ -11,8 +11,6 @@ from auditui.model.columns import zstd
 from auditui.scan.log import BAD_RECORD, LineReader
 from auditui.wording import say
 
-__all__ = ["LINE_LIMIT", "each_line", "seal", "stream", "zstd"]
-
 LINE_LIMIT = 32 * 2**20
 _CHUNK_BYTES = 2**16  # larger ones fall out of the processor's cache
 _SEAL_BYTES = 4096

@@ -149,6 +149,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", _ESCAPES.sub("", text))
 
 
+def for_screen(text: str) -> str:
+    """A whole text, masked and printable."""
+    return printable(mask(text))
+
+
 def flat(text: str, limit: int) -> str:
     """Masked, on one line, and with `~` for a home. Backticks go, because in our own sentences they mark code."""
     words = printable(text[: limit * 4 + _LOOK_AHEAD_CHARS]).split()

@@ -8,6 +8,7 @@ from rich.text import Text
 from auditui.apply import undo
 from auditui.apply.applier import Preview
 from auditui.apply.journal import Record
+from auditui.apply.undone import Undone
 from auditui.history import store
 from auditui.model.errors import AuditError
 from auditui.model.fixes import Fix, Safety
@@ -170,7 +171,7 @@ class Applying:
             if audit_is_out_of_date:
                 self._app.post_message(Read(self._state.source))
 
-        def undone(result: undo.Undone) -> None:
+        def undone(result: Undone) -> None:
             self._note(record.fix, Entry())
             if result.is_whole and not result.notes:
                 read_again()
@@ -187,7 +188,7 @@ class Applying:
         in_background(self._app, lambda: self._checklist.take_back(record), undone, failed)
 
 
-def _undone_lines(undone: undo.Undone) -> list[Line]:
+def _undone_lines(undone: Undone) -> list[Line]:
     lines: list[Line] = [bullets([*undone.kept, *undone.notes])]
     if undone.by_hand:
         lines += [Text(say("undo.by-hand"), "accent"), *instruction_lines(undone.by_hand)]

@@ -9,6 +9,7 @@ from auditui.agents.discovery import Source
 from auditui.apply import journal, undo
 from auditui.apply.applier import Applier, Preview
 from auditui.apply.journal import Record
+from auditui.apply.undone import Undone
 from auditui.model.fixes import Fix
 from auditui.model.snapshot import same_fix
 from auditui.plan.offers import Offer
@@ -85,7 +86,7 @@ class Checklist:
             self._read_records()
         return Entry(Status.BY_HAND if offer.fix.by_hand or preview.by_hand else Status.APPLIED, left=preview.by_hand)
 
-    def take_back(self, record: Record) -> undo.Undone:
+    def take_back(self, record: Record) -> Undone:
         with self._lock:
             undone = undo.undo(record)
             self._forget(record.fix)

@@ -10,6 +10,7 @@ from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
+from auditui.apply import commands
 from auditui.audit import Audit
 from auditui.history import store
 from auditui.model.errors import AuditError
@@ -93,9 +94,9 @@ def _editor_command(quote: Quote) -> list[str]:
     except ValueError as error:
         raise AuditError(say("notice.editor-failed", editor=chosen, cause=str(error))) from None
     name, *options = words or [next(filter(shutil.which, _USUAL_EDITORS), "")]
-    program = shutil.which(name.strip('"'))  # this also finds a `.cmd` shim on Windows
-    if program is None:
+    program = name.strip('"')
+    if not commands.is_installed([program]):
         raise AuditError(say("notice.no-editor", path=quote.path))
     if Path(program).stem in _TAKE_A_LINE:
         options.append(f"+{quote.line}")
-    return [program, *options, os.path.abspath(quote.path)]
+    return commands.startable([program, *options, os.path.abspath(quote.path)])

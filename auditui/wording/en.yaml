@@ -875,6 +875,7 @@ apply:
   less-private: "More people can read {file:code} than {source:code}. Change its permissions, or move it away."
   script-exists: "{file:code} already exists with other content. Move it away first."
   not-installed: "`{program}` is not on the PATH."
+  read-as-code: "`{program}` was not run. It is a batch file, so Windows would read the {sign} in its arguments as code."
   too-slow: "{command:code} did not finish in {seconds} seconds."
   command-failed: "{command:code} failed: {cause:ours}"
   no-lock: "Cannot keep undo records in {folder:code}: {cause}."

@@ -9,7 +9,7 @@ from auditui.apply import commands, files, journal, undo
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
 from auditui.model.snapshot import Applied
-from auditui.model.steps import SetKey
+from auditui.model.steps import RunCommand, SetKey
 from auditui.wording import say
 from tests.apply.support import append, make, posix_only
 
@@ -31,6 +31,30 @@ def interrupted(home, step, name):
 
 def test_a_missing_program_is_named():
     assert refusal(commands.run, ["no-such-agent", "edit"]) == say("apply.not-installed", program="no-such-agent")
+
+
+@pytest.mark.parametrize("word", ["a&calc", "a|b", "%PATH%", "!x!", 'say "hi"', "a^b", "a>b", "a<b", "a\nb", "a\rb"])
+@pytest.mark.parametrize("file", ["openclaw.cmd", "OPENCLAW.CMD", "openclaw.bat"])
+def test_a_batch_file_gets_no_word_that_windows_would_read_as_code(monkeypatch, file, word):
+    monkeypatch.setattr(shutil, "which", {"openclaw": file, "hermes": "hermes.exe"}.get)
+    assert "batch file" in refusal(commands.run, ["openclaw", "cron", "edit", word])
+    assert commands.startable(["hermes", word]) == ["hermes.exe", word]
+
+
+def test_a_batch_file_gets_schedules_lists_and_paths(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: f"{name}.cmd")
+    words = ["--cron", "0,30 */2 * * 1-5", "--tools", "exec,mail__*", r"C:\Users\a b\check.js", ""]
+    assert commands.startable(["openclaw", *words]) == ["openclaw.cmd", *words]
+
+
+def test_a_command_is_not_run_if_its_way_back_could_not_be(home, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: f"{name}.cmd")
+    ran = []
+    monkeypatch.setattr(commands, "run", ran.append)
+    step = RunCommand(["hermes", "new"], ["hermes", "R&D"], "q", ["field"])
+    cause = say("apply.read-as-code", program="hermes", sign="'&'")
+    assert refusal(make, home, CAP, step) == say("apply.nothing-changed", cause=cause)
+    assert (ran, journal.records(), (home / "settings.json").exists()) == ([], [], False)
 
 
 @posix_only

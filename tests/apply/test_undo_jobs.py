@@ -141,7 +141,7 @@ def test_a_roll_back_that_fails_keeps_the_script_and_is_tried_again(home, gatewa
 
 def test_only_the_value_of_a_path_flag_gets_the_home_folder(home, gateway, program):
     program("hermes", f'printf "%s\\n" "$@" > {home}/words')
-    make(home, RunCommand(["hermes", "--workdir", "~/shop", "--prompt", "~/shop is mine"], [], "q", ["field"]))
+    make(home, RunCommand(["hermes", "--workdir", "~/shop", "--prompt", "~/shop is mine"], ["hermes"], "q", ["field"]))
     assert read(home / "words").splitlines() == ["--workdir", f"{home}/shop", "--prompt", "~/shop is mine"]
 
 

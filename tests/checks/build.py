@@ -20,10 +20,11 @@ from auditui.model.answers import Answers
 from auditui.model.document import Document
 from auditui.model.job import Job
 from auditui.model.period import Period
+from auditui.model.requests import Cut, Request
 from auditui.model.schedule import Schedule
 from auditui.model.sessions import Sessions
 from auditui.model.setup import Install
-from auditui.model.usage import Action, Cut, Item, Kind, Part, Piece, Request, Requests, Run, Session
+from auditui.model.usage import Action, Item, Kind, Part, Piece, Requests, Run, Session
 from auditui.scan.cache import Cache
 from auditui.scan.disk import Disk
 from auditui.settings import Price, Settings

@@ -8,7 +8,8 @@ from auditui.agents.codex.jobs import SYNTAX as CODEX
 from auditui.jobs.rewrite import rewrite
 from auditui.jobs.schedulers import cron
 from auditui.model.errors import Refused
-from auditui.model.job import JobEdit, Option, Schedule
+from auditui.model.job import JobEdit, Option
+from auditui.model.schedule import Schedule
 from auditui.text.size import digest
 from tests.jobs.support import PROMPT, Machine, job_in, jobs_in, levers_of, line_after, needs_shell, put
 

@@ -9,7 +9,8 @@ from auditui.agents.codex.job_levers import CodexJobLevers
 from auditui.agents.gemini_cli.job_levers import GeminiJobLevers
 from auditui.agents.opencode.job_levers import OpenCodeJobLevers
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobSource, Schedule
+from auditui.model.job import Job, JobSource
+from auditui.model.schedule import Schedule
 from auditui.model.setup import Server
 from auditui.model.steps import Manual
 from tests.jobs.support import PROMPT, job_in, levers_of, line_after, put

@@ -7,7 +7,7 @@ import pytest
 from auditui.agents.hermes.job_levers import HermesJobLevers
 from auditui.agents.hermes.jobs import read_jobs, stored_job
 from auditui.model.errors import Refused
-from auditui.model.job import Schedule
+from auditui.model.schedule import Schedule
 from auditui.model.setup import Server
 from tests.jobs.support import needs_shell, put, reading_of, write_scripts
 

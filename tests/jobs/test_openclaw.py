@@ -11,7 +11,7 @@ from auditui.agents.openclaw.jobs import read_heartbeats, read_jobs, stored_job
 from auditui.agents.openclaw.workspaces import Workspace
 from auditui.jobs.schedule import runs_per_week
 from auditui.model.errors import Refused
-from auditui.model.job import Schedule
+from auditui.model.schedule import Schedule
 from auditui.model.sessions import Sessions
 from auditui.model.steps import Manual, MoveText
 from auditui.model.usage import Kind, Run, Session

@@ -7,7 +7,8 @@ import pytest
 from auditui.agents.hermes.job_levers import HermesJobLevers
 from auditui.agents.openclaw.job_levers import OpenClawJobLevers
 from auditui.model.errors import Refused
-from auditui.model.job import Job, Schedule
+from auditui.model.job import Job
+from auditui.model.schedule import Schedule
 from auditui.model.setup import Install, Server, Traits
 from auditui.model.steps import Manual, MoveText, RunCommand, SetKey, WriteScript
 from auditui.model.usage import Kind

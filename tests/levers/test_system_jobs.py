@@ -7,7 +7,8 @@ from auditui.agents.codex.job_levers import CodexJobLevers as Codex
 from auditui.agents.gemini_cli.job_levers import GeminiJobLevers as Gemini
 from auditui.agents.opencode.job_levers import OpenCodeJobLevers as OpenCode
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobSource, Schedule
+from auditui.model.job import Job, JobSource
+from auditui.model.schedule import Schedule
 from auditui.model.setup import Layer, Server
 from auditui.model.steps import Manual, SetKey
 from auditui.wording import say

@@ -9,10 +9,10 @@ from auditui.analysis.ledger import Ledger
 from auditui.analysis.prices import Prices
 from auditui.analysis.tokens import TokenCounter
 from auditui.model.period import Period
-from auditui.model.requests import Requests
+from auditui.model.requests import Cut, Request, Requests
 from auditui.model.sessions import Sessions
 from auditui.model.setup import Install
-from auditui.model.usage import Cut, Item, Kind, Part, Piece, Request, Run, Session, Talk
+from auditui.model.usage import Item, Kind, Part, Piece, Run, Session, Talk
 from auditui.scan.cache import Cache
 from auditui.settings import cache_folder
 from tests.support.audits import MONDAY, SUNDAY, at

@@ -14,8 +14,9 @@ import pytest
 
 from auditui.demo.formats import claude_code, codex
 from auditui.demo.script import put
+from auditui.model.columns import zstd
 from auditui.scan import lines
-from auditui.scan.lines import LINE_LIMIT, zstd
+from auditui.scan.lines import LINE_LIMIT
 from auditui.settings import cache_folder
 from tests.support.audits import DATES, audit, bad_week, billed, chat, comparable, counted, run, write_settings
 from tests.support.formats import DATABASE_FORMATS, LINE_FORMATS, MODELS, WRITERS

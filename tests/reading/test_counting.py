@@ -9,7 +9,7 @@ import pytest
 
 from auditui.demo.formats import claude_code, codex, hermes, openclaw
 from auditui.demo.script import Step, iso, json_lines, put
-from auditui.scan.lines import zstd
+from auditui.model.columns import zstd
 from tests.support.audits import SONNET, at, audit, billed, chat, contents, counted, task
 from tests.support.formats import MODELS, WRITERS
 

@@ -8,7 +8,8 @@ from auditui.agents.calls import LABEL_CHARS
 from auditui.agents.claude_code.records import Attachment, Block, Line, Message, text_of
 from auditui.agents.nested import array, string
 from auditui.agents.recorder import Recorder, epoch
-from auditui.model.usage import Action, Kind, Part, Piece, Request, Starter
+from auditui.model.requests import Request
+from auditui.model.usage import Action, Kind, Part, Piece, Starter
 from auditui.text.mask import excerpt
 
 WARM_UP = "warm-up"

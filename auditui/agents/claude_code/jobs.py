@@ -10,7 +10,8 @@ from auditui.agents.system_jobs import claim_runs
 from auditui.agents.system_levers import listed
 from auditui.jobs.system import job_name
 from auditui.model.entry import CallSyntax, SystemCall
-from auditui.model.job import Job, JobSource, Schedule
+from auditui.model.job import Job, JobSource
+from auditui.model.schedule import Schedule
 from auditui.model.usage import Kind, Run
 
 SYNTAX = CallSyntax(

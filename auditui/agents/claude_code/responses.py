@@ -8,7 +8,8 @@ from auditui.agents.calls import server_in
 from auditui.agents.claude_code.chain import WARM_UP, Chain, Response
 from auditui.agents.claude_code.records import Block, Line, Message, Usage
 from auditui.agents.recorder import epoch
-from auditui.model.usage import Kind, Request
+from auditui.model.requests import Request
+from auditui.model.usage import Kind
 from auditui.text.size import checksum, checksum_of
 
 _RECENT_RESPONSES = 32

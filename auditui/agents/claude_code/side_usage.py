@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from auditui.agents.claude_code.logs import ClaudeLog, ClosingTotal
 from auditui.agents.totals import UNKNOWN_PROMPT, apportion, chore
-from auditui.model.usage import Request, Session
+from auditui.model.requests import Request
+from auditui.model.usage import Session
 from auditui.text.size import checksum_of
 
 _AROUND_THE_NAME = re.compile(r"^.*(?=claude-)|(?:[-@]\d{8}|-v\d+(?::\d+)?|\[\w+\])+$")

@@ -1,6 +1,6 @@
 """Codex's levers. It has no limit on steps and no longer cache."""
 
-from auditui.agents.codex.logs import BYTES_PER_LIMIT_TOKEN
+from auditui.agents.codex.thread import BYTES_PER_LIMIT_TOKEN
 from auditui.agents.levers import Key, Levers, Projects
 from auditui.model.compaction import Compaction
 from auditui.model.errors import Refused

@@ -12,22 +12,12 @@ from msgspec import field
 
 from auditui.agents.codex.limits import Meter
 from auditui.agents.codex.records import Info, Line, Payload, Text, Usage
-from auditui.agents.codex.thread import BYTES_PER_LIMIT_TOKEN as BYTES_PER_LIMIT_TOKEN
 from auditui.agents.codex.thread import SetUp, Thread
 from auditui.agents.context import version_of
 from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, time_if_any
-from auditui.model.usage import (
-    BUILT_IN_TOOLS,
-    CONFIGURED_SERVERS,
-    FixedPrompt,
-    Kind,
-    Part,
-    Piece,
-    Request,
-    Run,
-    Session,
-)
+from auditui.model.requests import Request
+from auditui.model.usage import BUILT_IN_TOOLS, CONFIGURED_SERVERS, FixedPrompt, Kind, Part, Piece, Run, Session
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import LineReader, Log
 from auditui.text.size import checksum, checksum_of, estimate

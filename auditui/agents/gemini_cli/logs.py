@@ -13,7 +13,8 @@ from msgspec import Struct, field
 
 from auditui.agents.nested import dig, string
 from auditui.agents.recorder import Count, Recorder, epoch, time_if_any
-from auditui.model.usage import Action, Kind, Part, Piece, Request, Session
+from auditui.model.requests import Request
+from auditui.model.usage import Action, Kind, Part, Piece, Session
 from auditui.scan.decoding import decode, decoder_of
 from auditui.scan.log import BAD_RECORD, LineReader, Log, Reader, StoreReader
 from auditui.text import json

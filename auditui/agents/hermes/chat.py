@@ -8,7 +8,8 @@ from auditui.agents.hermes.messages import LOOP_WARNING
 from auditui.agents.hermes.turns import Result, Step, Totals, Turn
 from auditui.agents.recorder import Recorder, parse_arguments
 from auditui.agents.totals import apportion
-from auditui.model.usage import Action, Cut, Kind, Part, Request, Starter
+from auditui.model.requests import Cut, Request
+from auditui.model.usage import Action, Kind, Part, Starter
 from auditui.text.size import CHARS_PER_TOKEN, checksum_of, estimate
 
 _NOT_THE_USER = ("[ASYNC DELEGATION", "You've reached the maximum number of tool-calling")

@@ -8,7 +8,8 @@ from auditui.agents.job_levers import JobLevers, quiet_reply_question
 from auditui.agents.nested import string
 from auditui.jobs import scripts
 from auditui.model.errors import Refused
-from auditui.model.job import Job, Schedule
+from auditui.model.job import Job
+from auditui.model.schedule import Schedule
 from auditui.model.steps import Manual, Recipe, RunCommand, SetKey, WriteScript
 from auditui.text.words import shell_line
 from auditui.wording import say

@@ -5,7 +5,8 @@ from typing import Any
 
 from auditui.agents.base import Reading
 from auditui.agents.nested import array, number, string, strings
-from auditui.model.job import Job, Schedule
+from auditui.model.job import Job
+from auditui.model.schedule import Schedule
 from auditui.scan.disk import Disk
 from auditui.text.harmless import first_words
 from auditui.text.mask import excerpt

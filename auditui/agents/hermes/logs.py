@@ -21,7 +21,8 @@ from auditui.agents.hermes.turns import Totals, Turn, model_name
 from auditui.agents.nested import dig, string
 from auditui.agents.recorder import epoch, parse_arguments, time_if_any
 from auditui.agents.totals import TALK_PROMPT, apportion, chore
-from auditui.model.usage import FixedPrompt, Kind, Request, Session
+from auditui.model.requests import Request
+from auditui.model.usage import FixedPrompt, Kind, Session
 from auditui.scan.conversations import Conversation, all_records, refresh
 from auditui.scan.database import open_database
 from auditui.scan.lines import LINE_LIMIT

@@ -11,8 +11,9 @@ from auditui.agents.openclaw.jobs import CHECKLIST_FILE
 from auditui.agents.openclaw.levers import program_for
 from auditui.jobs import scripts
 from auditui.model.errors import Refused
-from auditui.model.job import Job, Schedule
+from auditui.model.job import Job
 from auditui.model.period import MINUTE
+from auditui.model.schedule import Schedule
 from auditui.model.steps import Manual, MoveText, Passage, Recipe, RunCommand, SetKey, Step, WriteScript
 from auditui.model.usage import Kind
 from auditui.text import blocks

@@ -12,10 +12,10 @@ from auditui.agents.nested import array, dig, number, string, table
 from auditui.agents.openclaw.records import Event
 from auditui.agents.openclaw.transcript import Chat, Transcript
 from auditui.agents.recorder import time_if_any
+from auditui.model.columns import zstd
 from auditui.scan.conversations import Conversation, refresh
 from auditui.scan.database import columns, open_database, select
 from auditui.scan.decoding import ANY_JSON, decode, decoder_of
-from auditui.scan.lines import zstd
 from auditui.scan.log import BAD_RECORD, LineReader, Log, StoreReader
 from auditui.text.size import checksum_of
 

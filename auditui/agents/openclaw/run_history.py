@@ -13,8 +13,8 @@ from auditui.agents.nested import dig, number, string, table
 from auditui.agents.openclaw.transcript import CRON_WAKE, silences
 from auditui.agents.recorder import REPLY_CHARS
 from auditui.agents.totals import UNKNOWN_PROMPT, chore
-from auditui.model.requests import Requests
-from auditui.model.usage import Kind, Request, Run, Session
+from auditui.model.requests import Request, Requests
+from auditui.model.usage import Kind, Run, Session
 from auditui.scan.database import columns, open_database
 from auditui.scan.decoding import ANY_JSON, decode
 from auditui.scan.log import BAD_RECORD, LineReader, Log, StoreReader

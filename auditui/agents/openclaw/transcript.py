@@ -9,7 +9,8 @@ from auditui.agents.guests import Handover
 from auditui.agents.nested import dig, number, string
 from auditui.agents.openclaw.records import Block, Event, Message, Usage
 from auditui.agents.recorder import Recorder, epoch, time_if_any
-from auditui.model.usage import Action, Cut, Kind, Request, Session, Starter
+from auditui.model.requests import Cut, Request
+from auditui.model.usage import Action, Kind, Session, Starter
 from auditui.scan.log import Reader
 from auditui.text.size import RATIOS, checksum, family
 

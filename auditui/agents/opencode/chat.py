@@ -4,7 +4,8 @@ from auditui.agents.nested import dig, number, string
 from auditui.agents.opencode.records import Message, Part
 from auditui.agents.recorder import Recorder, epoch
 from auditui.agents.totals import TALK_PROMPT
-from auditui.model.usage import Action, Kind, Request
+from auditui.model.requests import Request
+from auditui.model.usage import Action, Kind
 from auditui.text.size import checksum_of
 
 _TEXT_FILES = ("text/", "application/x-directory")

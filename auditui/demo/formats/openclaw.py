@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from auditui.demo.script import Billed, Conversation, bill, iso, json_lines, put
-from auditui.scan.lines import zstd
+from auditui.model.columns import zstd
 
 _TOOLS = {"shell": ("exec", "command"), "read": ("read", "path"), "edit": ("edit", "path")}
 _COMPRESSED_FROM_BYTES = 2200
