@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from auditui.agents.alerts import AlertJob
 from auditui.agents.job_levers import JobLevers
 from auditui.agents.levers import Levers
-from auditui.model.entry import Entry
+from auditui.model.entry import SchedulerEntry
 from auditui.model.setup import ContextFile, Install, Layer
 from auditui.model.usage import Session
 from auditui.scan.conversations import Conversation
@@ -31,7 +31,7 @@ class Reading:
     install: Install
     disk: Disk
     scanner: Scanner
-    entries: list[Entry]
+    entries: list[SchedulerEntry]
     """Those of the system's schedulers."""
     guest: "Callable[[Reading, str, str], Install | None] | None" = None
     """Reads another agent in the same home, by its name and its folder. No folder means its usual one."""

@@ -10,7 +10,7 @@ from auditui.jobs.rewrite import option_words, rewrite
 from auditui.jobs.schedule import in_words
 from auditui.model.entry import CallSyntax
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobEdit, JobSource, Option
+from auditui.model.job import CallOption, Job, JobEdit, JobSource
 from auditui.model.schedule import Schedule
 from auditui.model.steps import EditJob, Manual, Recipe, WriteScript
 from auditui.wording import say
@@ -51,7 +51,7 @@ class SystemJobLevers(JobLevers):
         question = say("job-question.other-commands") if changes_all else ""
         return Recipe([EditJob(job.id, edit, summary)], question=question)
 
-    def set_options(self, job: Job, *options: Option) -> Recipe:
+    def set_options(self, job: Job, *options: CallOption) -> Recipe:
         if not options:
             return Recipe([], done=True)
         flags = [" ".join(option_words(option, joined=option.flag in self.syntax.many_values)) for option in options]
@@ -130,7 +130,7 @@ class SystemJobLevers(JobLevers):
     def set_model(self, job: Job, model: str) -> Recipe:
         if job.source is JobSource.AGENT:
             return self.by_hand(job, say("job-step.model", model=model))
-        return self.set_options(job, Option("--model", model))
+        return self.set_options(job, CallOption("--model", model))
 
     def pause(self, job: Job) -> Recipe:
         if job.source in (JobSource.AGENT, JobSource.SESSION):

@@ -1,7 +1,7 @@
 """What an audit really saw of one install, and what it could not."""
 
 from auditui.analysis.arrays import Ints, distinct
-from auditui.analysis.price_list import Source
+from auditui.analysis.price_list import PriceSource
 from auditui.analysis.prices import REGION_MARKUPS
 from auditui.analysis.usage import Usage
 from auditui.model.document import Coverage
@@ -90,15 +90,15 @@ def _price_notes(usage: Usage, install: Install, rows: Ints) -> list[str]:
 
 def _source_notes(usage: Usage, rows: Ints) -> list[str]:
     """Names the prices that are not the provider's own for that day."""
-    names: dict[Source, list[str]] = {source: [] for source in Source}
+    names: dict[PriceSource, list[str]] = {source: [] for source in PriceSource}
     for name, route_rows in usage.by_route(rows).items():
         model, tier = usage.routes[usage.route[route_rows[0]]]
         names[usage.prices.card(model, tier, usage.time[route_rows].min()).source].append(name)
     notes = []
-    if names[Source.MAKER]:
-        notes.append(say("coverage.makers-price", models=names[Source.MAKER]))
-    if names[Source.RESELLER]:
-        notes.append(say("coverage.resellers-price", models=names[Source.RESELLER]))
-    if names[Source.LATER_TIER]:
-        notes.append(say("coverage.later-tier-price", models=names[Source.LATER_TIER]))
+    if names[PriceSource.MAKER]:
+        notes.append(say("coverage.makers-price", models=names[PriceSource.MAKER]))
+    if names[PriceSource.RESELLER]:
+        notes.append(say("coverage.resellers-price", models=names[PriceSource.RESELLER]))
+    if names[PriceSource.LATER_TIER]:
+        notes.append(say("coverage.later-tier-price", models=names[PriceSource.LATER_TIER]))
     return notes

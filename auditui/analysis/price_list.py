@@ -33,7 +33,7 @@ _HOUR_WRITE_FACTOR = 2
 _SEARCHES_PER_PRICE = 1000
 
 
-class Source(IntEnum):
+class PriceSource(IntEnum):
     """Where a price comes from."""
 
     PROVIDER = 0
@@ -51,7 +51,7 @@ class Card(Struct, array_like=True):
     rates: list[list[float]] = []
     per_search: float = 0
     varies_within_a_day: bool = False
-    source: Source = Source.PROVIDER
+    source: PriceSource = PriceSource.PROVIDER
 
 
 def card_of(fresh: Any, read: Any, write: Any, write_1h: Any, output: Any) -> Card:
@@ -111,12 +111,12 @@ def _tier_card(entry: Any, tier: str, moment: datetime) -> Card:
     markups = [dear / usual if usual else 1 for dear, usual in zip(in_tier, standard, strict=True)]
     card = _card_at(entry, moment, None)
     card.rates = [[rate * markup for rate, markup in zip(rates, markups, strict=True)] for rates in card.rates]
-    card.source = Source.LATER_TIER
+    card.source = PriceSource.LATER_TIER
     return card
 
 
 @cache
-def _find(model: str) -> tuple[Any, Source] | None:
+def _find(model: str) -> tuple[Any, PriceSource] | None:
     """A model on the user's own machine has no list price, whatever it is called."""
     from genai_prices import Usage, calc_price
 
@@ -131,23 +131,23 @@ def _find(model: str) -> tuple[Any, Source] | None:
     return None
 
 
-def _candidates(providers: list[str], name: str) -> Iterator[tuple[str | None, str, Source]]:
+def _candidates(providers: list[str], name: str) -> Iterator[tuple[str | None, str, PriceSource]]:
     """A provider's id, or None for the model's maker, with a spelling to look for there. The surest come first."""
     plain = _plain_name(name)
     for position, provider in enumerate(providers):
         known = next((known for known, spellings in _PROVIDER_NAMES.items() if spellings.match(provider)), provider)
-        source = Source.PROVIDER if position == 0 else Source.MAKER
+        source = PriceSource.PROVIDER if position == 0 else PriceSource.MAKER
         if provider != "litellm":  # the list would take it for the maker
             yield known, "/".join([*providers[position + 1 :], name]), source
             yield known, plain, source
     if _BEDROCK_ID.match(name):
-        yield "aws", name, Source.PROVIDER
-    source = Source.MAKER if providers or _BEDROCK_ID.match(name) else Source.PROVIDER
+        yield "aws", name, PriceSource.PROVIDER
+    source = PriceSource.MAKER if providers or _BEDROCK_ID.match(name) else PriceSource.PROVIDER
     maker = "zai" if plain.startswith("glm-") else None  # the list's own choice has the prices of mainland China
     yield maker, name, source
     yield maker, plain, source
     for listed in _resold_as(plain):
-        yield "openrouter", listed, Source.RESELLER
+        yield "openrouter", listed, PriceSource.RESELLER
 
 
 def _plain_name(name: str) -> str:

@@ -22,7 +22,7 @@ from auditui.checks import (
     subagents,
     tools,
 )
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Check, NotApplicable, Scope
 from auditui.model.answers import Answers
@@ -77,7 +77,7 @@ CHECKS_BY_ANSWER: list[tuple[Callable[[Answers], object], tuple[str, ...]]] = [
 """The answers that checks read, each with the checks to run again when it changes."""
 
 
-def _nothing_to_check(scope: Scope, entry: Entry) -> tuple[Outcome, str] | None:
+def _nothing_to_check(scope: Scope, entry: CheckEntry) -> tuple[Outcome, str] | None:
     if entry.needs in ("usage", "jobs") and not scope.scenarios:
         return Outcome.MISSING_DATA, say("outcome.no-usage")
     if entry.needs == "jobs" and not any(scenario.is_job for scenario in scope.scenarios):
@@ -91,7 +91,7 @@ def _nothing_to_check(scope: Scope, entry: Entry) -> tuple[Outcome, str] | None:
     return None
 
 
-def run_check(scope: Scope, entry: Entry) -> tuple[list[Finding | Proposal], CheckRow]:
+def run_check(scope: Scope, entry: CheckEntry) -> tuple[list[Finding | Proposal], CheckRow]:
     """The outcome is `pass` even with findings, since the floors may yet drop them all."""
     skipped = _nothing_to_check(scope, entry)
     if skipped:

@@ -1,7 +1,7 @@
 """Days over the budget, and windows of a subscription that ran out."""
 
 from auditui.analysis.budget import DayLevel, day_levels
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.scope import EVIDENCE_ROWS, NotApplicable, Results, Scope
 from auditui.model.drivers import Limit
 from auditui.model.facts import Fact
@@ -15,7 +15,7 @@ def _day_fact(day: DayLevel) -> Fact:
     return fact("daily-budget.day", day=day.day.isoformat(), **values)
 
 
-def daily_budget(scope: Scope, entry: Entry) -> Results:
+def daily_budget(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     if scope.install is not ledger.ranked[0].install:  # the budget is for all agents together, so it is checked once
         return
@@ -46,7 +46,7 @@ def _window_fact(limit: Limit) -> Fact:
     )
 
 
-def usage_limit(scope: Scope, entry: Entry) -> Results:
+def usage_limit(scope: Scope, entry: CheckEntry) -> Results:
     if not scope.limits:
         raise NotApplicable(say("outcome.no-limits"))
     reached = [limit for limit in scope.limits if limit.reached]

@@ -9,7 +9,7 @@ from auditui.analysis.cache_misses import Misses, find_misses, pattern_of
 from auditui.analysis.effects import Effect, Reprice
 from auditui.analysis.places import place_of_row
 from auditui.analysis.prices import READ, WRITE, WRITE_1H
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
@@ -25,7 +25,7 @@ _HITS = Assumption(worst=0.7, expected=0.9, best=1.0)
 """The share of those misses that a longer or a working cache turns into hits."""
 
 
-def cache_loss(scope: Scope, entry: Entry) -> Results:
+def cache_loss(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     misses = find_misses(ledger, scope.rows, entry["tokens"])
     is_idle = misses.gap > entry["idle_seconds"]
@@ -48,16 +48,16 @@ def cache_loss(scope: Scope, entry: Entry) -> Results:
         yield finding
 
 
-def _never_caches(entry: Entry, follow_ups: Misses) -> bool:
+def _never_caches(entry: CheckEntry, follow_ups: Misses) -> bool:
     """Only requests with no pause before them can show it, and it takes several."""
     return len(follow_ups.rows) >= entry["times"] and follow_ups.share_missed >= _NEVER_CACHES
 
 
-def _is_notable(scope: Scope, entry: Entry, misses: Misses) -> bool:
+def _is_notable(scope: Scope, entry: CheckEntry, misses: Misses) -> bool:
     return bool(misses.missed.sum() >= entry["times"] and misses.extra.sum() > entry["share"] * scope.spend.weight)
 
 
-def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misses) -> Finding:
+def _finding(scope: Scope, entry: CheckEntry, subject: str, title: str, misses: Misses) -> Finding:
     ledger = scope.ledger
     facts = []
     for worst in np.argsort(-misses.extra, kind="stable")[:_MISSES_QUOTED].tolist():
@@ -68,7 +68,7 @@ def _finding(scope: Scope, entry: Entry, subject: str, title: str, misses: Misse
     return scope.finding(entry, subject, title, facts, scope.scenarios_at(misses.rows)[0], at_stake)
 
 
-def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposal | Finding:
+def _no_cache(scope: Scope, entry: CheckEntry, model: str, misses: Misses) -> Proposal | Finding:
     ledger = scope.ledger
     rows = misses.rows
     title = say("cache-loss.route", model=model, times=len(rows))
@@ -94,7 +94,7 @@ def _no_cache(scope: Scope, entry: Entry, model: str, misses: Misses) -> Proposa
     )
 
 
-def _expired(scope: Scope, entry: Entry, misses: Misses) -> Proposal | Finding:
+def _expired(scope: Scope, entry: CheckEntry, misses: Misses) -> Proposal | Finding:
     ledger = scope.ledger
     title = say("cache-loss.idle", times=len(misses.rows), tokens=misses.lost.sum())
     finding = _finding(scope, entry, "idle cache", title, misses)

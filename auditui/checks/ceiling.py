@@ -11,7 +11,7 @@ from auditui.analysis.ceilings import Ceilings
 from auditui.analysis.effects import Effect
 from auditui.analysis.limits import session_name
 from auditui.analysis.places import place_of_row
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Effects, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.compaction import Compaction
@@ -67,7 +67,7 @@ def _options(scope: Scope, least_gain: float) -> list[_Option]:
     return options
 
 
-def long_context(scope: Scope, entry: Entry) -> Results:
+def long_context(scope: Scope, entry: CheckEntry) -> Results:
     if not len(_over(scope, min(_CEILINGS))):
         return
     options = _options(scope, entry["least_share"])
@@ -80,7 +80,7 @@ def long_context(scope: Scope, entry: Entry) -> Results:
         yield _proposal(scope, finding, option)
 
 
-def _finding(scope: Scope, entry: Entry, large: Ints, ceiling: int) -> Finding:
+def _finding(scope: Scope, entry: CheckEntry, large: Ints, ceiling: int) -> Finding:
     ledger = scope.ledger
     sessions, session_of = np.unique(ledger.session[large], return_inverse=True)
     facts = []

@@ -16,7 +16,7 @@ class _Strict(Struct, forbid_unknown_fields=True):
     pass
 
 
-class Entry(_Strict):
+class CheckEntry(_Strict):
     """One check's entry in the checklist. `entry["name"]` gives one of its limits."""
 
     rules: list[int]
@@ -92,7 +92,7 @@ def pattern(signal: str) -> re.Pattern[str]:
 
 
 class Checklist(Struct):
-    checks: dict[str, Entry]
+    checks: dict[str, CheckEntry]
     rule_count: int
     floors: Floors
     usual_shares: dict[str, float]
@@ -118,7 +118,7 @@ def load_checklist(settings: Settings) -> Checklist:
     folder = checklists_folder()
     checks = {}
     for path in sorted((folder / "checks").glob("*.yaml")):
-        for name, entry in load_yaml(path, dict[str, Entry]).items():
+        for name, entry in load_yaml(path, dict[str, CheckEntry]).items():
             entry.id = name
             entry.step = int(path.name.partition("-")[0])
             checks[name] = entry

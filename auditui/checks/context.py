@@ -5,7 +5,7 @@ from functools import partial
 
 from auditui.analysis.arrays import joined
 from auditui.analysis.effects import CutEntries, Effect
-from auditui.checks.checklist import Entry, pattern
+from auditui.checks.checklist import CheckEntry, pattern
 from auditui.checks.copies import Copy, find_copies
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.scope import NotApplicable, Results, Scope
@@ -113,7 +113,7 @@ def _rarity_fact(scope: Scope, section: Section) -> Fact:
     )
 
 
-def _rare_finding(scope: Scope, entry: Entry, title_key: str, sections: list[Section]) -> Finding:
+def _rare_finding(scope: Scope, entry: CheckEntry, title_key: str, sections: list[Section]) -> Finding:
     path = sections[0].file.path
     largest = sorted(sections, key=lambda section: -section.tokens)[:_LISTED_BLOCKS]
     title = say(title_key, file=path, tokens=sum(section.tokens for section in sections))
@@ -124,7 +124,7 @@ def _rare_finding(scope: Scope, entry: Entry, title_key: str, sections: list[Sec
 
 
 def _rare_text(
-    scope: Scope, entry: Entry, title_key: str, in_file: list[Section], least: float
+    scope: Scope, entry: CheckEntry, title_key: str, in_file: list[Section], least: float
 ) -> Proposal | Finding | None:
     """A move of what may go, or else a finding on what has to stay."""
     deleted = {copy.section for copy in _deleted(scope)}
@@ -148,7 +148,7 @@ def _rare_text(
     return finding
 
 
-def oversized_context(scope: Scope, entry: Entry) -> Results:
+def oversized_context(scope: Scope, entry: CheckEntry) -> Results:
     for in_file in _sections(scope).files.values():
         result: Proposal | Finding | None = _whole_import(scope, entry, in_file)
         if result is None:
@@ -158,7 +158,7 @@ def oversized_context(scope: Scope, entry: Entry) -> Results:
             yield result
 
 
-def _whole_import(scope: Scope, entry: Entry, in_file: list[Section]) -> Proposal | None:
+def _whole_import(scope: Scope, entry: CheckEntry, in_file: list[Section]) -> Proposal | None:
     """An imported file can also hold the rules themselves, as when CLAUDE.md only points at AGENTS.md."""
     sections = _sections(scope)
     file = in_file[0].file
@@ -186,7 +186,7 @@ def _whole_import(scope: Scope, entry: Entry, in_file: list[Section]) -> Proposa
     return proposal
 
 
-def memory_as_log(scope: Scope, entry: Entry) -> Results:
+def memory_as_log(scope: Scope, entry: CheckEntry) -> Results:
     files = [in_file for in_file in _sections(scope).files.values() if in_file[0].file.memory]
     if not files:
         raise NotApplicable(say("outcome.no-memory"))
@@ -211,7 +211,7 @@ def _copy_fact(scope: Scope, copy: Copy) -> Fact:
     )
 
 
-def duplicate_context(scope: Scope, entry: Entry) -> Results:
+def duplicate_context(scope: Scope, entry: CheckEntry) -> Results:
     copies = scope.once(_all_copies)
     if not copies:
         return
@@ -234,7 +234,7 @@ def duplicate_context(scope: Scope, entry: Entry) -> Results:
     yield proposal
 
 
-def truncated_context(scope: Scope, entry: Entry) -> Results:
+def truncated_context(scope: Scope, entry: CheckEntry) -> Results:
     for path, in_file in _sections(scope).files.items():
         file = in_file[0].file
         length = len(file.text.rstrip())

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from auditui.analysis.arrays import joined
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.scope import Scope
 from auditui.checks.sections import Section, Sections
 from auditui.model.setup import ContextFile, Install
@@ -99,7 +99,7 @@ def _heads_other_blocks(section: Section) -> bool:
     return next_block is not None and next_block.under[: len(path)] == path
 
 
-def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
+def find_copies(scope: Scope, entry: CheckEntry, sections: Sections) -> list[Copy]:
     """Largest first. Each block is compared only with those that share a triple of words with it."""
     readers = _Readers(scope, sections)
     candidates = [
@@ -124,7 +124,7 @@ def find_copies(scope: Scope, entry: Entry, sections: Sections) -> list[Copy]:
     return sorted(copies, key=lambda copy: -copy.section.tokens)
 
 
-def _is_repeated(entry: Entry, readers: _Readers, section: Section, other: Section) -> bool:
+def _is_repeated(entry: CheckEntry, readers: _Readers, section: Section, other: Section) -> bool:
     # Short entries under different headings can look alike and say different things.
     if section.tokens < entry["untitled_tokens"] and section.block.title.lower() != other.block.title.lower():
         return False

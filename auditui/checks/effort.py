@@ -9,7 +9,7 @@ from auditui.analysis.arrays import Floats, Ints, median_of, ratio
 from auditui.analysis.effects import CutSegments, CutThinking, CutWords, Effect
 from auditui.analysis.places import place_of_row, place_of_run
 from auditui.analysis.scenarios import Scenario
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.job_proposals import job_finding, job_proposal
 from auditui.checks.proposal import FOLLOWED, Assumption, Effects, Proposal
 from auditui.checks.scope import Results, Scope
@@ -42,7 +42,7 @@ def _effort_of(scope: Scope, run: int) -> str:
     return scope.ledger.options_at(scope.ledger.run_first.item(run)).effort
 
 
-def _thinks_hard(scope: Scope, entry: Entry, run: int) -> bool:
+def _thinks_hard(scope: Scope, entry: CheckEntry, run: int) -> bool:
     if scope.ledger.thinking_per_request[run] < entry["reasoning_per_request"]:
         return False
     effort = _effort_of(scope, run)
@@ -62,12 +62,12 @@ def _largest_thoughts(scope: Scope, runs: list[int]) -> list[Fact]:
     return facts
 
 
-def excess_reasoning(scope: Scope, entry: Entry) -> Results:
+def excess_reasoning(scope: Scope, entry: CheckEntry) -> Results:
     yield from _in_jobs(scope, entry)
     yield from _in_chats(scope, entry)
 
 
-def _in_jobs(scope: Scope, entry: Entry) -> Results:
+def _in_jobs(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         short = [run for run in job.current if len(scope.ledger.run_rows[run]) <= entry["job_requests"]]
         runs = [run for run in short if _thinks_hard(scope, entry, run)]
@@ -83,7 +83,7 @@ def _in_jobs(scope: Scope, entry: Entry) -> Results:
         yield proposal
 
 
-def _is_small_talk(scope: Scope, entry: Entry, run: int) -> bool:
+def _is_small_talk(scope: Scope, entry: CheckEntry, run: int) -> bool:
     ledger = scope.ledger
     return bool(
         scope.calls.count_by_run[run] <= entry["calls"]
@@ -92,7 +92,7 @@ def _is_small_talk(scope: Scope, entry: Entry, run: int) -> bool:
     )
 
 
-def _in_chats(scope: Scope, entry: Entry) -> Results:
+def _in_chats(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     runs = [run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat)]
     runs = [run for run in runs if _thinks_hard(scope, entry, run)]
@@ -134,7 +134,7 @@ def _in_chats(scope: Scope, entry: Entry) -> Results:
     )
 
 
-def verbose_output(scope: Scope, entry: Entry) -> Results:
+def verbose_output(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     words = np.minimum(ledger.words, ledger.output - ledger.thinking)
     is_last = np.append(ledger.run[1:] != ledger.run[:-1], True)
@@ -148,7 +148,7 @@ def verbose_output(scope: Scope, entry: Entry) -> Results:
             yield _narration(scope, entry, scenario, between, words[between])
 
 
-def _fewer_words(scope: Scope, entry: Entry, rows: Ints, words: Floats) -> Effects:
+def _fewer_words(scope: Scope, entry: CheckEntry, rows: Ints, words: Floats) -> Effects:
     ledger = scope.ledger
     prose_share = ratio(words, (ledger.output - ledger.thinking)[rows])
     resent = _resent(scope, rows, Talk.REPLIES)
@@ -160,7 +160,7 @@ def _fewer_words(scope: Scope, entry: Entry, rows: Ints, words: Floats) -> Effec
     return FOLLOWED.effects(given)
 
 
-def _wordy(scope: Scope, entry: Entry, scenario: Scenario, title: str, rows: Ints, words: Floats) -> Proposal:
+def _wordy(scope: Scope, entry: CheckEntry, scenario: Scenario, title: str, rows: Ints, words: Floats) -> Proposal:
     longest = int(rows[words.argmax()])
     place = place_of_row(scope.ledger, longest)
     facts = [fact("verbose-output.longest", place, time=scope.ledger.time[longest], tokens=words.max())]
@@ -180,12 +180,12 @@ def _wordy(scope: Scope, entry: Entry, scenario: Scenario, title: str, rows: Int
     )
 
 
-def _narration(scope: Scope, entry: Entry, scenario: Scenario, rows: Ints, words: Floats) -> Proposal:
+def _narration(scope: Scope, entry: CheckEntry, scenario: Scenario, rows: Ints, words: Floats) -> Proposal:
     title = say("verbose-output.narration", name=scenario.name, tokens=words.mean())
     return _wordy(scope, entry, scenario, title, rows, words)
 
 
-def _long_replies(scope: Scope, entry: Entry, scenario: Scenario, rows: Ints, words: Floats) -> Proposal:
+def _long_replies(scope: Scope, entry: CheckEntry, scenario: Scenario, rows: Ints, words: Floats) -> Proposal:
     title = say("verbose-output.replies", name=scenario.name, tokens=words.mean())
     proposal = _wordy(scope, entry, scenario, title, rows, words)
     proposal.wording = "fix-short-answer"

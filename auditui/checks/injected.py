@@ -5,7 +5,7 @@ import numpy as np
 from auditui.analysis.arrays import Ints
 from auditui.analysis.effects import CutSegments
 from auditui.analysis.places import place_of_segment
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
@@ -21,7 +21,7 @@ _TEXT_CUT = Assumption(worst=0.25, expected=0.5, best=0.75)
 """The share of a text that differs each time which its owner can do without."""
 
 
-def injected_text(scope: Scope, entry: Entry) -> Results:
+def injected_text(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     injected = scope.segments_with_items(Part.CONVERSATION)
     sources = scope.calls.results.grouped(injected, lambda item: (item.name, item.label))

@@ -11,7 +11,7 @@ from auditui.analysis.effects import SkipRequests
 from auditui.analysis.job_runs import JobRuns, job_runs
 from auditui.analysis.places import place_of_run
 from auditui.analysis.scenarios import Scenario
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.job_proposals import job_finding, job_proposal, skip_runs
 from auditui.checks.proposal import Assumption, Effects, Proposal, Route
 from auditui.checks.scope import Results, Scope
@@ -33,7 +33,7 @@ _NOT_A_TASK = re.compile(r"#+(?: .*)?|(?:[-*+] *)?(?:\[[ xX]?]|\[[^]]*]\([^)]*\)
 """A heading, an empty item, a bare link, a fence or a rule."""
 
 
-def failing_job(scope: Scope, entry: Entry) -> Results:
+def failing_job(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         undelivered = [run for run in job.runs if scope.ledger.runs.example(run).undelivered]
         if len(job.failed) >= max(entry["runs"], entry["share"] * len(job.runs)):
@@ -47,7 +47,7 @@ def _is_still_undelivered(job: JobRuns, undelivered: list[int]) -> bool:
     return job.job.delivery_fails or max(finished, default=None) == undelivered[-1]
 
 
-def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
+def _failing(scope: Scope, entry: CheckEntry, job: JobRuns) -> Results:
     """Pausing it is the owner's call: a job that is left on recovers by itself when its provider does."""
     latest = job.failed[-1]
     facts = [fact("failing-job.latest", place_of_run(scope.ledger, latest), time=scope.ledger.run_time.item(latest))]
@@ -67,7 +67,7 @@ def _failing(scope: Scope, entry: Entry, job: JobRuns) -> Results:
     yield proposal
 
 
-def _undelivered(scope: Scope, entry: Entry, job: JobRuns, runs: list[int]) -> Proposal:
+def _undelivered(scope: Scope, entry: CheckEntry, job: JobRuns, runs: list[int]) -> Proposal:
     place = place_of_run(scope.ledger, runs[-1])
     facts = [fact("failing-job.undelivered-at", place, time=scope.ledger.run_time.item(runs[-1]))]
     if job.failed:
@@ -87,7 +87,7 @@ def has_no_task(checklist: str) -> bool:
     return all(_NOT_A_TASK.fullmatch(line.strip()) for line in text.splitlines())
 
 
-def empty_heartbeat(scope: Scope, entry: Entry) -> Results:
+def empty_heartbeat(scope: Scope, entry: CheckEntry) -> Results:
     """Silence alone is no evidence, since a monitor that is silent all week is doing its job."""
     for job in scope.jobs:
         checklist = job.job.checklist
@@ -105,7 +105,7 @@ def empty_heartbeat(scope: Scope, entry: Entry) -> Results:
         yield proposal
 
 
-def duplicate_job(scope: Scope, entry: Entry) -> Results:
+def duplicate_job(scope: Scope, entry: CheckEntry) -> Results:
     twins: dict[tuple[object, ...], list[JobRuns]] = {}
     for each in scope.jobs:
         job = each.job
@@ -122,7 +122,7 @@ def duplicate_job(scope: Scope, entry: Entry) -> Results:
                 yield _duplicate(scope, entry, first, copy, same_times)
 
 
-def _duplicate(scope: Scope, entry: Entry, first: JobRuns, copy: JobRuns, same_times: bool) -> Proposal:
+def _duplicate(scope: Scope, entry: CheckEntry, first: JobRuns, copy: JobRuns, same_times: bool) -> Proposal:
     facts = [fact("duplicate-job.other", name=first.name, schedule=in_words(first.job.schedule))]
     finding = job_finding(scope, entry, copy, say("duplicate-job.title", name=copy.name, other=first.name), facts)
     lever = partial(scope.job_levers.pause, copy.job)
@@ -147,7 +147,7 @@ def _can_stand_in(scope: Scope, first: JobRuns, copy: JobRuns) -> bool:
     return _means(first.job) == _means(copy.job) and not first.failed and not has_lost_news
 
 
-def ignored_setting(scope: Scope, entry: Entry) -> Results:
+def ignored_setting(scope: Scope, entry: CheckEntry) -> Results:
     for setting, file in dict.fromkeys(scope.install.ignored):
         title = say("ignored-setting.dead", setting=setting)
         yield scope.finding(entry, setting, title, [fact("ignored-setting.where", file=file)])

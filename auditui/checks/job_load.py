@@ -9,7 +9,7 @@ from auditui.analysis.effects import CutEntries, CutHistory, Effect, EndSegments
 from auditui.analysis.job_runs import JobRuns
 from auditui.analysis.layouts import Slot
 from auditui.analysis.places import place_of_row
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.job_proposals import called_servers, job_finding, job_proposal
 from auditui.checks.proposal import Assumption, Effects
 from auditui.checks.reliance import instructions_of, is_named_in
@@ -61,7 +61,7 @@ def _needed(scope: Scope, job: JobRuns, schemas: list[Slot]) -> tuple[list[str],
     return tools, {name: [] for name in servers}  # an empty list keeps the whole server
 
 
-def cron_full_toolset(scope: Scope, entry: Entry) -> Results:
+def cron_full_toolset(scope: Scope, entry: CheckEntry) -> Results:
     traits = scope.install.traits
     for job in scope.jobs:
         if job.scenario.kind is Kind.HEARTBEAT:
@@ -103,7 +103,7 @@ def _is_size_a_guess(scope: Scope, slot: Slot, *, keeps_a_server: bool) -> bool:
 
 
 def _without_tools(
-    scope: Scope, entry: Entry, slots: dict[Slot, Ints], unused: list[Slot], kept: set[str], share: float
+    scope: Scope, entry: CheckEntry, slots: dict[Slot, Ints], unused: list[Slot], kept: set[str], share: float
 ) -> list[Effect]:
     """The list of skills, and the guidance on tools, leave with the tools."""
     traits = scope.install.traits
@@ -119,7 +119,7 @@ def _without_tools(
     return effects
 
 
-def cron_full_context(scope: Scope, entry: Entry) -> Results:
+def cron_full_context(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         is_routine = job.routine or not job.tools or len(job.silent) >= entry["quiet_share"] * len(job.runs)
         if job.job.light or not is_routine:
@@ -142,7 +142,7 @@ def cron_full_context(scope: Scope, entry: Entry) -> Results:
         yield proposal
 
 
-def background_in_chat(scope: Scope, entry: Entry) -> Results:
+def background_in_chat(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     for job in scope.jobs:
         firsts = ledger.run_first[job.runs]

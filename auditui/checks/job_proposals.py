@@ -9,7 +9,7 @@ from auditui.analysis.cache_misses import cached_rate, uncached_rate
 from auditui.analysis.effects import Effect, Reprice, SkipRequests
 from auditui.analysis.job_runs import JobRuns
 from auditui.analysis.places import place_of_run
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.scope import Scope
 from auditui.jobs.schedule import in_words
@@ -25,7 +25,7 @@ _CACHE_LOST = Assumption(worst=1.0, expected=1.0, best=0.5)
 _COLD_ENOUGH = 0.02
 
 
-def job_finding(scope: Scope, entry: Entry, job: JobRuns, title: str, facts: list[Fact]) -> Finding:
+def job_finding(scope: Scope, entry: CheckEntry, job: JobRuns, title: str, facts: list[Fact]) -> Finding:
     ledger = scope.ledger
     each = ledger.spend(ledger.rows(job.scenario)).per(len(job.runs))
     latest = place_of_run(ledger, job.runs[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from auditui.analysis.calls import public_name
 from auditui.analysis.job_runs import JobRuns
 from auditui.analysis.places import place_of_run
-from auditui.checks.checklist import Entry, pattern
+from auditui.checks.checklist import CheckEntry, pattern
 from auditui.checks.job_proposals import job_finding, job_proposal, skip_runs, with_cold_starts
 from auditui.checks.proposal import Effects, Proposal, Route, refusal
 from auditui.checks.scope import Results, Scope
@@ -52,7 +52,7 @@ def _could_ask_for_more(scope: Scope, words: list[str]) -> bool:
     return len(words) > _MOST_OTHER_WORDS or has_number or bool(pattern(scope.checklist.signals.condition).search(text))
 
 
-def cron_needs_no_model(scope: Scope, entry: Entry) -> Results:
+def cron_needs_no_model(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         if len(job.runs) < entry["runs"] or job.failed or job.silent:
             continue
@@ -65,7 +65,7 @@ def cron_needs_no_model(scope: Scope, entry: Entry) -> Results:
             yield proposal
 
 
-def _fixed_text(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
+def _fixed_text(scope: Scope, entry: CheckEntry, job: JobRuns) -> Proposal | None:
     """The same answer all week is no proof: the prompt must hold that answer, and ask for nothing else."""
     replies = {scope.ledger.runs.example(run).reply for run in job.runs}
     reply = replies.pop()
@@ -90,7 +90,7 @@ def _answers_with_its_output(scope: Scope, run: int) -> bool:
     return len(calls) == 1 and calls[0].result in (checksum(reply), checksum(reply + "\n"))
 
 
-def _echoed_output(scope: Scope, entry: Entry, job: JobRuns) -> Proposal | None:
+def _echoed_output(scope: Scope, entry: CheckEntry, job: JobRuns) -> Proposal | None:
     """Every run passed on the output of one command, which is all that its prompt asks for."""
     if len(job.routine) != 1 or job.routine[0].action is not Action.SHELL or not is_verbatim(job.routine[0].label):
         return None
@@ -156,7 +156,7 @@ def _wants_every_run(job: JobRuns) -> bool:
     return minutes >= DAY_MINUTES and not job.outruns_schedule
 
 
-def cron_without_precheck(scope: Scope, entry: Entry) -> Results:
+def cron_without_precheck(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         if len(job.runs) < entry["runs"] or job.job.gated or job.quiet_share < entry["quiet_share"]:
             continue
@@ -216,7 +216,7 @@ def _precheck(scope: Scope, job: JobRuns, finding: Finding, looks: list[Item], s
     return proposal
 
 
-def _seldom_has_news(entry: Entry, job: JobRuns, minutes: float) -> bool:
+def _seldom_has_news(entry: CheckEntry, job: JobRuns, minutes: float) -> bool:
     often = entry["often_minutes"]
     if len(job.runs) < (entry["runs"] if minutes < often else entry["runs_when_less_often"]):
         return False
@@ -225,7 +225,7 @@ def _seldom_has_news(entry: Entry, job: JobRuns, minutes: float) -> bool:
     return minutes <= 2 * often and len(job.silent) >= entry["idle_share"] * len(job.runs)
 
 
-def cron_too_frequent(scope: Scope, entry: Entry) -> Results:
+def cron_too_frequent(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         # A longer interval does nothing for a job that something else sets off.
         clock = job.job.woken_by if job.outruns_schedule else job.job

@@ -9,7 +9,7 @@ from auditui.analysis.arrays import ints, joined, running
 from auditui.analysis.calls import public_name
 from auditui.analysis.effects import CutSegments, Effect, SkipRequests
 from auditui.analysis.places import place_of_run, place_of_segment
-from auditui.checks.checklist import Entry, pattern
+from auditui.checks.checklist import CheckEntry, pattern
 from auditui.checks.proposal import FOLLOWED, Proposal, first_of
 from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
 from auditui.model.drivers import Cause
@@ -26,7 +26,7 @@ _SAME_ERROR_CHARS = 40
 _QUOTED = 3
 
 
-def _streaks(scope: Scope, entry: Entry) -> list[Streak]:
+def _streaks(scope: Scope, entry: CheckEntry) -> list[Streak]:
     """Calls within one run that got the same result, with no edit between them. Testing after each edit is work."""
     calls = scope.calls
     positions = calls.within(*(scenario for scenario in scope.scenarios if scenario.kind is not Kind.HOUSEKEEPING))
@@ -59,12 +59,12 @@ def _streak_fact(scope: Scope, streak: Streak) -> Fact:
     )
 
 
-def repeated_calls(scope: Scope, entry: Entry) -> Results:
+def repeated_calls(scope: Scope, entry: CheckEntry) -> Results:
     yield from _loops(scope, entry)
     yield from _rereads(scope, entry)
 
 
-def _loops(scope: Scope, entry: Entry) -> Results:
+def _loops(scope: Scope, entry: CheckEntry) -> Results:
     calls = scope.calls
     streaks = _streaks(scope, entry)
     needless = ints(position for streak in streaks for position in streak[int(entry["attempts"]) :])
@@ -97,7 +97,7 @@ def _loops(scope: Scope, entry: Entry) -> Results:
     )
 
 
-def _rereads(scope: Scope, entry: Entry) -> Results:
+def _rereads(scope: Scope, entry: CheckEntry) -> Results:
     """Files that were read, unchanged, after one compaction after another."""
     ledger = scope.ledger
     calls = scope.calls
@@ -120,7 +120,7 @@ def _rereads(scope: Scope, entry: Entry) -> Results:
         yield scope.finding(entry, "re-reads", say("repeated-calls.circles"), facts[:_QUOTED], at_stake=at_stake)
 
 
-def _reads_of_raw_logs(scope: Scope, entry: Entry, run: int) -> list[int]:
+def _reads_of_raw_logs(scope: Scope, entry: CheckEntry, run: int) -> list[int]:
     """The positions of its calls, if this run answered a question about usage by reading logs."""
     signals = scope.checklist.signals
     prompt = scope.ledger.runs.example(run).prompt
@@ -132,7 +132,7 @@ def _reads_of_raw_logs(scope: Scope, entry: Entry, run: int) -> list[int]:
     return reads if is_large and len(reads) >= entry["calls"] and 2 * len(reads) > len(made) else []
 
 
-def status_recomputed(scope: Scope, entry: Entry) -> Results:
+def status_recomputed(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     calls = scope.calls
     only_looks = (calls.count_by_run >= entry["calls"]) & (calls.sum_by_run(calls.actions == Action.EDIT) == 0)

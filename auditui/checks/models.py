@@ -11,7 +11,7 @@ from auditui.analysis.arrays import Floats, Ints, ratio
 from auditui.analysis.effects import Reprice
 from auditui.analysis.places import place_of_row, place_of_run
 from auditui.analysis.tiers import PREMIUM_TIERS, price_share, standard_share
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.job_proposals import job_finding, job_proposal
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
@@ -67,7 +67,7 @@ def _price_fact(scope: Scope, sibling: _Sibling) -> Fact:
     return fact("smaller-model.price", share=ratio((value * sibling.price).sum(), value.sum()), cheaper=sibling.cheaper)
 
 
-def _routine_fact(scope: Scope, entry: Entry, runs: list[int]) -> Fact | None:
+def _routine_fact(scope: Scope, entry: CheckEntry, runs: list[int]) -> Fact | None:
     """None for runs that take many steps or answer at length."""
     ledger = scope.ledger
     steps = median(len(ledger.run_rows[run]) for run in runs)
@@ -95,12 +95,12 @@ def _trade_off(
     )
 
 
-def flagship_on_routine(scope: Scope, entry: Entry) -> Results:
+def flagship_on_routine(scope: Scope, entry: CheckEntry) -> Results:
     yield from _routine_jobs(scope, entry)
     yield from _routine_subagents(scope, entry)
 
 
-def _routine_jobs(scope: Scope, entry: Entry) -> Results:
+def _routine_jobs(scope: Scope, entry: CheckEntry) -> Results:
     for job in scope.jobs:
         routine = _routine_fact(scope, entry, job.current)
         siblings = _siblings(scope, scope.rows_of_runs(job.current)) if routine else []
@@ -118,7 +118,7 @@ def _routine_jobs(scope: Scope, entry: Entry) -> Results:
             yield proposal
 
 
-def _routine_subagents(scope: Scope, entry: Entry) -> Results:
+def _routine_subagents(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     runs = [run for helper in scope.of_kind(Kind.SUBAGENT) for run in ledger.runs_of(helper)]
     runs = [run for run in runs if ledger.runs.example(run).starter is Starter.USUAL]
@@ -139,7 +139,7 @@ def _routine_subagents(scope: Scope, entry: Entry) -> Results:
         yield proposal
 
 
-def smaller_model(scope: Scope, entry: Entry) -> Results:
+def smaller_model(scope: Scope, entry: CheckEntry) -> Results:
     siblings = _siblings(scope, scope.ledger.rows(*scope.of_kind(Kind.INTERACTIVE)))
     if not siblings:
         return
@@ -154,7 +154,7 @@ def smaller_model(scope: Scope, entry: Entry) -> Results:
         yield _trade_off(finding, "fix-chat-model", partial(scope.levers.use_model, sibling.cheaper), sibling, scope)
 
 
-def premium_tier(scope: Scope, entry: Entry) -> Results:
+def premium_tier(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     premium = [number for number, (_, tier) in enumerate(ledger.routes) if tier in PREMIUM_TIERS]
     rows = scope.rows[np.isin(ledger.route[scope.rows], premium)]

@@ -12,7 +12,7 @@ from auditui.analysis.calls import is_file_read, public_name
 from auditui.analysis.closeups import result_row
 from auditui.analysis.division import cause_of_result
 from auditui.analysis.effects import AddCost, CutSegments, Effect
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import FOLLOWED, Assumption, Effects, Proposal, first_of
 from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
 from auditui.model.drivers import Cause
@@ -36,7 +36,7 @@ class _Form(Enum):
     IMAGE = auto()
 
 
-def large_tool_results(scope: Scope, entry: Entry) -> Results:
+def large_tool_results(scope: Scope, entry: CheckEntry) -> Results:
     all_results = scope.segments_with_items(Part.TOOL_RESULTS)
     cap = scope.answers.cap_chars or int(entry["cap_chars"])
     caps = scope.install.traits.caps
@@ -80,7 +80,7 @@ def _largest_groups(scope: Scope, segments: Ints) -> list[Fact]:
     return facts
 
 
-def _finding(scope: Scope, entry: Entry, title: str, segments: Ints) -> Finding:
+def _finding(scope: Scope, entry: CheckEntry, title: str, segments: Ints) -> Finding:
     ledger = scope.ledger
     costliest = int(segments[ledger.segment_value[segments].argmax()])
     scenario = scope.scenario_of(int(ledger.segment_start[costliest]))
@@ -89,7 +89,7 @@ def _finding(scope: Scope, entry: Entry, title: str, segments: Ints) -> Finding:
     return scope.finding(entry, subject, title, _largest_groups(scope, segments), scenario, spend)
 
 
-def _too_large(scope: Scope, entry: Entry, setting: str, segments: Ints, cap: int) -> Results:
+def _too_large(scope: Scope, entry: CheckEntry, setting: str, segments: Ints, cap: int) -> Results:
     """A cap cuts whatever passes through it, so the reads that it would cut count against it."""
     ledger = scope.ledger
     is_read = np.array([is_file_read(scope.ledger.example_of(segment)) for segment in segments.tolist()])
@@ -202,7 +202,7 @@ def _habit(scope: Scope, finding: Finding, wording: str, segments: Ints, name: s
     )
 
 
-def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
+def _images(scope: Scope, entry: CheckEntry, segments: Ints) -> Results:
     _, spend = scope.ledger.resent(segments)
     if len(segments) and scope.share(spend) >= entry["adding_up_share"]:
         count = sum(
@@ -213,7 +213,7 @@ def _images(scope: Scope, entry: Entry, segments: Ints) -> Results:
         yield _habit(scope, finding, "fix-images", segments, finding.subject)
 
 
-def _adding_up(scope: Scope, entry: Entry, segments: Ints) -> Results:
+def _adding_up(scope: Scope, entry: CheckEntry, segments: Ints) -> Results:
     _, spend = scope.ledger.resent(segments)
     item = scope.ledger.example_of(int(segments[0]))
     if scope.share(spend) >= 2 * entry["adding_up_share"] and not is_file_read(item):

@@ -9,7 +9,7 @@ import numpy as np
 
 from auditui.analysis.arrays import ratio, sums
 from auditui.analysis.calls import without_folder
-from auditui.checks.checklist import Entry, Saver
+from auditui.checks.checklist import CheckEntry, Saver
 from auditui.checks.scope import Results, Scope
 from auditui.model.errors import Refused
 from auditui.model.fixes import Experiment
@@ -27,13 +27,13 @@ class _Reach(NamedTuple):
     why: str
 
 
-def _prose(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+def _prose(scope: Scope, entry: CheckEntry, saver: Saver) -> _Reach:
     ledger = scope.ledger
     words = np.minimum(ledger.words, ledger.output)[scope.rows]
     return _Reach(float((words * ledger.output_price[scope.rows]).sum()), say("saver.prose", tokens=words.mean()))
 
 
-def _coding(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+def _coding(scope: Scope, entry: CheckEntry, saver: Saver) -> _Reach:
     ledger = scope.ledger
     rows = scope.rows
     edits = scope.calls.within(*scope.scenarios, doing=Action.EDIT)
@@ -42,7 +42,7 @@ def _coding(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     return _Reach(spend.weight, say("saver.coding", share=scope.share_of_bill(spend)))
 
 
-def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+def _filtered_commands(scope: Scope, entry: CheckEntry, saver: Saver) -> _Reach:
     ledger = scope.ledger
     calls = scope.calls
     filters = [(re.compile(rf"(?:{command})\b"), share) for command, share in saver.commands.items()]
@@ -64,7 +64,7 @@ def _filtered_commands(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     return _Reach(removed, say("saver.commands", names=examples, share=ratio(sum(spent.values()), scope.spend.weight)))
 
 
-def _result_heavy_sessions(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
+def _result_heavy_sessions(scope: Scope, entry: CheckEntry, saver: Saver) -> _Reach:
     ledger = scope.ledger
     large = (ledger.segment_part == Part.TOOL_RESULTS) & (ledger.segment_tokens >= entry["large_result"])
     results = sums(ledger.session[ledger.segment_start[large]], ledger.segment_value[large], len(ledger.sessions))
@@ -73,7 +73,7 @@ def _result_heavy_sessions(scope: Scope, entry: Entry, saver: Saver) -> _Reach:
     return _Reach(reach, say("saver.results", share=ratio(reach, scope.spend.weight)))
 
 
-_REACH: dict[str, Callable[[Scope, Entry, Saver], _Reach]] = {
+_REACH: dict[str, Callable[[Scope, CheckEntry, Saver], _Reach]] = {
     "caveman": _prose,
     "ponytail": _coding,
     "rtk": _filtered_commands,
@@ -85,7 +85,7 @@ def _at_work(scope: Scope) -> set[str]:
     return {name for session in scope.install.sessions.records.examples() for name in session.savers}
 
 
-def idle_savers(scope: Scope, entry: Entry) -> Results:
+def idle_savers(scope: Scope, entry: CheckEntry) -> Results:
     install = scope.install
     if len(scope.rows) < entry["requests"]:
         return

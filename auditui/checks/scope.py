@@ -18,7 +18,7 @@ from auditui.analysis.ledger import Ledger
 from auditui.analysis.outlook import days_seen
 from auditui.analysis.replay import Replay
 from auditui.analysis.scenarios import Scenario
-from auditui.checks.checklist import Checklist, Entry
+from auditui.checks.checklist import CheckEntry, Checklist
 from auditui.checks.proposal import Proposal
 from auditui.model.amounts import Amount
 from auditui.model.answers import Answers, NeverTouch
@@ -74,7 +74,7 @@ class Scope:
 
     def finding(
         self,
-        entry: Entry,
+        entry: CheckEntry,
         subject: str,
         title: str,
         facts: Iterable[Fact],
@@ -222,4 +222,4 @@ class Scope:
 
 
 Results = Iterator[Finding | Proposal]
-Check = Callable[[Scope, Entry], Results]
+Check = Callable[[Scope, CheckEntry], Results]

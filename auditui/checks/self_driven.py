@@ -11,7 +11,7 @@ from auditui.analysis.arrays import Ints, ratio
 from auditui.analysis.effects import SkipRequests
 from auditui.analysis.places import place_of_run
 from auditui.analysis.scenarios import Scenario
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import FOLLOWED, Effects, Proposal, first_of
 from auditui.checks.scope import Results, Scope
 from auditui.model.drivers import Cause
@@ -41,7 +41,7 @@ def _streaks(scope: Scope, starter: Starter) -> list[Streak]:
     return [list(runs) for session, runs in groupby(scope.runs.tolist(), session_if_started) if session is not None]
 
 
-def self_driven_turns(scope: Scope, entry: Entry) -> Results:
+def self_driven_turns(scope: Scope, entry: CheckEntry) -> Results:
     starters = {run.starter for run in scope.ledger.runs.examples_of(scope.runs)}
     if Starter.HOOK in starters:
         yield _stop_hook(scope, entry, _streaks(scope, Starter.HOOK))
@@ -66,7 +66,7 @@ def _usual_starter(scope: Scope, streaks: list[Streak]) -> str:
     return next((name for name, _ in names.most_common() if name), "")
 
 
-def _finding(scope: Scope, entry: Entry, subject: str, title_key: str, streaks: list[Streak]) -> Finding:
+def _finding(scope: Scope, entry: CheckEntry, subject: str, title_key: str, streaks: list[Streak]) -> Finding:
     runs = [run for streak in streaks for run in streak]
     rows = scope.rows_of_runs(runs)
     spend = scope.ledger.spend(rows)
@@ -94,7 +94,7 @@ def _skipping(scope: Scope, finding: Finding, wording: str, lever: Callable[[], 
     )
 
 
-def _stop_hook(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Finding:
+def _stop_hook(scope: Scope, entry: CheckEntry, streaks: list[Streak]) -> Proposal | Finding:
     """A turn that makes a call starts the agent's own count again, so only idle turns in a row can go."""
     blocks = int(entry["hook_blocks"])
     command = _usual_starter(scope, streaks)
@@ -117,7 +117,7 @@ def _stop_hook(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | 
     return proposal
 
 
-def _goals(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Finding:
+def _goals(scope: Scope, entry: CheckEntry, streaks: list[Streak]) -> Proposal | Finding:
     """The budget leaves room for the longest goal that did work, and ends those that go on doing none."""
     ledger = scope.ledger
     finding = _finding(scope, entry, "goal", "self-driven-turns.goal", streaks)
@@ -144,7 +144,7 @@ def _goals(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Find
     return proposal
 
 
-def _reviews(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal:
+def _reviews(scope: Scope, entry: CheckEntry, streaks: list[Streak]) -> Proposal:
     finding = _finding(scope, entry, "approval reviews", "self-driven-turns.reviews", streaks)
     rows = scope.rows_of_runs(run for streak in streaks for run in streak)
     lever = partial(scope.levers.stop_reviews, scope.projects_at(rows))
@@ -156,7 +156,7 @@ def _reviews(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal:
     return proposal
 
 
-def _echoes(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Finding:
+def _echoes(scope: Scope, entry: CheckEntry, streaks: list[Streak]) -> Proposal | Finding:
     name = _usual_starter(scope, streaks) or "another agent"
     finding = _finding(scope, entry, name, "self-driven-turns.echo", streaks)
     late = [run for streak in streaks for run in streak[int(entry["exchanges"]) :]]
@@ -170,7 +170,7 @@ def _echoes(scope: Scope, entry: Entry, streaks: list[Streak]) -> Proposal | Fin
     return proposal
 
 
-def _follows_the_user(scope: Scope, entry: Entry, scenario: Scenario) -> bool:
+def _follows_the_user(scope: Scope, entry: CheckEntry, scenario: Scenario) -> bool:
     """Nearly all its runs begin just after a request of a chat, and there are too many for a person to start."""
     ledger = scope.ledger
     starts = ledger.run_time[ledger.runs_of(scenario)]
@@ -191,7 +191,7 @@ def _suspect_hook(scope: Scope, folders: list[str]) -> Hook | None:
     return hooks[0] if len({hook.plugin or hook.command for hook in hooks}) == 1 else None
 
 
-def _observer(scope: Scope, entry: Entry, scenario: Scenario) -> Proposal:
+def _observer(scope: Scope, entry: CheckEntry, scenario: Scenario) -> Proposal:
     ledger = scope.ledger
     rows = ledger.rows(scenario)
     runs = ledger.runs_of(scenario)
@@ -211,7 +211,7 @@ def _observer(scope: Scope, entry: Entry, scenario: Scenario) -> Proposal:
     return proposal
 
 
-def housekeeping_overhead(scope: Scope, entry: Entry) -> Results:
+def housekeeping_overhead(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     chores: dict[str, list[Scenario]] = {}
     for scenario in scope.of_kind(Kind.HOUSEKEEPING):

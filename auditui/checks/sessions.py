@@ -8,7 +8,7 @@ import numpy as np
 from auditui.analysis.arrays import Floats, Ints, ints, ratio
 from auditui.analysis.effects import CutHistory
 from auditui.analysis.places import place_of_run
-from auditui.checks.checklist import Entry, pattern
+from auditui.checks.checklist import CheckEntry, pattern
 from auditui.checks.proposal import Assumption, Proposal
 from auditui.checks.scope import EVIDENCE_ROWS, Results, Scope
 from auditui.model.drivers import Cause
@@ -24,7 +24,7 @@ _OPENING_CHARS = 40
 _RUNS_RECALLED = 60
 
 
-def _starts_another_task(scope: Scope, entry: Entry, run: int, earlier: list[int]) -> bool:
+def _starts_another_task(scope: Scope, entry: CheckEntry, run: int, earlier: list[int]) -> bool:
     """It says enough to stand alone, and neither its words nor its first calls take up the session's."""
     prompt = scope.ledger.runs.example(run).prompt
     asked = scope.prompt_terms(run)
@@ -39,7 +39,7 @@ def _starts_another_task(scope: Scope, entry: Entry, run: int, earlier: list[int
     return len(asked & known) <= entry["overlap"] * len(asked)
 
 
-def _new_tasks(scope: Scope, entry: Entry) -> Iterator[tuple[int, float]]:
+def _new_tasks(scope: Scope, entry: CheckEntry) -> Iterator[tuple[int, float]]:
     """Each run with the pause before it. Words alone are a poor guide, so a long pause is needed as well."""
     ledger = scope.ledger
     runs = sorted(run for chat in scope.of_kind(Kind.INTERACTIVE) for run in ledger.runs_of(chat))
@@ -68,7 +68,7 @@ def _history_from_before(scope: Scope, starts: Ints) -> tuple[Ints, Floats]:
     return rows, np.minimum(ratio(ledger.old[latest[rows]], ledger.old[rows]), 1)
 
 
-def stale_session(scope: Scope, entry: Entry) -> Results:
+def stale_session(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     pauses = dict(_new_tasks(scope, entry))
     if not pauses:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from auditui.analysis.arrays import Ints, joined
 from auditui.analysis.effects import CutEntries, CutSegments
 from auditui.analysis.places import place_of_segment
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.reliance import Reliance, is_named_in, jobs_with_no_runs
 from auditui.checks.scope import NotApplicable, Results, Scope
@@ -29,7 +29,7 @@ def _read_in_part(segments: Ints, keep: float) -> Effects:
     return Assumption.of_what_is_left(keep).effects(lambda left: [CutSegments(segments, left)])
 
 
-def fat_skill(scope: Scope, entry: Entry) -> Results:
+def fat_skill(scope: Scope, entry: CheckEntry) -> Results:
     """A skill is nearly all instructions, and only its author can say which of them every use needs."""
     ledger = scope.ledger
     for name, found in _loads(scope).items():
@@ -81,7 +81,7 @@ def _idle_skills(scope: Scope, listed: list[str]) -> list[str]:
     return sorted(idle)
 
 
-def unused_skills(scope: Scope, entry: Entry) -> Results:
+def unused_skills(scope: Scope, entry: CheckEntry) -> Results:
     listed = {
         slot.name: slot_entries
         for slot, slot_entries in scope.slots(Part.SKILLS).items()

@@ -9,7 +9,7 @@ import numpy as np
 from auditui.analysis.arrays import Ints, ints, joined
 from auditui.analysis.effects import CutEntries, CutSegments, Effect, SkipRequests
 from auditui.analysis.places import place_of_row
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import FOLLOWED, Assumption, Proposal, refusal
 from auditui.checks.scope import NotApplicable, Results, Scope
 from auditui.model.drivers import Cause
@@ -32,7 +32,7 @@ class _Start(NamedTuple):
     requests: int
 
 
-def costly_subagents(scope: Scope, entry: Entry) -> Results:
+def costly_subagents(scope: Scope, entry: CheckEntry) -> Results:
     ledger = scope.ledger
     runs = [run for helper in scope.of_kind(Kind.SUBAGENT) for run in ledger.runs_of(helper)]
     runs = [run for run in runs if ledger.runs.example(run).starter is Starter.USUAL]
@@ -61,7 +61,7 @@ def _depths(parents: dict[str, str]) -> dict[str, int]:
     return depths
 
 
-def _chains(scope: Scope, entry: Entry, runs: list[int]) -> Results:
+def _chains(scope: Scope, entry: CheckEntry, runs: list[int]) -> Results:
     ledger = scope.ledger
     parents = _parents(scope)
     depths = _depths(parents)
@@ -93,7 +93,7 @@ def _chains(scope: Scope, entry: Entry, runs: list[int]) -> Results:
     )
 
 
-def _starts_with_little_work(scope: Scope, entry: Entry, runs: list[int]) -> list[_Start]:
+def _starts_with_little_work(scope: Scope, entry: CheckEntry, runs: list[int]) -> list[_Start]:
     ledger = scope.ledger
     starts = []
     for run in runs:
@@ -116,7 +116,7 @@ def _start_fact(scope: Scope, start: _Start) -> Fact:
     )
 
 
-def _heavy_starts(scope: Scope, entry: Entry, runs: list[int]) -> Results:
+def _heavy_starts(scope: Scope, entry: CheckEntry, runs: list[int]) -> Results:
     ledger = scope.ledger
     starts = _starts_with_little_work(scope, entry, runs)
     if not starts:

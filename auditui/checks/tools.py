@@ -9,7 +9,7 @@ import numpy as np
 from auditui.analysis.arrays import Ints, joined
 from auditui.analysis.effects import CutEntries
 from auditui.analysis.layouts import Slot
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Assumption, Effects, Proposal
 from auditui.checks.reliance import Reliance, jobs_with_no_runs
 from auditui.checks.scope import NotApplicable, Results, Scope
@@ -134,13 +134,13 @@ def _server_fact(scope: Scope, use: ServerUse) -> Fact:
     )
 
 
-def _idle_finding(scope: Scope, entry: Entry, uses: list[ServerUse]) -> Finding:
+def _idle_finding(scope: Scope, entry: CheckEntry, uses: list[ServerUse]) -> Finding:
     names = [use.name for use in uses]
     title = say("unused-tools.title", names=names, tokens=sum(use.tokens for use in uses))
     return scope.finding(entry, ", ".join(names), title, [_server_fact(scope, use) for use in uses])
 
 
-def unused_tools(scope: Scope, entry: Entry) -> Results:
+def unused_tools(scope: Scope, entry: CheckEntry) -> Results:
     uses = scope.once(server_uses)
     if not uses:
         raise NotApplicable(say("outcome.no-servers"))
@@ -159,7 +159,7 @@ def unused_tools(scope: Scope, entry: Entry) -> Results:
             yield finding
 
 
-def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], kept: list[ServerUse]) -> Proposal:
+def _switch_off(scope: Scope, entry: CheckEntry, idle: list[ServerUse], kept: list[ServerUse]) -> Proposal:
     entries = joined(use.entries for use in idle)
     # Shares of one billed remainder are guesses, but their sum is not.
     if any(use.inferred for use in idle) and kept:
@@ -196,7 +196,7 @@ def _switch_off(scope: Scope, entry: Entry, idle: list[ServerUse], kept: list[Se
     )
 
 
-def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
+def _filter(scope: Scope, entry: CheckEntry, use: ServerUse) -> Results:
     """Which of its tools a prompt means cannot be told, so this stays a question."""
     if use.inferred or len(use.calls) > entry["used_share"] * len(use.slots):
         return
@@ -225,7 +225,7 @@ def _filter(scope: Scope, entry: Entry, use: ServerUse) -> Results:
     )
 
 
-def schemas_not_deferred(scope: Scope, entry: Entry) -> Results:
+def schemas_not_deferred(scope: Scope, entry: CheckEntry) -> Results:
     deferral = scope.install.traits.deferral
     if deferral is None:
         if not scope.install.settings.get("deferral"):

@@ -6,7 +6,7 @@ from enum import IntEnum
 from auditui.history import store
 from auditui.history.audits import Audits
 from auditui.model.fixes import Fix
-from auditui.model.snapshot import Item, JobSnapshot, JobState, same_fix
+from auditui.model.snapshot import ItemSnapshot, JobSnapshot, JobState, same_fix
 from auditui.model.targets import JobField, Subject, Watch
 from auditui.text.size import CHARS_PER_TOKEN
 from auditui.text.stored import stored_name
@@ -104,7 +104,7 @@ def _doubted(evidence: Evidence, edited: float, earlier_end: float) -> Evidence:
     return min(evidence, Evidence.UNSURE)
 
 
-def _item_change(old: Item, new: Item, subject: Subject, fix: Fix) -> Evidence:
+def _item_change(old: ItemSnapshot, new: ItemSnapshot, subject: Subject, fix: Fix) -> Evidence:
     if subject in (Subject.FILE, Subject.SKILL):
         planned_chars = fix.per_request * CHARS_PER_TOKEN / len(fix.target.changes)
         if old.chars - new.chars > _LEAST_CUT * planned_chars:

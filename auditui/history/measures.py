@@ -14,7 +14,7 @@ _FEWEST_RUNS_OF_A_HABIT = 10
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScenarioMeasure:
     """The measure in one scenario."""
 
     sample: Sample
@@ -44,7 +44,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Measurement:
-    readings: list[Reading]
+    readings: list[ScenarioMeasure]
     before: float
     after: float
     runs: int
@@ -78,7 +78,7 @@ def _within_runs(fix: Fix, samples: list[Sample]) -> Measurement | Reason:
         if sample.after.requests:
             before = figure(sample.before, measure)
             after = figure(sample.after, measure)
-            readings.append(Reading(sample, before, after, _runs_left_by_set_up(sample)))
+            readings.append(ScenarioMeasure(sample, before, after, _runs_left_by_set_up(sample)))
     runs = sum(reading.sample.after.runs for reading in readings)
     requests = sum(reading.sample.before.requests for reading in readings)
     before = sum(reading.before * reading.sample.before.requests for reading in readings)
@@ -114,7 +114,7 @@ def _runs_per_day(samples: list[Sample]) -> Measurement | Reason:
             return Reason.UNDER_A_DAY
         before, after = rates
         if before:
-            readings.append(Reading(sample, before, after, after / before))
+            readings.append(ScenarioMeasure(sample, before, after, after / before))
             expected_runs += before * max(1, sample.days)
     if expected_runs < _FEWEST_RUNS:
         return Reason.FEW_RUNS
@@ -133,7 +133,7 @@ def _runs_per_task(samples: list[Sample]) -> Measurement | Reason:
         if parent.after.runs:
             before = sample.before.runs / parent.before.runs
             after = sample.after.runs / parent.after.runs
-            readings.append(Reading(sample, before, after, after / before))
+            readings.append(ScenarioMeasure(sample, before, after, after / before))
             tasks += parent.after.runs
             expected_runs += before * parent.after.runs
     if expected_runs < 1:
@@ -141,7 +141,7 @@ def _runs_per_task(samples: list[Sample]) -> Measurement | Reason:
     return _summed(readings, runs=tasks, is_per_task=True)
 
 
-def _summed(readings: list[Reading], *, runs: int, is_per_task: bool) -> Measurement:
+def _summed(readings: list[ScenarioMeasure], *, runs: int, is_per_task: bool) -> Measurement:
     before = sum(reading.before for reading in readings)
     after = sum(reading.after for reading in readings)
     return Measurement(readings, before, after, runs, is_per_task)

@@ -9,7 +9,7 @@ from auditui.model.document import Document
 from auditui.model.job import JobSource
 from auditui.model.period import DAY, DAYS_A_WEEK, MINUTE, WEEK, Period
 from auditui.model.scenarios import JobFacts, ScenarioRow
-from auditui.model.snapshot import Item, JobSnapshot, JobState, Snapshot
+from auditui.model.snapshot import ItemSnapshot, JobSnapshot, JobState, Snapshot
 from auditui.model.targets import JobField, Subject, Watch
 from auditui.text.stored import stored_digest
 
@@ -76,9 +76,9 @@ def _snapshot(document: Document, agent: str, ids: JobIds) -> Snapshot:
             job_values.setdefault(name, {})[field] = value
             job_edits[name] = max(edited, job_edits.get(name, 0))
         elif subject in (Subject.FILE, Subject.SKILL):
-            snapshot.items.setdefault(Subject(subject), {})[name] = Item(chars=int(value), edited=edited)
+            snapshot.items.setdefault(Subject(subject), {})[name] = ItemSnapshot(chars=int(value), edited=edited)
         else:
-            snapshot.items.setdefault(Subject(subject), {})[name] = Item(digest=value, edited=edited)
+            snapshot.items.setdefault(Subject(subject), {})[name] = ItemSnapshot(digest=value, edited=edited)
     for name, values in job_values.items():
         snapshot.jobs[ids.get((agent, name), name)] = _job(name, values, job_edits[name])
     return snapshot

@@ -10,7 +10,7 @@ Each scenario is shared out by itself, once for its tokens and once for its cost
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from auditui.history.measures import Measurement, Reading
+from auditui.history.measures import Measurement, ScenarioMeasure
 from auditui.history.samples import Sample, figure
 from auditui.model.amounts import Amount, total
 from auditui.model.fixes import Fix
@@ -28,7 +28,7 @@ class _Claim(NamedTuple):
     """One fix in one scenario."""
 
     fix: Fix
-    reading: Reading
+    reading: ScenarioMeasure
     relative_price: float
     """Of the tokens that it removes, against the mean. Those from the cache are cheap, and output is not."""
 
@@ -121,7 +121,7 @@ def _part_of_the_fall(claim: _Claim, claims: list[_Claim]) -> float:
     return claim.predicted / sum(other.predicted for other in claims if other.measure is claim.measure)
 
 
-def _fall(reading: Reading) -> float:
+def _fall(reading: ScenarioMeasure) -> float:
     """As a share of the measure. A rise saves nothing."""
     return 1 - reading.after / reading.before if reading.after < reading.before else 0
 

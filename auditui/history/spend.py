@@ -18,7 +18,7 @@ _RUNS_AT_THE_EDGES = 2
 """Where a period is cut decides whether a run at each of its ends falls inside."""
 
 
-class Week(NamedTuple):
+class WeeklySpend(NamedTuple):
     """Of one scenario, in tokens or in dollars."""
 
     runs: float = 0
@@ -119,15 +119,17 @@ def _cost_split(audits: Audits, pair: Pair) -> Split:
     return _split(_week_in_dollars(pair.old, audits.old_prices), _week_in_dollars(pair.new, audits.new_prices))
 
 
-def _week_in_tokens(row: ScenarioRow | None) -> Week:
-    return Week(row.weekly_runs, row.pace.tokens, row.pace.tokens) if row else Week()
+def _week_in_tokens(row: ScenarioRow | None) -> WeeklySpend:
+    return WeeklySpend(row.weekly_runs, row.pace.tokens, row.pace.tokens) if row else WeeklySpend()
 
 
-def _week_in_dollars(row: ScenarioRow | None, prices: Pricer) -> Week:
-    return Week(row.weekly_runs, row.pace.tokens, prices.amount(row, row.pace).cost or 0) if row else Week()
+def _week_in_dollars(row: ScenarioRow | None, prices: Pricer) -> WeeklySpend:
+    if row is None:
+        return WeeklySpend()
+    return WeeklySpend(row.weekly_runs, row.pace.tokens, prices.amount(row, row.pace).cost or 0)
 
 
-def _split(before: Week, after: Week) -> Split:
+def _split(before: WeeklySpend, after: WeeklySpend) -> Split:
     """First the number of runs at the old size and price, then their size, then the price of a token."""
     if not before.runs or not before.tokens or not after.tokens:
         return Split(runs=after.spend - before.spend)

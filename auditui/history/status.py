@@ -25,7 +25,7 @@ _USUAL_DAYS = (7, 21)
 _PROBLEM_CHARS = 185
 
 
-class Share(Struct):
+class CategorySpend(Struct):
     sessions: int
     tokens: int
     cost: float | None
@@ -38,8 +38,8 @@ class Status(Struct, rename="camel"):
     status: Level
     total_tokens: int
     session_count: int
-    categories: dict[str, Share]
-    models: dict[str, Share]
+    categories: dict[str, CategorySpend]
+    models: dict[str, CategorySpend]
     total_cost: float | None
     budget: Budget
     warnings: list[str]
@@ -111,13 +111,13 @@ def _fault(excess: Excess) -> Fault:
     )
 
 
-def _share(usage: Usage, rows: Ints) -> Share:
+def _share(usage: Usage, rows: Ints) -> CategorySpend:
     spend = usage.spend(rows)
     logged_requests = rows[usage.calls[rows] > 0]
-    return Share(len(distinct(usage.session[logged_requests])), spend.tokens, spend.cost)
+    return CategorySpend(len(distinct(usage.session[logged_requests])), spend.tokens, spend.cost)
 
 
-def _categories(usage: Usage, faults: list[Fault]) -> dict[str, Share]:
+def _categories(usage: Usage, faults: list[Fault]) -> dict[str, CategorySpend]:
     """By scenario name, the most tokens first."""
     by_name: dict[str, list[Scenario]] = {}
     for scenario in usage.ranked:

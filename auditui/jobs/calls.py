@@ -51,7 +51,7 @@ _WRAPPERS = {
 
 
 @dataclass(frozen=True)
-class Route:
+class Trail:
     """What has been learnt on the way to a command."""
 
     code: Code
@@ -68,7 +68,7 @@ class Route:
 
 @dataclass(frozen=True)
 class Call:
-    route: Route
+    trail: Trail
     words: Sequence[Word]
     """The program, and its arguments."""
     arguments: Arguments
@@ -76,7 +76,7 @@ class Call:
 
 def find_calls(code: Code, syntax: CallSyntax, open_script: ScriptOpener | None = None) -> list[Call]:
     """Without `open_script`, only the calls in the text itself."""
-    return list(_Finder(syntax, open_script).in_script(dialects.parse(code), Route(code, Command([]))))
+    return list(_Finder(syntax, open_script).in_script(dialects.parse(code), Trail(code, Command([]))))
 
 
 @dataclass
@@ -84,67 +84,67 @@ class _Finder:
     syntax: CallSyntax
     open_script: ScriptOpener | None
 
-    def in_script(self, script: Script, route: Route) -> Iterator[Call]:
-        if route.depth > _DEEPEST_NESTING:
+    def in_script(self, script: Script, trail: Trail) -> Iterator[Call]:
+        if trail.depth > _DEEPEST_NESTING:
             return
         workers = sum(command.is_work for command in script.commands)
         for command in script.commands:
             others = workers - 1 if command.is_work else workers
             inner = replace(
-                route,
-                setting=_within(route.setting, command),
-                depth=route.depth + 1,
-                is_understood=route.is_understood and script.is_understood,
-                has_company=route.has_company or others > 0,
+                trail,
+                setting=_within(trail.setting, command),
+                depth=trail.depth + 1,
+                is_understood=trail.is_understood and script.is_understood,
+                has_company=trail.has_company or others > 0,
                 front=None,
             )
             yield from self._follow(command.words, inner)
 
-    def _follow(self, words: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _follow(self, words: Sequence[Word], trail: Trail) -> Iterator[Call]:
         if not words:
             return
         program = words[0].program
         if self._is_agent(words[0]):
-            yield from self._call(words, route)
+            yield from self._call(words, trail)
         elif OUR_SCRIPT.search(words[0].value):
-            yield from self._follow(words[1:], replace(route, our_scripts=(*route.our_scripts, words[0].value)))
+            yield from self._follow(words[1:], replace(trail, our_scripts=(*trail.our_scripts, words[0].value)))
         elif program in _PACKAGE_RUNNERS:
-            yield from self._follow(_after_flags(words[1:], ()), replace(route, front=route.front or words[0]))
+            yield from self._follow(_after_flags(words[1:], ()), replace(trail, front=trail.front or words[0]))
         elif program in _WRAPPERS:
-            yield from self._unwrap(words, route)
+            yield from self._unwrap(words, trail)
         elif program in _SHELLS:
-            yield from self._in_shell(words[1:], route)
+            yield from self._in_shell(words[1:], trail)
         elif program.lower() in _WINDOWS_LAUNCHERS:
             scripts = [place for place, word in enumerate(words) if _SCRIPT_SUFFIX.search(word.value)]
-            yield from self._follow(words[scripts[0] if scripts else 1 :], route)
+            yield from self._follow(words[scripts[0] if scripts else 1 :], trail)
         elif program not in _ONLY_NAME_IT:
-            yield from list(self._behind_stranger(words[1:], route)) or self._in_file(words, route)
+            yield from list(self._behind_stranger(words[1:], trail)) or self._in_file(words, trail)
 
     def _is_agent(self, word: Word) -> bool:
         package = re.sub(r"(?<=\w)@[^/]*$", "", word.value)
         return word.program == self.syntax.program or package == self.syntax.package
 
-    def _call(self, words: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _call(self, words: Sequence[Word], trail: Trail) -> Iterator[Call]:
         arguments = sort_arguments(words[1:], self.syntax)
         # With no terminal, some agents run a prompt without being told to. Their own commands are single words.
         has_sentence = bool(arguments.loose) and " " in arguments.loose[0].value
-        is_fed = bool(route.setting.stdin) and not arguments.loose
-        if arguments.is_headless or ((has_sentence or is_fed) and not route.is_indirect):
-            yield Call(route, words, arguments)
+        is_fed = bool(trail.setting.stdin) and not arguments.loose
+        if arguments.is_headless or ((has_sentence or is_fed) and not trail.is_indirect):
+            yield Call(trail, words, arguments)
 
-    def _unwrap(self, words: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _unwrap(self, words: Sequence[Word], trail: Trail) -> Iterator[Call]:
         wrapper = _WRAPPERS[words[0].program]
         rest = _after_flags(words[1:], wrapper.one_value)[wrapper.own_words :]
-        route = replace(route, front=(route.front or words[0]) if wrapper.limits_only else None)
+        trail = replace(trail, front=(trail.front or words[0]) if wrapper.limits_only else None)
         if words[0].program == "flock" and rest and rest[0].value in ("-c", "--command"):
-            yield from self._in_string(rest[1:], route)
+            yield from self._in_string(rest[1:], trail)
         elif words[0].program == "env":
-            yield from self._after_env(words[: len(words) - len(rest)], rest, route)
+            yield from self._after_env(words[: len(words) - len(rest)], rest, trail)
         else:
-            yield from self._follow(rest, route)
+            yield from self._follow(rest, trail)
 
-    def _after_env(self, env_words: Sequence[Word], rest: Sequence[Word], route: Route) -> Iterator[Call]:
-        setting = replace(route.setting, variables=dict(route.setting.variables))
+    def _after_env(self, env_words: Sequence[Word], rest: Sequence[Word], trail: Trail) -> Iterator[Call]:
+        setting = replace(trail.setting, variables=dict(trail.setting.variables))
         for flag, value in pairwise(env_words):
             if flag.value in ("-C", "--chdir"):
                 setting.folders += (value.value,)
@@ -152,36 +152,36 @@ class _Finder:
             name, _, text = rest[0].value.partition("=")
             setting.variables[name] = text
             rest = rest[1:]
-        return self._follow(rest, replace(route, setting=setting))
+        return self._follow(rest, replace(trail, setting=setting))
 
-    def _in_shell(self, arguments: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _in_shell(self, arguments: Sequence[Word], trail: Trail) -> Iterator[Call]:
         rest = _after_flags(arguments, ("-o", "-O", "-eo", "-euo"))
         flags = arguments[: len(arguments) - len(rest)]
         if any(re.fullmatch(r"-[a-z]*c[a-z]*", flag.value) for flag in flags):
-            return self._in_string(rest, route)
-        return self._in_file(rest, route)
+            return self._in_string(rest, trail)
+        return self._in_file(rest, trail)
 
-    def _in_string(self, words: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _in_string(self, words: Sequence[Word], trail: Trail) -> Iterator[Call]:
         if words:
-            script = shell.parse(words[0].text, _with_arguments(route.setting.variables, [w.value for w in words[1:]]))
-            yield from self.in_script(script, route)
+            script = shell.parse(words[0].text, _with_arguments(trail.setting.variables, [w.value for w in words[1:]]))
+            yield from self.in_script(script, trail)
 
-    def _in_file(self, words: Sequence[Word], route: Route) -> Iterator[Call]:
-        opened = self.open_script(words[0].value, route.setting.folders) if words and self.open_script else None
+    def _in_file(self, words: Sequence[Word], trail: Trail) -> Iterator[Call]:
+        opened = self.open_script(words[0].value, trail.setting.folders) if words and self.open_script else None
         if opened:
             values = ["$0", *(word.value for word in words[1:])]
-            code = Code(opened.text, opened.dialect, _with_arguments(route.setting.variables, values), opened.script)
-            yield from self.in_script(dialects.parse(code), replace(route, code=code))
+            code = Code(opened.text, opened.dialect, _with_arguments(trail.setting.variables, values), opened.script)
+            yield from self.in_script(dialects.parse(code), replace(trail, code=code))
 
-    def _behind_stranger(self, arguments: Sequence[Word], route: Route) -> Iterator[Call]:
+    def _behind_stranger(self, arguments: Sequence[Word], trail: Trail) -> Iterator[Call]:
         """Such as `sudo`, `ssh` or `docker exec`, whose own arguments we cannot tell from the command's."""
-        route = replace(route, is_indirect=True, front=None)
+        trail = replace(trail, is_indirect=True, front=None)
         for place, word in enumerate(arguments):
             calls: list[Call] = []
             if " " in word.value.strip() and self.syntax.program in VARYING.sub("", word.value):
-                calls += self._in_string([word], route)
+                calls += self._in_string([word], trail)
             elif self._is_agent(word) or word.program in _SHELLS or _SCRIPT_SUFFIX.search(word.value):
-                calls += self._follow(arguments[place:], route)
+                calls += self._follow(arguments[place:], trail)
             if calls:
                 yield from calls
                 return

@@ -23,7 +23,7 @@ _SHORTEST_RANGE = 3
 
 
 @dataclass(frozen=True)
-class Week:
+class WeeklyTicks:
     """A tick at each of these minutes after midnight, on each of these days. Sunday is day 0."""
 
     times: list[int]
@@ -37,13 +37,13 @@ class Week:
     def minutes(self) -> list[int]:
         return sorted({time % HOUR_MINUTES for time in self.times})
 
-    def parts(self) -> list["Week"]:
+    def parts(self) -> list["WeeklyTicks"]:
         """Each of these has the same minutes in all of its hours, as cron and systemd need."""
         by_minutes: dict[tuple[int, ...], list[int]] = {}
         for hour in self.hours:
             times = [time for time in self.times if time // HOUR_MINUTES == hour]
             by_minutes.setdefault(tuple(time % HOUR_MINUTES for time in times), []).extend(times)
-        return [Week(times, self.weekdays) for times in by_minutes.values()]
+        return [WeeklyTicks(times, self.weekdays) for times in by_minutes.values()]
 
     def schedule(self, zone: str) -> Schedule:
         weekdays = cron_field(self.weekdays, WEEK_DAYS)
@@ -56,7 +56,7 @@ class Week:
         return Schedule(zone=zone, rules=tuple(Rule(Notation.CRON, cron) for cron in crons))
 
 
-def week_of(rules: Sequence[Rule]) -> Week | None:
+def week_of(rules: Sequence[Rule]) -> WeeklyTicks | None:
     """None unless the rules fire at the same times of day on the same days of each week, and at most once a minute."""
     if not all(map(repeats_weekly, rules)):
         return None
@@ -65,7 +65,7 @@ def week_of(rules: Sequence[Rule]) -> Week | None:
     weekdays = sorted({tick.isoweekday() % WEEK_DAYS for tick in ticks})
     whole_minutes = {tick.replace(second=0) for tick in ticks}
     is_regular = len(ticks) == len(whole_minutes) == len(times) * len(weekdays)
-    return Week(times, weekdays) if ticks and is_regular else None
+    return WeeklyTicks(times, weekdays) if ticks and is_regular else None
 
 
 def schedule_of(rules: Sequence[Rule], zone: str = "") -> Schedule:

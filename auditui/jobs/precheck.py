@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from auditui.jobs.schedule import interval_minutes, sample, wall_clock
 from auditui.jobs.ticks import DAY_MINUTES, minute_of_day, minutes_between
-from auditui.model.schedule import Schedule, Window
+from auditui.model.schedule import ActiveHours, Schedule
 
 _MINUTE_SECONDS = 60
 _LATE_START_MINUTES = 5
@@ -18,7 +18,7 @@ _LONG_BREAK_GAPS = 3
 class WakeRules:
     """The model is woken, news or not, inside a window and after the longest sleep."""
 
-    windows: list[Window]
+    windows: list[ActiveHours]
     """They hold the last tick of each day, and the last before a long break."""
     longest_sleep_seconds: int
     """From the last run that succeeded. It leaves room for the wait until the next tick."""
@@ -35,21 +35,21 @@ def wake_rules(schedule: Schedule, sleep_minutes: int) -> WakeRules | None:
         return None
     if schedule.minutes:
         closing = DAY_MINUTES - usual_gap - min(usual_gap, _LATE_START_MINUTES)
-        return _rules({Window(max(0, math.floor(closing)), DAY_MINUTES)}, [usual_gap], sleep_minutes)
+        return _rules({ActiveHours(max(0, math.floor(closing)), DAY_MINUTES)}, [usual_gap], sleep_minutes)
     windows = set()
     gaps = []
     for tick, following in sample(schedule).gaps():
         gap = minutes_between(tick, following)
         if following.date() != tick.date():
-            windows.add(Window(minute_of_day(tick), DAY_MINUTES))
+            windows.add(ActiveHours(minute_of_day(tick), DAY_MINUTES))
         elif gap > _LONG_BREAK_GAPS * usual_gap:
-            windows.add(Window(minute_of_day(tick), minute_of_day(following)))
+            windows.add(ActiveHours(minute_of_day(tick), minute_of_day(following)))
         else:
             gaps.append(gap)
     return _rules(windows, gaps or [0], sleep_minutes)
 
 
-def _rules(windows: set[Window], gaps: list[float], sleep_minutes: int) -> WakeRules:
+def _rules(windows: set[ActiveHours], gaps: list[float], sleep_minutes: int) -> WakeRules:
     # The first skipped tick comes at least one gap after the last run, which leaves that much room for a late start.
     room = min(*gaps, _LATE_START_MINUTES) / 2
     longest_sleep = sleep_minutes - max(gaps) + room

@@ -17,7 +17,7 @@ from auditui.jobs.schedulers import cron, launchd, systemd, task_scheduler
 from auditui.jobs.words import Word
 from auditui.model.entry import Code, Dialect, Scheduler, SystemCall
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobEdit, JobText, Option
+from auditui.model.job import CallOption, Job, JobEdit, JobText
 from auditui.wording import say
 
 _PLAIN_WORD = re.compile(r"(?:~/|%h/)?[\w@+=:,./-]+")
@@ -54,7 +54,7 @@ def rewrite(job: Job, edits: Sequence[JobEdit]) -> list[JobText]:
     return texts
 
 
-def option_words(option: Option, *, joined: bool) -> list[str]:
+def option_words(option: CallOption, *, joined: bool) -> list[str]:
     """`joined` is for a flag that would otherwise take the following words too."""
     if option.value is None:
         return [option.flag]
@@ -102,14 +102,14 @@ class _Editor:
         calls = find_calls(self.code, self.place.syntax)
         if self.place.is_shared:
             raise Refused(say("job-refused.shared"))
-        if self.place.number >= len(calls) or not calls[self.place.number].route.is_understood:
+        if self.place.number >= len(calls) or not calls[self.place.number].trail.is_understood:
             raise Refused(say("job-refused.not-exact"))
         return calls[self.place.number]
 
     def _uses(self, flag: str) -> list[Use]:
         return [use for use in self._call().arguments.uses if use.flag == flag]
 
-    def _set_option(self, option: Option) -> None:
+    def _set_option(self, option: CallOption) -> None:
         call = self._call()
         if call.arguments.hides_options:
             raise Refused(say("job-refused.hidden-options"))
@@ -133,16 +133,16 @@ class _Editor:
         self._splice(start, old[-1].end, _spelt(new), [*values[:first], *new, *values[first + len(old) :]])
 
     def _set_variable(self, name: str, value: str) -> None:
-        if self._call().route.setting.variables.get(name) != value:
+        if self._call().trail.setting.variables.get(name) != value:
             self._put_in_front(["env", f"{name}={value}"])
-        if self._call().route.setting.variables.get(name) != value:
+        if self._call().trail.setting.variables.get(name) != value:
             raise Refused(say("job-refused.not-exact"))
 
     def _wrap(self, script: str) -> None:
         name = script.rpartition("/")[-1]
-        if not any(known.endswith(name) for known in self._call().route.our_scripts):
+        if not any(known.endswith(name) for known in self._call().trail.our_scripts):
             self._put_in_front([self._spell_path(script)])
-        if not any(known.endswith(name) for known in self._call().route.our_scripts):
+        if not any(known.endswith(name) for known in self._call().trail.our_scripts):
             raise Refused(say("job-refused.not-exact"))
 
     def _spell_path(self, name: str) -> str:
@@ -164,7 +164,7 @@ class _Editor:
         if self.place.is_indirect:
             raise Refused(say("job-refused.indirect"))
         call = self._call()
-        start = (call.route.front or call.words[0]).start
+        start = (call.trail.front or call.words[0]).start
         self._splice(start, start, _spelt(new) + " ", [word.value for word in call.words])
 
     def _splice(self, start: int, end: int, text: str, expected: list[str]) -> None:
@@ -177,8 +177,8 @@ class _Editor:
 
 
 def _surroundings(call: Call) -> object:
-    setting = call.route.setting
-    return call.arguments.prompt, setting.folders, setting.stdin, setting.output, call.route.is_indirect
+    setting = call.trail.setting
+    return call.arguments.prompt, setting.folders, setting.stdin, setting.output, call.trail.is_indirect
 
 
 def _spelt(words: list[str]) -> str:

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from auditui.jobs.clock import WEEK_DAYS, Week, cron_field, even_step, week_of
+from auditui.jobs.clock import WEEK_DAYS, WeeklyTicks, cron_field, even_step, week_of
 from auditui.jobs.ticks import (
     ANY_MONDAY,
     DAY_HOURS,
@@ -26,7 +26,7 @@ from auditui.jobs.ticks import (
     repeats_weekly,
     ticks_of,
 )
-from auditui.model.schedule import Notation, Rule, Schedule, Window
+from auditui.model.schedule import ActiveHours, Notation, Rule, Schedule
 from auditui.text.words import duration, series
 from auditui.wording import say
 
@@ -42,7 +42,7 @@ _KEPT_SAMPLES = 256
 
 
 @dataclass(frozen=True)
-class Sample:
+class TickSample:
     """A schedule's ticks over a span of time that stands for all others."""
 
     ticks: list[datetime]
@@ -67,7 +67,7 @@ def wall_clock(schedule: Schedule, time: float) -> datetime:
 
 
 @lru_cache(_KEPT_SAMPLES)
-def sample(schedule: Schedule) -> Sample:
+def sample(schedule: Schedule) -> TickSample:
     """A week of ticks, or a year of them where weeks differ. An interval has no fixed times, and so none."""
     rules = rules_of(schedule)
     if all(map(repeats_weekly, rules)):
@@ -79,10 +79,10 @@ def sample(schedule: Schedule) -> Sample:
     ticks = ticks_of(rules, start, start + span)
     if len(ticks) >= MOST_TICKS:
         span = ticks.pop() - start
-    return Sample(ticks, span)
+    return TickSample(ticks, span)
 
 
-def _active_minutes(window: Window | None) -> int:
+def _active_minutes(window: ActiveHours | None) -> int:
     if window is None:
         return DAY_MINUTES
     return window.end - window.start if window.end >= window.start else window.end + DAY_MINUTES - window.start
@@ -109,13 +109,13 @@ def ticks_between(schedule: Schedule, start: float, end: float) -> float:
     return _ticks_until(usual, last) - _ticks_until(usual, first)
 
 
-def _active_until(window: Window, time: datetime) -> float:
+def _active_until(window: ActiveHours, time: datetime) -> float:
     """The minutes inside the window since some fixed day."""
     days, since_opening = divmod(minutes_between(ANY_MONDAY, time) - window.start, DAY_MINUTES)
     return days * _active_minutes(window) + min(since_opening, _active_minutes(window))
 
 
-def _ticks_until(week: Sample, time: datetime) -> int:
+def _ticks_until(week: TickSample, time: datetime) -> int:
     weeks, rest = divmod(time - ANY_MONDAY, _WEEK)
     return weeks * len(week.ticks) + bisect_left(week.ticks, ANY_MONDAY + rest)
 
@@ -182,7 +182,7 @@ def _thinned_week(schedule: Schedule, step: int) -> Iterator[Schedule]:
     week = week_of(schedule.rules)
     if week:
         kept = [time for time in week.times if (week.times[-1] - time) % step == 0]
-        yield Week(kept, week.weekdays).schedule(schedule.zone)
+        yield WeeklyTicks(kept, week.weekdays).schedule(schedule.zone)
 
 
 def _thinned_cron(schedule: Schedule, step: int) -> Iterator[Schedule]:
@@ -246,7 +246,7 @@ def _calendar_in_words(schedule: Schedule) -> str:
     return say("schedule.a-week", runs=round(runs_per_week(schedule)))
 
 
-def _week_in_words(week: Week) -> str:
+def _week_in_words(week: WeeklyTicks) -> str:
     times = week.times
     is_daily = len(week.weekdays) == WEEK_DAYS
     step = even_step(times)
@@ -256,7 +256,7 @@ def _week_in_words(week: Week) -> str:
         listed = series(map(_time_of_day, times))
         words = say("schedule.at-daily", times=listed) if is_daily else say("schedule.at", times=listed)
     elif step:
-        words = _every(step, Window(times[0], times[-1]))
+        words = _every(step, ActiveHours(times[0], times[-1]))
     else:
         words = say("schedule.a-day", runs=len(times))
     if is_daily:
@@ -267,7 +267,7 @@ def _week_in_words(week: Week) -> str:
     return say("schedule.on-days", times=words, days=series(f"{day:%A}" for day in sorted(days)))
 
 
-def _every(minutes: float, hours: Window | None = None) -> str:
+def _every(minutes: float, hours: ActiveHours | None = None) -> str:
     named = {1: say("schedule.minutely"), HOUR_MINUTES: say("schedule.hourly"), DAY_MINUTES: say("schedule.daily")}
     words = named.get(round(minutes)) if minutes >= 1 else None
     words = words or say("schedule.every", gap=duration(minutes * _MINUTE_SECONDS))

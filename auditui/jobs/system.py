@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from auditui.jobs.calls import Call, find_calls, script_dialect
 from auditui.jobs.scripts import PRECHECK_MARK, SENDER_MARK
 from auditui.jobs.words import VARYING
-from auditui.model.entry import CallSyntax, Code, Entry, SystemCall
+from auditui.model.entry import CallSyntax, Code, SchedulerEntry, SystemCall
 from auditui.model.job import Job, JobSource
 from auditui.scan.disk import Disk
 from auditui.text import harmless
@@ -33,7 +33,7 @@ def job_name(prompt: str) -> str:
     return harmless.first_words(prompt) or say("names.unnamed-job", id=digest(prompt)[:_NAME_DIGEST_CHARS])
 
 
-def system_jobs(entries: Iterable[Entry], syntax: CallSyntax, disk: Disk, home: str) -> list[Job]:
+def system_jobs(entries: Iterable[SchedulerEntry], syntax: CallSyntax, disk: Disk, home: str) -> list[Job]:
     """One job for each call of the agent. `home` is what `~` stands for, where that is known."""
     jobs: dict[str, Job] = {}
     # A job that is on comes first, so that it keeps its id when an older copy of its line is left as a comment.
@@ -69,7 +69,7 @@ def open_script(disk: Disk, name: str) -> Code | None:
 class _Site:
     """One entry, while it is read."""
 
-    entry: Entry
+    entry: SchedulerEntry
     syntax: CallSyntax
     disk: Disk
     home: str
@@ -81,7 +81,7 @@ class _Site:
         numbers = Counter[str]()
         jobs = []
         for call in calls:
-            script = call.route.code.script
+            script = call.trail.code.script
             jobs.append(self._job(call, numbers[script], has_siblings=len(calls) > 1))
             numbers[script] += 1
         return jobs
@@ -97,7 +97,7 @@ class _Site:
         return folder
 
     def _job(self, call: Call, number: int, *, has_siblings: bool) -> Job:
-        setting = call.route.setting
+        setting = call.trail.setting
         options = call.arguments.options
         folder = self._folder([*setting.folders, *options.get(self.syntax.folder_flag, [])])
         stdin = self.entry.stdin if setting.stdin is None else setting.stdin
@@ -105,7 +105,7 @@ class _Site:
         stdin = self._with_files(stdin, folder)
         parts = [stdin, argument] if self.syntax.stdin_first else [argument, stdin]
         output = setting.output or self.entry.output
-        ours = "".join(self.disk.text(self.disk.name(path)) or "" for path in call.route.our_scripts)
+        ours = "".join(self.disk.text(self.disk.name(path)) or "" for path in call.trail.our_scripts)
         job = Job(
             self._id(call, number, folder, stdin),
             job_name(VARYING.sub("", argument or stdin).strip() or f"{self.syntax.program} in {folder}"),
@@ -129,20 +129,20 @@ class _Site:
         is_another_users = bool(user) and not self.home.endswith(f"/{user}")
         return SystemCall(
             entry=self.entry,
-            code=call.route.code,
+            code=call.trail.code,
             number=number,
             syntax=self.syntax,
             options=call.arguments.options,
-            variables=call.route.setting.variables,
+            variables=call.trail.setting.variables,
             home=self.home,
-            is_indirect=call.route.is_indirect or is_another_users,
-            is_shared=call.route.setting.is_repeated,
-            has_company=call.route.has_company or has_siblings or self.entry.has_other_commands,
+            is_indirect=call.trail.is_indirect or is_another_users,
+            is_shared=call.trail.setting.is_repeated,
+            has_company=call.trail.has_company or has_siblings or self.entry.has_other_commands,
         )
 
     def _id(self, call: Call, number: int, folder: str, stdin: str) -> str:
         """Saved answers and audits hold these, so it is made from what the call's own text says, and nothing more."""
-        code = call.route.code
+        code = call.trail.code
         alone = find_calls(replace(code, variables={}), self.syntax) if code.variables else []
         prompt = alone[number].arguments.prompt if number < len(alone) else call.arguments.prompt
         return digest(folder + (self._with_files(prompt, folder) or stdin))[:ID_CHARS]

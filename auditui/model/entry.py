@@ -41,7 +41,7 @@ class Output(Struct, frozen=True):
     address: str = ""
 
 
-class Entry(Struct, kw_only=True):
+class SchedulerEntry(Struct, kw_only=True):
     """One command on a schedule: a crontab line, a timer's service, a launchd job or a task's action."""
 
     scheduler: Scheduler
@@ -96,7 +96,7 @@ class CallSyntax(Struct, frozen=True, kw_only=True):
 class SystemCall(Struct, kw_only=True):
     """The call of an agent that an entry leads to."""
 
-    entry: Entry
+    entry: SchedulerEntry
     code: Code
     """The entry's own command, or the script that holds the call."""
     number: int

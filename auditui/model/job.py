@@ -75,7 +75,7 @@ class Job(Struct):
         return "on" if self.enabled else "off"
 
 
-class Option(Struct, frozen=True, omit_defaults=True):
+class CallOption(Struct, frozen=True, omit_defaults=True):
     """A flag of the agent's call."""
 
     flag: str
@@ -87,7 +87,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
 class JobEdit(Struct, omit_defaults=True):
     """An operation on a job's parsed schedule and command. It holds none of the job's own text."""
 
-    options: list[Option] = []
+    options: list[CallOption] = []
     without: list[str] = []
     """Flags to take out, with their values."""
     variables: dict[str, str] = {}

@@ -23,7 +23,7 @@ class Rule(Struct, frozen=True):
     """Task Scheduler can follow each time with repeats, up to and including this much later."""
 
 
-class Window(Struct, frozen=True):
+class ActiveHours(Struct, frozen=True):
     """A part of each day, in minutes after midnight. The end is outside it, and can lie on the next day."""
 
     start: int
@@ -38,5 +38,5 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     zone: str = ""
     rules: tuple[Rule, ...] = ()
     """Only for times that no single cron expression can give."""
-    active: Window | None = None
+    active: ActiveHours | None = None
     """The hours outside which an interval's ticks are skipped."""

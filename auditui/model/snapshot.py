@@ -14,7 +14,7 @@ class JobState(StrEnum):
     SCRIPT = "script"
 
 
-class Item(Struct, omit_defaults=True):
+class ItemSnapshot(Struct, omit_defaults=True):
     """A file or a skill, by its size; or a server or a setting, by a digest."""
 
     chars: int = 0
@@ -42,7 +42,7 @@ class JobSnapshot(Struct, omit_defaults=True):
 class Snapshot(Struct, omit_defaults=True):
     agent: str
     """Its name, which profiles and second homes share."""
-    items: dict[Subject, dict[str, Item]] = {}
+    items: dict[Subject, dict[str, ItemSnapshot]] = {}
     """By name."""
     jobs: dict[str, JobSnapshot] = {}
     """By id."""
@@ -52,7 +52,7 @@ class Snapshot(Struct, omit_defaults=True):
     is_comparable: bool = True
     """False if an older version made the digests, so that the same set-up may give other ones today."""
 
-    def item(self, subject: Subject, name: str) -> Item | None:
+    def item(self, subject: Subject, name: str) -> ItemSnapshot | None:
         return self.items.get(subject, {}).get(name)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from auditui.analysis.division import divide
 from auditui.checks import CHECKS_BY_ANSWER, run_check
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Proposal
 from auditui.checks.savers import experiments
 from auditui.checks.scope import Scope
@@ -73,7 +73,7 @@ class Advice:
         advice._rank()
         return advice
 
-    def _assess(self, scope: Scope, entry: Entry, results: list[Finding | Proposal], row: CheckRow) -> None:
+    def _assess(self, scope: Scope, entry: CheckEntry, results: list[Finding | Proposal], row: CheckRow) -> None:
         assessment = assess(scope, entry, results, self._ids)
         if assessment.findings:
             row = replace(row, outcome=Outcome.FINDING)

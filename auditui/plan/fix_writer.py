@@ -3,7 +3,7 @@
 from auditui.analysis.arrays import distinct, ratio
 from auditui.analysis.outlook import is_projected
 from auditui.analysis.replay import Saving
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Scope
 from auditui.model.amounts import Amount
@@ -38,7 +38,7 @@ class FixWriter:
         self._has_logs = bool(scope.scenarios)
         self._runs_seen = len(distinct(scope.ledger.run[saving.rows]))
 
-    def fix(self, fix_id: str, entry: Entry) -> Fix:
+    def fix(self, fix_id: str, entry: CheckEntry) -> Fix:
         proposal = self._proposal
         steps = [public_step(step, proposal.job) for step in self._recipe.steps]
         target = self._target()

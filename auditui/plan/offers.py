@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from auditui.analysis.job_runs import logged_ticks
 from auditui.analysis.outlook import has_stopped
 from auditui.analysis.replay import Replay, Saving
-from auditui.checks.checklist import Entry
+from auditui.checks.checklist import CheckEntry
 from auditui.checks.proposal import Proposal
 from auditui.checks.scope import Scope
 from auditui.model.amounts import Amount
@@ -63,7 +63,7 @@ class FixIds:
         return short if self._owners.setdefault(short, whole) == whole else f"{check}-{whole}"
 
 
-def assess(scope: Scope, entry: Entry, results: list[Finding | Proposal], ids: FixIds) -> Assessment:
+def assess(scope: Scope, entry: CheckEntry, results: list[Finding | Proposal], ids: FixIds) -> Assessment:
     """Findings that are too small to matter are left out."""
     assessment = Assessment()
     variants: dict[str, list[Proposal]] = {}

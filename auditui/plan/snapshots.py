@@ -8,7 +8,7 @@ from auditui.analysis.tallies import EditTimes
 from auditui.jobs.schedule import runs_per_week
 from auditui.model.job import Job
 from auditui.model.setup import Install
-from auditui.model.snapshot import Applied, Item, JobSnapshot, JobState, Snapshot
+from auditui.model.snapshot import Applied, ItemSnapshot, JobSnapshot, JobState, Snapshot
 from auditui.model.targets import JobField, Subject
 from auditui.scan.disk import Disk
 from auditui.text.mask import one_line
@@ -55,23 +55,25 @@ def edit_times(setup: dict[str, Snapshot], applied: list[Applied], ledger: Ledge
     return EditTimes(list(filter(holds, shared)), {index: time for index, time in of_jobs.items() if holds(time)})
 
 
-def _items(install: Install, disk: Disk) -> dict[Subject, dict[str, Item]]:
+def _items(install: Install, disk: Disk) -> dict[Subject, dict[str, ItemSnapshot]]:
     files = {}
     for path, file in install.files.items():
-        files[stored_name(path)] = Item(chars=len(file.text), edited=disk.modified(path))
+        files[stored_name(path)] = ItemSnapshot(chars=len(file.text), edited=disk.modified(path))
     skills = {}
     for name, skill in install.skills.items():
-        skills[stored_name(name)] = Item(chars=len(skill.text), edited=disk.modified(skill.path))
+        skills[stored_name(name)] = ItemSnapshot(chars=len(skill.text), edited=disk.modified(skill.path))
     servers = {}
     for name, server in install.servers.items():
-        servers[stored_name(name)] = Item(
+        servers[stored_name(name)] = ItemSnapshot(
             digest=stored_digest(server.filter),
             projects=stored_digest(repr(sorted(server.files))),
             edited=disk.modified(server.config),
         )
     settings = {}
     for name, value in install.settings.items():
-        settings[stored_name(name)] = Item(digest=stored_digest(value), edited=disk.modified(install.config_file))
+        settings[stored_name(name)] = ItemSnapshot(
+            digest=stored_digest(value), edited=disk.modified(install.config_file)
+        )
     return {Subject.FILE: files, Subject.SKILL: skills, Subject.SERVER: servers, Subject.SETTING: settings}
 
 

@@ -2,7 +2,7 @@
 
 from auditui.agents.alerts import AlertJob
 from auditui.history.faults import Fault
-from auditui.history.status import Share, Status
+from auditui.history.status import CategorySpend, Status
 from auditui.model.amounts import Amount
 from auditui.model.levels import Level, Why
 from auditui.report.markup import fenced, text
@@ -105,7 +105,7 @@ def _spend(amount: Amount | None) -> str:
     return say("amount.tokens-and-cost", tokens=amount.tokens, cost=amount)
 
 
-def _share_lines(shares: dict[str, Share], most: int) -> list[str]:
+def _share_lines(shares: dict[str, CategorySpend], most: int) -> list[str]:
     """What is not OK comes first."""
     names = sorted(shares, key=lambda name: shares[name].status is Level.OK)
     lines = []

@@ -16,7 +16,7 @@ _CHUNK_BYTES = 2**16  # larger ones fall out of the processor's cache
 _SEAL_BYTES = 4096
 
 
-class Stop(NamedTuple):
+class ReadingEnd(NamedTuple):
     offset: int
     """Where to resume; 0 for a file that cannot be resumed."""
     is_torn: bool
@@ -32,17 +32,17 @@ def seal(file: BinaryIO, offset: int) -> int:
     return zlib.crc32(head + file.read(length))
 
 
-def stream(reader: LineReader[Any], file: BinaryIO) -> Stop:
+def stream(reader: LineReader[Any], file: BinaryIO) -> ReadingEnd:
     """Feeds the lines from the file's position on."""
     if not reader.path.endswith(".zst"):
         unread = _feed_chunks(reader, file.read)
-        return Stop(file.tell() - unread, unread > 0)
+        return ReadingEnd(file.tell() - unread, unread > 0)
     try:
         with zstd.ZstdFile(file) as packed:
-            return Stop(0, _feed_chunks(reader, packed.read1) > 0)
+            return ReadingEnd(0, _feed_chunks(reader, packed.read1) > 0)
     except (EOFError, zstd.ZstdError):
         reader.problem = say("unread.cut-archive")
-        return Stop(0, is_torn=False)
+        return ReadingEnd(0, is_torn=False)
 
 
 def each_line(path: str) -> Iterator[bytes]:

@@ -31,8 +31,8 @@ from auditui.tui.pages.reading import ReadingPage
 from auditui.tui.pages.receipt import ReceiptPage
 from auditui.tui.pages.tables import TablesPage
 from auditui.tui.reading import Wanted, read
-from auditui.tui.state import Reading, State
-from auditui.tui.walk import PLAN_STEP, STEPS, Kind, Stop
+from auditui.tui.state import LoadedAudit, State
+from auditui.tui.walk import PLAN_STEP, STEPS, Stop, StopKind
 from auditui.wording import say
 
 _COMMAND_CHARS = 400
@@ -99,7 +99,7 @@ class Wizard(App[str], inherit_bindings=False):
     def on_read(self, message: Read) -> None:
         state = self.state
         source = message.source
-        if state and state.checklist.is_busy:
+        if state and state.tracker.is_busy:
             complain(self, say("notice.busy"))
         elif state and store.homes_of(source.options) == store.homes_of(state.source.options):
             progress = replace(state.progress, is_finished=False)
@@ -124,7 +124,7 @@ class Wizard(App[str], inherit_bindings=False):
                 raise Cancelled
             self.call_from_thread(page.advance, done, total)
 
-        def finished(reading: Reading) -> None:
+        def finished(reading: LoadedAudit) -> None:
             if not stopped.is_set():
                 self._begin(reading, wanted, page.notices)
 
@@ -142,7 +142,7 @@ class Wizard(App[str], inherit_bindings=False):
         self.call_from_thread(ask)
         return bool(self._probe_answer.result())
 
-    def _begin(self, reading: Reading, wanted: Wanted, notices: list[Tell]) -> None:
+    def _begin(self, reading: LoadedAudit, wanted: Wanted, notices: list[Tell]) -> None:
         state = State(self, reading)
         self.state = state
         progress = state.progress
@@ -177,7 +177,7 @@ class Wizard(App[str], inherit_bindings=False):
         assert self.state
         self.state.stop = stop
         self.state.remember()
-        if isinstance(self.screen, QuestionPage) and stop.kind is Kind.QUESTION:
+        if isinstance(self.screen, QuestionPage) and stop.kind is StopKind.QUESTION:
             self.screen.turn_to(stop)
         else:
             self._show(routes.page_of_stop(self.state))
@@ -192,7 +192,7 @@ class Wizard(App[str], inherit_bindings=False):
 
     def action_next(self) -> None:
         state = self.state
-        if state and state.stop.kind is not Kind.CLOSING:
+        if state and state.stop.kind is not StopKind.CLOSING:
             stop = state.walk.after(state.stop)
             self._go(stop, routes.passing_notices(state, stop))
 
@@ -234,7 +234,7 @@ class Wizard(App[str], inherit_bindings=False):
             case "next" | "tables" | "export" | "read_again":
                 return isinstance(self.screen, StopPage)
             case "previous":
-                return isinstance(self.screen, StopPage) and self.screen.state.stop.kind is not Kind.OVERVIEW
+                return isinstance(self.screen, StopPage) and self.screen.state.stop.kind is not StopKind.OVERVIEW
             case "go":
                 return isinstance(self.screen, AuditPage)
             case "reopen":
@@ -269,7 +269,7 @@ class Wizard(App[str], inherit_bindings=False):
 
     async def action_quit(self) -> None:
         state = self.state
-        if state and state.checklist.is_busy:
+        if state and state.tracker.is_busy:
             complain(self, say("notice.busy"))
         elif state and (state.stop.step == PLAN_STEP or state.progress.is_finished):
             state.save_baseline(lambda: self.exit(farewell(state)), self.exit)

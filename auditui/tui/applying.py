@@ -15,14 +15,14 @@ from auditui.model.fixes import Fix, Safety
 from auditui.plan.offers import Offer
 from auditui.tui import decisions
 from auditui.tui.background import complain, in_background, tell
-from auditui.tui.checklist import Entry, Status
 from auditui.tui.dialogs import Confirm, Notice
 from auditui.tui.lines import BLANK, Line, bullets, instruction_lines, plain, quoted, section, sentence
 from auditui.tui.messages import Changed, Read
 from auditui.tui.state import State
+from auditui.tui.tracker import FixState, FixStatus
 from auditui.wording import say
 
-_TO_DO = (Status.WAITING, Status.FAILED)
+_TO_DO = (FixStatus.WAITING, FixStatus.FAILED)
 
 
 def change_lines(preview: Preview) -> list[Line]:
@@ -44,19 +44,19 @@ class Applying:
     def __init__(self, state: State) -> None:
         self._state = state
         self._app = state.app
-        self._checklist = state.checklist
+        self._tracker = state.tracker
 
-    def _note(self, fix_id: str, entry: Entry) -> None:
-        self._checklist.entries[fix_id] = entry
+    def _note(self, fix_id: str, entry: FixState) -> None:
+        self._tracker.entries[fix_id] = entry
         self._app.post_message(Changed())
 
     def _is_free(self) -> bool:
-        if self._checklist.is_busy:
+        if self._tracker.is_busy:
             complain(self._app, say("notice.busy"))
-        return not self._checklist.is_busy
+        return not self._tracker.is_busy
 
     def _fail(self, fix: Fix, reason: str) -> None:
-        self._note(fix.id, Entry(Status.FAILED, reason))
+        self._note(fix.id, FixState(FixStatus.FAILED, reason))
         complain(self._app, say("notice.not-applied", title=fix.title, reason=reason))
 
     # Applying
@@ -71,7 +71,7 @@ class Applying:
 
     def _preview_the_safe(self) -> None:
         planned = self._state.document.plan.fixes
-        safe = [fix for fix in planned if fix.safety is Safety.SAFE and self._checklist.status(fix) in _TO_DO]
+        safe = [fix for fix in planned if fix.safety is Safety.SAFE and self._tracker.status(fix) in _TO_DO]
         if safe:
             self._preview(safe, say("dialog.apply-safe", fixes=len(safe)))
         else:
@@ -87,7 +87,7 @@ class Applying:
 
     def _preview_or_reason(self, offer: Offer) -> Preview | str:
         try:
-            return self._checklist.preview(offer)
+            return self._tracker.preview(offer)
         except AuditError as error:
             return str(error)
 
@@ -120,7 +120,7 @@ class Applying:
         answers = self._state.answers
         for offer in offers:
             answers = decisions.yes(answers, self._state.fixes.get(offer.fix.id, offer.fix))
-            self._note(offer.fix.id, Entry(Status.WORKING))
+            self._note(offer.fix.id, FixState(FixStatus.WORKING))
 
         def give_up(reason: str) -> None:
             for offer in offers:
@@ -135,12 +135,12 @@ class Applying:
         offer, *others = offers
         document = self._state.document
 
-        def make() -> tuple[list[str], Path, Entry]:
+        def make() -> tuple[list[str], Path, FixState]:
             recovered = undo.recover()
             baseline = store.keep_baseline(document, offer.fix.id)
-            return recovered, baseline, self._checklist.make(offer)
+            return recovered, baseline, self._tracker.make(offer)
 
-        def made(result: tuple[list[str], Path, Entry]) -> None:
+        def made(result: tuple[list[str], Path, FixState]) -> None:
             recovered, baseline, entry = result
             self._state.saved_as = self._state.saved_as or baseline
             self._note(offer.fix.id, entry)
@@ -165,14 +165,14 @@ class Applying:
             self._app.push_screen(dialog, lambda yes: self._take_back(record) if yes else None)
 
     def _take_back(self, record: Record) -> None:
-        audit_is_out_of_date = not self._checklist.was_made_here(record)
+        audit_is_out_of_date = not self._tracker.was_made_here(record)
 
         def read_again(_: None = None) -> None:
             if audit_is_out_of_date:
                 self._app.post_message(Read(self._state.source))
 
         def undone(result: Undone) -> None:
-            self._note(record.fix, Entry())
+            self._note(record.fix, FixState())
             if result.is_whole and not result.notes:
                 read_again()
                 tell(self._app, say("notice.undone", title=record.title))
@@ -181,11 +181,11 @@ class Applying:
             self._app.push_screen(Notice(title, _undone_lines(result)), read_again)
 
         def failed(reason: str) -> None:
-            self._note(record.fix, Entry(Status.APPLIED, reason))
+            self._note(record.fix, FixState(FixStatus.APPLIED, reason))
             complain(self._app, say("notice.not-undone", title=record.title, reason=reason))
 
-        self._note(record.fix, Entry(Status.WORKING))
-        in_background(self._app, lambda: self._checklist.take_back(record), undone, failed)
+        self._note(record.fix, FixState(FixStatus.WORKING))
+        in_background(self._app, lambda: self._tracker.take_back(record), undone, failed)
 
 
 def _undone_lines(undone: Undone) -> list[Line]:

@@ -11,9 +11,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from auditui.tui import bars
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import Line, sentence
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.wording import say
 
 _SCROLL = Binding("down", "", say("key.scroll"), key_display="↑↓")
@@ -113,7 +114,7 @@ class Menu(ModalScreen[str | None]):
         super().__init__()
         self._title = title
         self._entries = entries
-        self._rows: Rows[str] = Rows([Column(sentence, is_main=True)])
+        self._rows: RowList[str] = RowList([Column(sentence, is_main=True)])
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):

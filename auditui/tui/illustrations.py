@@ -19,7 +19,7 @@ from auditui.report import phrases
 from auditui.text.words import duration, percent, tokens
 from auditui.tui import pictures
 from auditui.tui.lines import BLANK, GAP, Line, fitted, heading, moment, plain
-from auditui.tui.pictures import Bar, Chart, Level
+from auditui.tui.pictures import Bar, Chart, ChartLine
 from auditui.wording import say
 
 CEILING_CHECK = "long-context"
@@ -108,10 +108,10 @@ def growth(session: SessionRow, room: Size, ceiling: int = 0, title: str = "") -
     highest = max(*session.growth, ceiling)
     chart = Chart(
         values=session.growth,
-        top=Level(highest, tokens(highest)),
+        top=ChartLine(highest, tokens(highest)),
         start=moment(session.started),
         end=say("picture.requests", requests=session.requests),
-        limit=Level(ceiling, tokens(ceiling)) if ceiling else None,
+        limit=ChartLine(ceiling, tokens(ceiling)) if ceiling else None,
     )
     return [_title(title or say("picture.growth"), room), *pictures.area(chart, room.width, room.height - 1)]
 
@@ -122,7 +122,7 @@ def filling(limit: Limit, room: Size) -> list[Line]:
     took = duration(limit.peak_at - limit.first_use)
     chart = Chart(
         values=limit.filling,
-        top=Level(_FULL_PERCENT, percent(1)),
+        top=ChartLine(_FULL_PERCENT, percent(1)),
         start=moment(limit.first_use),
         end=say("picture.later", duration=took),
     )

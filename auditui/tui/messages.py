@@ -76,4 +76,4 @@ class Tell(Message):
 
 
 class Changed(Message):
-    """The audit or the checklist is not as it was drawn."""
+    """The audit, or the state of a fix, is not as it was drawn."""

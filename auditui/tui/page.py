@@ -15,7 +15,7 @@ from auditui.tui.background import in_background
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, GAP, Line, columns, hanging, sentence
 from auditui.tui.messages import Tell
-from auditui.tui.rows import Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.wording import say
 
@@ -30,7 +30,7 @@ _HEIGHTS = ((46, "very-tall"), (36, "tall"), (27, "middling"), (0, "short"))
 
 class Page(Screen[None], inherit_bindings=False):
     HELP = ""
-    AUTO_FOCUS = "Rows"
+    AUTO_FOCUS = "RowList"
     BINDINGS = [
         Binding("shift+down", "scroll_pane(1)", say("key.scroll-details"), show=False, key_display="shift+↑↓"),
         Binding("shift+up", "scroll_pane(-1)", show=False),
@@ -76,7 +76,7 @@ class Page(Screen[None], inherit_bindings=False):
         for widget in self.walk_children():
             if isinstance(widget, Caption | Pane):
                 widget.redraw()
-            elif isinstance(widget, Rows):
+            elif isinstance(widget, RowList):
                 widget.refresh()
 
     def on_moved(self) -> None:

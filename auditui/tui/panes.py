@@ -5,7 +5,7 @@ from typing import Any
 from textual.containers import Container
 
 from auditui.tui.drawing import Draw, Pane
-from auditui.tui.rows import Rows
+from auditui.tui.rows import RowList
 
 _SCROLL_BAR_CELLS = 2
 _LEAST_LIST_CELLS = 64
@@ -15,7 +15,7 @@ _LEAST_LIST_CELLS = 64
 class ListAndDetails(Container):
     """The details go beside the list only once no row would be cut for it, so a wider terminal never shows less."""
 
-    def __init__(self, rows: Rows[Any], draw: Draw, least_cells: int = 52) -> None:
+    def __init__(self, rows: RowList[Any], draw: Draw, least_cells: int = 52) -> None:
         """`least_cells` is the narrowest that the details may be beside the list."""
         super().__init__(rows, Pane(draw, id="side"))
         self._rows = rows

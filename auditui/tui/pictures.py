@@ -159,7 +159,7 @@ def _mark(week: JobWeek, hour: int) -> Text:
     return NEWS if week.news[hour] else QUIET
 
 
-class Level(NamedTuple):
+class ChartLine(NamedTuple):
     """A height on a chart, with its label."""
 
     value: float
@@ -168,11 +168,11 @@ class Level(NamedTuple):
 
 class Chart(NamedTuple):
     values: Sequence[float]
-    top: Level
+    top: ChartLine
     start: str
     end: str
     """The labels of the two ends."""
-    limit: Level | None = None
+    limit: ChartLine | None = None
     """A line across. What rises above it is drawn as waste."""
 
 

@@ -10,19 +10,24 @@ from auditui.model.answers import NeverTouch
 from auditui.model.fixes import Experiment, Fix, Safety, Standing
 from auditui.report import phrases
 from auditui.tui import decisions
-from auditui.tui.checklist import Status
 from auditui.tui.lines import BLANK, heading, plain, sentence
 from auditui.tui.rows import Heading
 from auditui.tui.state import State
+from auditui.tui.tracker import FixStatus
 from auditui.wording import say
 
 _SPINNER = "◐◓◑◒"
 _MARKS = {
-    Status.APPLIED: Text("✓", "strong-good"),
-    Status.BY_HAND: Text("»", "strong-accent"),
-    Status.FAILED: Text("✗", "strong-bad"),
+    FixStatus.APPLIED: Text("✓", "strong-good"),
+    FixStatus.BY_HAND: Text("»", "strong-accent"),
+    FixStatus.FAILED: Text("✗", "strong-bad"),
 }
-_STATUS_STYLES = {Status.WORKING: "main", Status.APPLIED: "good", Status.BY_HAND: "accent", Status.FAILED: "bad"}
+_STATUS_STYLES = {
+    FixStatus.WORKING: "main",
+    FixStatus.APPLIED: "good",
+    FixStatus.BY_HAND: "accent",
+    FixStatus.FAILED: "bad",
+}
 
 
 class Protected(NamedTuple):
@@ -47,10 +52,10 @@ def key_of(item: Item) -> Hashable:
 
 def items(state: State) -> list[Item | Heading]:
     plan = state.document.plan
-    shown = {record.path for fix in plan.all_fixes if (record := state.checklist.record_of(fix.id))}
+    shown = {record.path for fix in plan.all_fixes if (record := state.tracker.record_of(fix.id))}
     left_out = [fix for fix in plan.alternatives if fix.standing in (Standing.OTHER_ROUTE, Standing.SMALL)]
     groups: dict[str, Sequence[Item]] = {
-        say("plan-page.earlier"): [record for record in state.checklist.records if record.path not in shown],
+        say("plan-page.earlier"): [record for record in state.tracker.records if record.path not in shown],
         say("plan-page.open"): plan.open_choices,
         say("plan-page.dismissed"): plan.rejected,
         say("plan-page.protected"): _protected(state),
@@ -75,19 +80,19 @@ def _protected(state: State) -> list[Protected]:
     return jobs + servers + files
 
 
-def _status(state: State, item: Item) -> Status:
+def _status(state: State, item: Item) -> FixStatus:
     match item:
         case Fix():
-            return state.checklist.status(item)
+            return state.tracker.status(item)
         case Record():
-            return state.checklist.entry(item.fix).status
+            return state.tracker.entry(item.fix).status
         case _:
-            return Status.WAITING
+            return FixStatus.WAITING
 
 
 def mark(state: State, item: Item, beat: int) -> Text:
     status = _status(state, item)
-    if status is Status.WORKING:
+    if status is FixStatus.WORKING:
         return Text(_SPINNER[beat % len(_SPINNER)], "key")
     if status in _MARKS:
         return _MARKS[status]
@@ -110,7 +115,7 @@ def saving(state: State, item: Item) -> Text:
 
 def remark(state: State, item: Item) -> Text:
     status = _status(state, item)
-    if status is not Status.WAITING:
+    if status is not FixStatus.WAITING:
         return Text(say(f"progress.{status.name.lower()}"), _STATUS_STYLES[status])
     if not isinstance(item, Fix) or not decisions.is_in_plan(state.answers, item):
         return BLANK

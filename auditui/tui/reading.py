@@ -9,8 +9,8 @@ from auditui.model.errors import AuditError
 from auditui.model.period import Period
 from auditui.run import Consent, latest_week, run_audit
 from auditui.scan.scanner import Progress
-from auditui.tui.checklist import Checklist
-from auditui.tui.state import Reading, with_document
+from auditui.tui.state import LoadedAudit, with_document
+from auditui.tui.tracker import FixTracker
 
 
 class Wanted(NamedTuple):
@@ -20,7 +20,7 @@ class Wanted(NamedTuple):
     resumes_period: bool = False
 
 
-def read(wanted: Wanted, advance: Progress, consent: Consent | None) -> Reading:
+def read(wanted: Wanted, advance: Progress, consent: Consent | None) -> LoadedAudit:
     source = wanted.source
     problems = []
     try:
@@ -32,15 +32,15 @@ def read(wanted: Wanted, advance: Progress, consent: Consent | None) -> Reading:
     if wanted.resumes_period:
         source = replace(source, period=_period_of(progress) or source.period)
     audit = with_document(run_audit(source, progress.answers, advance, consent))
-    checklist = Checklist(source)
+    tracker = FixTracker(source)
     saved, unreadable = store.saved()
-    return Reading(
+    return LoadedAudit(
         audit=audit,
         progress=progress,
-        checklist=checklist,
+        tracker=tracker,
         has_baseline=any(each.document.totals.tokens for each in store.of_source(source, saved)),
         latest_week=None if audit.document.totals.tokens else latest_week(source, advance),
-        problems=problems + checklist.problems + unreadable,
+        problems=problems + tracker.problems + unreadable,
         may_save=not problems,
     )
 

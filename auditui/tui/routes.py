@@ -17,20 +17,20 @@ from auditui.tui.pages.plan import PlanPage
 from auditui.tui.pages.question import OwnQuestionPage, QuestionPage
 from auditui.tui.pages.tables import TablesPage
 from auditui.tui.state import State
-from auditui.tui.walk import Kind, Stop, checks_of
+from auditui.tui.walk import Stop, StopKind, checks_of
 from auditui.wording import say
 
 _MOST_BESIDE_A_QUESTION = 2
 _ROOMY_LINES = 30
 _PAGES = {
-    Kind.OVERVIEW: OverviewPage,
-    Kind.LIMITS: LimitsPage,
-    Kind.COSTS: CostsPage,
-    Kind.CHECKED: CheckedPage,
-    Kind.QUESTION: QuestionPage,
-    Kind.OWN_QUESTION: OwnQuestionPage,
-    Kind.PLAN: PlanPage,
-    Kind.CLOSING: ClosingPage,
+    StopKind.OVERVIEW: OverviewPage,
+    StopKind.LIMITS: LimitsPage,
+    StopKind.COSTS: CostsPage,
+    StopKind.CHECKED: CheckedPage,
+    StopKind.QUESTION: QuestionPage,
+    StopKind.OWN_QUESTION: OwnQuestionPage,
+    StopKind.PLAN: PlanPage,
+    StopKind.CLOSING: ClosingPage,
 }
 
 

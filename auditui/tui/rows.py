@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from auditui.tui.columns import Column, share_out
 from auditui.tui.drawing import console_of, paint
 from auditui.tui.lines import GAP, fitted, wrapped
 
@@ -22,8 +23,6 @@ _CURSOR = "▸ "
 _ROWS_MEASURED = 120
 _SCROLL_BAR_CELLS = 1
 """Always left free, so that no row changes when the bar appears."""
-_ROOMY_CELLS = 72
-"""The main column gets this much before any optional one is shown."""
 
 
 @dataclass(frozen=True)
@@ -31,28 +30,6 @@ class Heading:
     """A line between rows, which the cursor passes over."""
 
     text: Text
-
-
-@dataclass(frozen=True)
-class Column(Generic[T]):
-    show: Callable[[T], Text]
-    title: str = ""
-    is_main: bool = False
-    """It takes the room that the others leave, and is cut if that is too little."""
-    is_second_name: bool = False
-    """Where room is short it shares with the main column. No other column is ever cut."""
-    is_prose: bool = False
-    """It is cut at its end, where a name loses its middle."""
-    wraps: bool = False
-    """A main column of sentences goes on in the next line, as half a sentence can mean something else."""
-    is_number: bool = False
-    is_optional: bool = False
-    order: Callable[[T], float] | None = None
-    """What a column of numbers is sorted by."""
-
-    @property
-    def may_be_cut(self) -> bool:
-        return self.is_main or self.is_second_name
 
 
 class Moved(Message):
@@ -63,7 +40,7 @@ class DoubleClicked(Message):
     pass
 
 
-class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     BINDINGS = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
@@ -144,26 +121,8 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
                 self._sentences = texts
 
     def _widths(self, width: int) -> list[tuple[Column[T], int]]:
-        """The columns that fit. More width never takes anything away from any of them."""
         measured = [(column, cells) for column, cells in zip(self.columns, self._natural, strict=True) if cells]
-        wanted = next((cells for column, cells in measured if column.is_main), 0)
-        room = width - len(_CURSOR) - _SCROLL_BAR_CELLS
-        room -= sum(cells + GAP for column, cells in measured if not column.is_main and not column.is_optional)
-        shown = []
-        is_full = False
-        for column, cells in measured:
-            if column.is_optional:
-                is_full = is_full or room - cells - GAP < min(wanted, _ROOMY_CELLS)
-                if is_full:
-                    continue
-                room -= cells + GAP
-            shown.append((column, cells))
-        second = next((cells for column, cells in shown if column.is_second_name), 0)
-        lacking = min(wanted, _ROOMY_CELLS) - room
-        given_up = max(0, min(lacking, (second - room) // 2)) if second else 0
-        main = max(1, min(wanted, room + given_up, _ROOMY_CELLS if is_full else wanted))
-        shown = [(column, cells - given_up if column.is_second_name else cells) for column, cells in shown]
-        return [(column, main if column.is_main else cells) for column, cells in shown]
+        return share_out(measured, width - len(_CURSOR) - _SCROLL_BAR_CELLS)
 
     def _line(self, show: Callable[[Column[T]], Text], width: int) -> Text:
         cells = [(column, show(column), cells) for column, cells in self._widths(width)]

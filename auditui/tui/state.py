@@ -15,19 +15,19 @@ from auditui.model.fixes import Fix
 from auditui.model.period import Period
 from auditui.tui import decisions
 from auditui.tui.background import complain, in_background
-from auditui.tui.checklist import Checklist
 from auditui.tui.messages import Changed
-from auditui.tui.walk import OVERVIEW, Kind, Stop, Walk, routes
+from auditui.tui.tracker import FixTracker
+from auditui.tui.walk import OVERVIEW, Stop, StopKind, Walk, routes
 from auditui.wording import say
 
 Then = Callable[[], object]
 Failed = Callable[[str], object]
 
 
-class Reading(NamedTuple):
+class LoadedAudit(NamedTuple):
     audit: Audit
     progress: store.Progress
-    checklist: Checklist
+    tracker: FixTracker
     has_baseline: bool
     latest_week: Period | None
     """Looked for only when the period has no usage."""
@@ -37,11 +37,11 @@ class Reading(NamedTuple):
 
 
 class State:
-    def __init__(self, app: App[Any], reading: Reading) -> None:
+    def __init__(self, app: App[Any], reading: LoadedAudit) -> None:
         self.app = app
         self.source = reading.audit.source
         self.progress = reading.progress
-        self.checklist = reading.checklist
+        self.tracker = reading.tracker
         self.has_baseline = reading.has_baseline
         self.latest_week = reading.latest_week
         self.audit = reading.audit
@@ -63,15 +63,15 @@ class State:
         return self.progress.answers
 
     def is_answered(self, stop: Stop) -> bool:
-        if stop.kind is Kind.OWN_QUESTION:
+        if stop.kind is StopKind.OWN_QUESTION:
             return bool(self.answers.questions.get(stop.key))
         its_routes = routes(self.fixes[stop.key], self.fixes)
         decided = self.answers.chosen | self.answers.rejected
-        return any(fix.id in decided or fix.is_answered or self.checklist.is_made(fix) for fix in its_routes)
+        return any(fix.id in decided or fix.is_answered or self.tracker.is_made(fix) for fix in its_routes)
 
     def may_change(self, fixes: list[Fix]) -> bool:
         """A decision on a fix that is applied would make the plan differ from the set-up. Says so if not."""
-        made = next(filter(self.checklist.is_made, fixes), None)
+        made = next(filter(self.tracker.is_made, fixes), None)
         if made:
             complain(self.app, say("notice.undo-first", title=made.title))
         return made is None

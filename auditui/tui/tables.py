@@ -16,9 +16,9 @@ from auditui.model.tables import BlockRow, ResultRow, ServerRow, SessionRow
 from auditui.report import phrases
 from auditui.text.words import percent, tokens
 from auditui.tui import decisions, pictures
+from auditui.tui.columns import Column
 from auditui.tui.lines import BLANK, plain, sentence
 from auditui.tui.messages import Subject, TableName
-from auditui.tui.rows import Column
 from auditui.tui.state import State
 from auditui.wording import say
 

@@ -16,7 +16,7 @@ _ALSO_OF_STEP = {"cron-full-context": 3, "cron-full-toolset": 4}
 """Checks on jobs that another step is about too, so that it never looks clean while they have findings."""
 
 
-class Kind(Enum):
+class StopKind(Enum):
     """In the order in which they come within a step."""
 
     OVERVIEW = auto()
@@ -32,20 +32,20 @@ class Kind(Enum):
 
 class Stop(NamedTuple):
     step: int
-    kind: Kind
+    kind: StopKind
     key: str = ""
     """The id of the fix that is asked about or pointed at, or the user's own question."""
 
     @property
     def is_question(self) -> bool:
-        return self.kind in (Kind.QUESTION, Kind.OWN_QUESTION)
+        return self.kind in (StopKind.QUESTION, StopKind.OWN_QUESTION)
 
 
-OVERVIEW = Stop(0, Kind.OVERVIEW)
-LIMITS = Stop(COSTS_STEP, Kind.LIMITS)
-COSTS = Stop(COSTS_STEP, Kind.COSTS)
-PLAN = Stop(PLAN_STEP, Kind.PLAN)
-CLOSING = Stop(PLAN_STEP, Kind.CLOSING)
+OVERVIEW = Stop(0, StopKind.OVERVIEW)
+LIMITS = Stop(COSTS_STEP, StopKind.LIMITS)
+COSTS = Stop(COSTS_STEP, StopKind.COSTS)
+PLAN = Stop(PLAN_STEP, StopKind.PLAN)
+CLOSING = Stop(PLAN_STEP, StopKind.CLOSING)
 
 
 def checks_of(document: Document, step: int) -> list[CheckRow]:
@@ -71,8 +71,8 @@ class Walk:
 
     def __init__(self, document: Document, own_questions: list[Question]) -> None:
         self._order = [OVERVIEW, PLAN, CLOSING]
-        self._order += [Stop(step, Kind.CHECKED) for step in STEPS_WITH_CHECKS]
-        self._order += [Stop(question.step, Kind.OWN_QUESTION, question.ask) for question in own_questions]
+        self._order += [Stop(step, StopKind.CHECKED) for step in STEPS_WITH_CHECKS]
+        self._order += [Stop(question.step, StopKind.OWN_QUESTION, question.ask) for question in own_questions]
         self._order.append(COSTS)
         if any(limit.reached or limit.came_close for limit in document.limits):
             self._order.append(LIMITS)
@@ -81,11 +81,11 @@ class Walk:
 
     def update(self, document: Document) -> None:
         fixes = {fix.id: fix for fix in document.plan.all_fixes}
-        known = (fixes[stop.key] for stop in self._order if stop.kind is Kind.QUESTION and stop.key in fixes)
+        known = (fixes[stop.key] for stop in self._order if stop.kind is StopKind.QUESTION and stop.key in fixes)
         asked = {route.id for fix in known for route in routes(fix, fixes)}
         for fix in fixes.values():
             if fix.id not in asked and needs_an_answer(fix):
-                self._order.append(Stop(fix.step, Kind.QUESTION, fix.id))
+                self._order.append(Stop(fix.step, StopKind.QUESTION, fix.id))
                 asked.update(route.id for route in routes(fix, fixes))
         self._order.sort(key=lambda stop: (stop.step, stop.kind.value))
         self._live = {stop for stop in self._order if _is_live(stop, fixes, document)}
@@ -103,7 +103,7 @@ class Walk:
         return next((each for each in reversed(earlier) if each in self._live), OVERVIEW)
 
     def _position(self, stop: Stop) -> int:
-        return self._order.index(PLAN if stop.kind is Kind.PLAN else stop)
+        return self._order.index(PLAN if stop.kind is StopKind.PLAN else stop)
 
     def start_of(self, step: int, key: str = "") -> Stop:
         """The question with this key, or else the step's first stop, or else the list of what it checked."""
@@ -117,10 +117,10 @@ class Walk:
 
 
 def _is_live(stop: Stop, fixes: dict[str, Fix], document: Document) -> bool:
-    if stop.kind is Kind.COSTS:
+    if stop.kind is StopKind.COSTS:
         return bool(document.drivers)
-    if stop.kind is not Kind.QUESTION:
-        return stop.kind is not Kind.CHECKED
+    if stop.kind is not StopKind.QUESTION:
+        return stop.kind is not StopKind.CHECKED
     if stop.key not in fixes:
         return False
     its_routes = routes(fixes[stop.key], fixes)

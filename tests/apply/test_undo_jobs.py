@@ -10,7 +10,7 @@ from auditui.apply import journal, undo
 from auditui.apply.applier import Applier
 from auditui.demo.script import put
 from auditui.model.errors import AuditError
-from auditui.model.job import JobEdit, Option
+from auditui.model.job import CallOption, JobEdit
 from auditui.model.steps import EditJob, Manual, RunCommand, WriteScript
 from auditui.wording import say
 from auditui.wording.steps import Instruction, instruction
@@ -179,15 +179,15 @@ class Crontab:
 
 def test_fixes_to_one_line_add_up(home):
     crontab = Crontab(home)
-    crontab.fix("model-1", options=[Option("--model", "haiku")])
-    crontab.fix("tools-1", options=[Option("--tools", "Bash")])
+    crontab.fix("model-1", options=[CallOption("--model", "haiku")])
+    crontab.fix("tools-1", options=[CallOption("--tools", "Bash")])
     crontab.wrap()
     assert [word in crontab.line for word in ("--model haiku", "--tools", f"{GATE} claude")] == [True] * 3
 
 
 def test_a_fix_that_was_undone_is_left_out_of_later_lines(home):
     crontab = Crontab(home)
-    model = crontab.offer("model-1", options=[Option("--model", "haiku")])
+    model = crontab.offer("model-1", options=[CallOption("--model", "haiku")])
     crontab.applier.apply(model)
     crontab.applier.note_undone(model)
     crontab.wrap()
@@ -232,14 +232,14 @@ def test_the_old_line_is_not_given_over_a_later_edit(home):
 def test_undoing_all_fixes_of_a_line_ends_with_the_first_line(home):
     crontab = Crontab(home)
     crontab.wrap()
-    crontab.fix("model-1", options=[Option("--model", "haiku")])
+    crontab.fix("model-1", options=[CallOption("--model", "haiku")])
     lines = [line.strip() for line in run("undo", "--all").output.splitlines() if "claude -p" in line]
     assert (len(lines), lines[-1]) == (2, LINE)
 
 
 def test_a_line_with_a_secret_is_neither_shown_nor_given_masked(home):
     crontab = Crontab(home, LINE.replace("claude", "API_KEY=Zq8xW2vB7nM4 claude"))
-    own = crontab.offer("model-1", options=[Option("--model", "haiku")])
+    own = crontab.offer("model-1", options=[CallOption("--model", "haiku")])
     assert [each.block for each in crontab.applier.preview(own).by_hand] == [""]
     crontab.applier.apply(own)
     crontab.paste(journal.records()[0].system_job.texts[0].new)
@@ -375,7 +375,7 @@ def test_the_command_that_takes_an_edit_back_gets_the_home_folder_too(home, gate
 
 def test_a_new_line_comes_after_the_steps_by_hand_with_its_summary_and_its_place(home):
     crontab = Crontab(home)
-    own = crontab.offer("model-1", Manual("Look first."), options=[Option("--model", "haiku")])
+    own = crontab.offer("model-1", Manual("Look first."), options=[CallOption("--model", "haiku")])
     shown = crontab.applier.preview(own).by_hand
     crontab.applier.apply(own)
     (text,) = journal.records()[0].system_job.texts
@@ -385,10 +385,10 @@ def test_a_new_line_comes_after_the_steps_by_hand_with_its_summary_and_its_place
 
 def test_a_fix_of_one_line_does_not_reach_the_next_jobs_line(home):
     first = Crontab(home)
-    first.fix("model-1", options=[Option("--model", "haiku")])
+    first.fix("model-1", options=[CallOption("--model", "haiku")])
     second = Crontab(home, "0 9 * * * claude -p 'Count the stock'")
     second.applier = first.applier
-    second.fix("tools-1", options=[Option("--tools", "Bash")])
+    second.fix("tools-1", options=[CallOption("--tools", "Bash")])
     assert ("--tools" in second.line, "haiku" in second.line) == (True, False)
 
 

@@ -12,7 +12,7 @@ from auditui.history.compare import compare
 from auditui.model.amounts import Amount
 from auditui.model.fixes import Plan
 from auditui.model.period import Period
-from auditui.model.snapshot import Applied, Item
+from auditui.model.snapshot import Applied, ItemSnapshot
 from auditui.model.targets import JobField, Measure, Subject, Watch
 from auditui.wording import say
 from tests.checks.build import FLAGSHIP, Chat, about, at, audit_of, install, task
@@ -133,15 +133,15 @@ def by_hand(watch, old, new, *, tools=4000, plan=None, is_comparable=True):
 @pytest.mark.parametrize(
     ("watch", "old", "new", "with_a_fall", "without"),
     [
-        (SETTING, Item(digest="a"), Item(digest="a"), "unchanged", "unchanged"),
-        (SETTING, Item(digest="a"), Item(digest="b"), "fell", "same"),
-        (SETTING, None, Item(digest="b"), "fell", "cannot-tell"),
-        (SERVER, Item(projects="a"), Item(projects="a"), "unchanged", "unchanged"),
-        (SERVER, Item(projects="a"), Item(projects="b"), "fell", "cannot-tell"),
-        (SERVER, Item(), Item(projects="b"), "unchanged", "unchanged"),
-        (SERVER, Item(), None, "fell", "cannot-tell"),
-        (FILE, Item(9000), Item(8350), "unchanged", "unchanged"),
-        (FILE, Item(9000), Item(8150), "fell", "same"),
+        (SETTING, ItemSnapshot(digest="a"), ItemSnapshot(digest="a"), "unchanged", "unchanged"),
+        (SETTING, ItemSnapshot(digest="a"), ItemSnapshot(digest="b"), "fell", "same"),
+        (SETTING, None, ItemSnapshot(digest="b"), "fell", "cannot-tell"),
+        (SERVER, ItemSnapshot(projects="a"), ItemSnapshot(projects="a"), "unchanged", "unchanged"),
+        (SERVER, ItemSnapshot(projects="a"), ItemSnapshot(projects="b"), "fell", "cannot-tell"),
+        (SERVER, ItemSnapshot(), ItemSnapshot(projects="b"), "unchanged", "unchanged"),
+        (SERVER, ItemSnapshot(), None, "fell", "cannot-tell"),
+        (FILE, ItemSnapshot(9000), ItemSnapshot(8350), "unchanged", "unchanged"),
+        (FILE, ItemSnapshot(9000), ItemSnapshot(8150), "fell", "same"),
     ],
 )
 def test_a_change_that_the_set_up_only_hints_at_is_believed_with_a_fall(watch, old, new, with_a_fall, without):
@@ -151,7 +151,9 @@ def test_a_change_that_the_set_up_only_hints_at_is_believed_with_a_fall(watch, o
 
 @pytest.mark.parametrize(("edited", "why"), [(at(3), "unchanged"), (at(7, 0), "cannot-tell"), (0, "cannot-tell")])
 def test_a_digest_from_an_older_version_proves_no_change(edited, why):
-    (result,) = by_hand(SETTING, Item(digest="a"), Item(digest="b", edited=edited), tools=10_000, is_comparable=False)
+    (result,) = by_hand(
+        SETTING, ItemSnapshot(digest="a"), ItemSnapshot(digest="b", edited=edited), tools=10_000, is_comparable=False
+    )
     assert outcome(result) == ("not-applied", why)
 
 
@@ -166,13 +168,13 @@ def test_a_digest_from_an_older_version_proves_no_change(edited, why):
 )
 def test_a_fix_beside_the_plan_that_only_looks_made_needs_a_fall_of_its_own(in_the_plan, tools, judged):
     plan = Plan(fixes=in_the_plan, alternatives=[fewer_tools(name="beside")])
-    assert [result.check for result in by_hand(SERVER, Item(), None, tools=tools, plan=plan)] == judged
+    assert [result.check for result in by_hand(SERVER, ItemSnapshot(), None, tools=tools, plan=plan)] == judged
 
 
 def test_a_fix_beside_the_plan_is_judged_when_the_plan_changes_something_else():
     beside = fix(Measure.TOOL_SCHEMAS, 0.5, SETTING, name="beside")
     plan = Plan(fixes=[fix(Measure.RUN_COUNT, 1, Watch(Subject.JOB, "digest", JobField.GATE))], alternatives=[beside])
-    results = by_hand(SETTING, Item(digest="a"), Item(digest="b"), plan=plan)
+    results = by_hand(SETTING, ItemSnapshot(digest="a"), ItemSnapshot(digest="b"), plan=plan)
     assert [result.verdict for result in results] == ["not-applied", "worked"]
 
 
@@ -216,8 +218,8 @@ def test_a_fix_of_two_files_counts_as_made_when_one_lost_its_part():
     other = Watch(Subject.FILE, "~/shop/SOUL.md")
     before = planned(week(), fix(Measure.TOOL_SCHEMAS, 0.5, other, FILE, per_request=1000))
     after = week(7, 4000)
-    before.setup["openclaw"].items[Subject.FILE] = {other.name: Item(9000), FILE.name: Item(9000)}
-    after.setup["openclaw"].items[Subject.FILE] = {other.name: Item(9000), FILE.name: Item(8500)}
+    before.setup["openclaw"].items[Subject.FILE] = {other.name: ItemSnapshot(9000), FILE.name: ItemSnapshot(9000)}
+    after.setup["openclaw"].items[Subject.FILE] = {other.name: ItemSnapshot(9000), FILE.name: ItemSnapshot(8500)}
     assert compare(before, after).fixes[0].verdict == "worked"
 
 

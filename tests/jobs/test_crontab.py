@@ -8,7 +8,7 @@ from auditui.agents.codex.jobs import SYNTAX as CODEX
 from auditui.jobs.rewrite import rewrite
 from auditui.jobs.schedulers import cron
 from auditui.model.errors import Refused
-from auditui.model.job import JobEdit, Option
+from auditui.model.job import CallOption, JobEdit
 from auditui.model.schedule import Schedule
 from auditui.text.size import digest
 from tests.jobs.support import PROMPT, Machine, job_in, jobs_in, levers_of, line_after, needs_shell, put
@@ -101,7 +101,7 @@ def test_a_script_is_edited_at_its_call_and_the_line_at_its_times(home):
     put(home, "bin/nightly", script, 0o755)
     job = job_in(home, f"@hourly ~/bin/nightly '{PROMPT}'")
     assert (job.prompt, job.gated) == (PROMPT, False)
-    edits = [JobEdit(options=[Option("--model", "small")]), JobEdit(schedule=Schedule(cron="0 */2 * * *"))]
+    edits = [JobEdit(options=[CallOption("--model", "small")]), JobEdit(schedule=Schedule(cron="0 */2 * * *"))]
     in_script, line = rewrite(job, edits)
     assert (in_script.file, in_script.old, in_script.new) == ("~/bin/nightly", "  --model big", "  --model small")
     assert line.new == f"0 */2 * * * ~/bin/nightly '{PROMPT}'"
@@ -145,12 +145,12 @@ def test_a_call_behind_a_stranger_takes_flags_and_no_script(home, command):
 @pytest.mark.parametrize(
     ("command", "edit"),
     [
-        (f"{CALL} $FLAGS", JobEdit(options=[Option("--tools", "Bash")])),
-        (f"F='--model big --verbose'; {CALL} $F", JobEdit(options=[Option("--model", "small")])),
-        (f"for d in a b; do {CALL}; done", JobEdit(options=[Option("--model", "small")])),
+        (f"{CALL} $FLAGS", JobEdit(options=[CallOption("--tools", "Bash")])),
+        (f"F='--model big --verbose'; {CALL} $F", JobEdit(options=[CallOption("--model", "small")])),
+        (f"for d in a b; do {CALL}; done", JobEdit(options=[CallOption("--model", "small")])),
         (f"claude -p --add-dir a --continue '{PROMPT}'", JobEdit(without=["--continue"])),
-        (CALL, JobEdit(options=[Option("--model", "a; rm b")])),
-        (f"{CALL} ; fi ((", JobEdit(options=[Option("--model", "small")])),
+        (CALL, JobEdit(options=[CallOption("--model", "a; rm b")])),
+        (f"{CALL} ; fi ((", JobEdit(options=[CallOption("--model", "small")])),
         (f"claude -p '{'long ' * 196}'", JobEdit(wrapper="~/.local/bin/job-01234567-send.sh")),
         ("claude -p 'caf\ufffd au lait'", JobEdit(pause=True)),
     ],

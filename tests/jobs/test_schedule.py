@@ -15,7 +15,7 @@ from auditui.jobs.schedule import (
     ticks_between,
 )
 from auditui.jobs.ticks import parse_cron
-from auditui.model.schedule import Schedule, Window
+from auditui.model.schedule import ActiveHours, Schedule
 from tests.jobs.support import monday
 
 EVERY_DAY = "BYDAY=SU,MO,TU,WE,TH,FR,SA"
@@ -50,7 +50,7 @@ def test_an_rrule_gives_its_true_number_of_runs(rule, runs):
         (Schedule(cron="0 9 * * 0,3"), "at 09:00 on Wednesday and Sunday"),
         (Schedule(cron="0 1,2,5,9,20 * * *"), "5 times a day"),
         (Schedule(cron="0 9 1 * *"), "at 09:00 on the first day of every month"),
-        (Schedule(60, active=Window(540, 1320)), "every hour, 09:00-22:00"),
+        (Schedule(60, active=ActiveHours(540, 1320)), "every hour, 09:00-22:00"),
         (Schedule(), "no known schedule"),
     ],
 )
@@ -65,7 +65,7 @@ def test_a_schedule_in_words(schedule, words):
         (Schedule(cron="0 9 * * *", zone="Asia/Tokyo"), 101),
         (Schedule(cron="0 20 * * *", zone="Asia/Tokyo"), 100),
         (Schedule(cron="0 9 1 * *"), 4),
-        (Schedule(60, active=Window(22 * 60, 6 * 60)), 806),
+        (Schedule(60, active=ActiveHours(22 * 60, 6 * 60)), 806),
     ],
 )
 def test_ticks_are_counted_on_the_schedules_own_clock(schedule, ticks):
@@ -108,7 +108,7 @@ def test_what_is_not_slower_or_cannot_be_written_is_not_offered(schedule, minute
 
 def test_a_longer_interval_can_miss_every_old_tick_and_the_end_of_its_hours():
     assert added_delay_minutes(Schedule(10), slower(Schedule(10), 30)) == 30
-    daytime = Schedule(30, active=Window(540, 1260))
+    daytime = Schedule(30, active=ActiveHours(540, 1260))
     assert added_delay_minutes(daytime, slower(daytime, 120)) == 14 * 60
 
 

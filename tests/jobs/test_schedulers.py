@@ -8,12 +8,12 @@ from auditui.jobs.rewrite import rewrite
 from auditui.jobs.schedule import in_words, runs_per_week, slower
 from auditui.jobs.schedulers import find_entries, read_saved, text_in_force
 from auditui.model.errors import AuditError, Refused
-from auditui.model.job import JobEdit, Option
+from auditui.model.job import CallOption, JobEdit
 from auditui.scan.disk import Disk
 from tests.jobs.support import PROMPT, job_in, levers_of, put
 
 UNITS = "~/.config/systemd/user"
-SMALL = JobEdit(options=[Option("--model", "small")])
+SMALL = JobEdit(options=[CallOption("--model", "small")])
 GATE = JobEdit(wrapper="~/.local/bin/job-01234567-precheck.sh")
 
 
@@ -67,7 +67,7 @@ def test_a_timer_is_changed_by_drop_ins_that_read_back(home):
     put(home, f"{UNITS}/watch.timer.d/override.conf", times.new)
     again = installed(home)
     assert (again.id, again.model, again.schedule, again.call.entry.position) == (job.id, "small", hourly, 1)
-    assert "override.conf" in rewrite(again, [JobEdit(options=[Option("--effort", "low")])])[0].where
+    assert "override.conf" in rewrite(again, [JobEdit(options=[CallOption("--effort", "low")])])[0].where
     assert rewrite(job, [JobEdit(pause=True)])[0].new == "systemctl --user disable --now watch.timer"
 
 

@@ -160,7 +160,7 @@ def test_a_long_name_keeps_its_end(name):
 
 
 def test_a_chart_marks_only_what_is_over_its_limit():
-    chart = pictures.Chart([100, 200, 300, 400], pictures.Level(400, ""), "", "", pictures.Level(200, ""))
+    chart = pictures.Chart([100, 200, 300, 400], pictures.ChartLine(400, ""), "", "", pictures.ChartLine(200, ""))
     *rows, _ = pictures.area(chart, width=5, height=5)
     assert [row.plain for row in rows] == ["    █", " ▁▁██", "  ███", " ████"]
     assert [sum(span.style == "bad" for span in row.spans) for row in rows] == [1, 2, 0, 0]

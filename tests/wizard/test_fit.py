@@ -11,10 +11,11 @@ from auditui.model.amounts import Amount
 from auditui.model.drivers import Cause
 from auditui.run import run_audit
 from auditui.tui import bars, illustrations, themes
+from auditui.tui.columns import Column
 from auditui.tui.dialogs import Notice
 from auditui.tui.drawing import paint
 from auditui.tui.lines import heading, instruction_lines, plain, sentence, shortened, wrapped
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.wording import say
 from auditui.wording.steps import Instruction
 from tests.wizard.conftest import polling_home, small_home
@@ -76,7 +77,7 @@ def test_no_column_shrinks_as_a_list_grows_wider(first, second):
         Column(lambda _: Text("c" * 8)),
         Column(lambda _: Text("d" * 8), is_optional=True),
     ]
-    rows = Rows(columns)
+    rows = RowList(columns)
     rows.items = [1]
     rows._measure()
     lines = [rows._line(lambda column: column.show(1), width).plain for width in range(40, 240)]

@@ -14,7 +14,7 @@ from auditui.demo.stories.shop import Shop
 from auditui.history import store
 from auditui.model.fixes import Safety
 from auditui.report import phrases
-from auditui.tui.checklist import Status
+from auditui.tui.tracker import FixStatus
 from tests.support.audits import MONDAY, contents, run
 from tests.wizard.conftest import CONFIG, WEEK
 from tests.wizard.driving import asynchronous, wizard
@@ -175,7 +175,7 @@ async def test_another_folder_starts_with_nothing_applied_or_rejected(shop, home
         await user.point_at(SLOWER_HEARTBEAT)
         await user.press("space 0 f")
         await user.enter(str(tmp_path / "two"))
-        assert {user.state.checklist.status(fix) for fix in user.plan.fixes} == {Status.WAITING}
+        assert {user.state.tracker.status(fix) for fix in user.plan.fixes} == {FixStatus.WAITING}
         assert not user.plan.rejected
         await apply(user, ON_DEMAND)
     assert sorted(Path(record.home).name for record in journal.records()) == ["one", "two"]

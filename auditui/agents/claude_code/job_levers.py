@@ -5,7 +5,7 @@ from auditui.agents.context import version_of
 from auditui.agents.nested import dig, table
 from auditui.agents.system_levers import SystemJobLevers, listed
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobSource, Option
+from auditui.model.job import CallOption, Job, JobSource
 from auditui.model.steps import Manual, Recipe
 from auditui.wording import say
 
@@ -40,14 +40,14 @@ class ClaudeJobLevers(SystemJobLevers):
         # Without the search tool, a server that stays is sent with all of its schemas.
         wanted = [*tools, _SEARCH_TOOL] if servers else tools
         kept = [tool for tool in dict.fromkeys(wanted) if job.tools is None or tool in job.tools]
-        options = [Option("--tools", ",".join(kept))]
+        options = [CallOption("--tools", ",".join(kept))]
         denied = listed(present.get("--disallowedTools", []))
         unused = [f"mcp__{name}" for name in self.unused_servers(job, servers) if f"mcp__{name}" not in denied]
         # `--tools` leaves the servers in place.
         if not servers:
-            options.append(Option("--strict-mcp-config"))
+            options.append(CallOption("--strict-mcp-config"))
         elif unused:
-            options.append(Option("--disallowedTools", ",".join(unused), adds=True))
+            options.append(CallOption("--disallowedTools", ",".join(unused), adds=True))
         return self.set_options(job, *options)
 
     def drop_context(self, job: Job) -> Recipe:
@@ -65,4 +65,4 @@ class ClaudeJobLevers(SystemJobLevers):
             raise Refused(say("job-refused.overridden", name=EFFORT_VARIABLE))
         if job.call and EFFORT_VARIABLE in job.call.variables:  # which beats the flag
             return self.set_variable(job, EFFORT_VARIABLE, effort)
-        return self.set_options(job, Option("--effort", effort))
+        return self.set_options(job, CallOption("--effort", effort))

@@ -5,7 +5,7 @@ import re
 from auditui.agents.codex.jobs import CONTEXT_KEY, EFFORT_KEY, SYNTAX, overrides
 from auditui.agents.system_levers import SystemJobLevers
 from auditui.model.errors import Refused
-from auditui.model.job import Job, JobSource, Option
+from auditui.model.job import CallOption, Job, JobSource
 from auditui.model.steps import Manual, Recipe
 from auditui.wording import say
 
@@ -32,7 +32,7 @@ class CodexJobLevers(SystemJobLevers):
     def _override(self, job: Job, settings: dict[str, str]) -> Recipe:
         given = overrides(job.call) if job.call else {}
         changed = [f"{key}={value}" for key, value in settings.items() if given.get(key) != value]
-        return self.set_options(job, *(Option("-c", setting, adds=True) for setting in changed))
+        return self.set_options(job, *(CallOption("-c", setting, adds=True) for setting in changed))
 
     def limit_tools(self, job: Job, tools: list[str], servers: dict[str, list[str]]) -> Recipe:
         settings = {}

@@ -3,7 +3,7 @@
 from auditui.agents.gemini_cli.jobs import SERVERS_FLAG, SYNTAX
 from auditui.agents.nested import dig
 from auditui.agents.system_levers import SystemJobLevers, listed
-from auditui.model.job import Job, Option
+from auditui.model.job import CallOption, Job
 from auditui.model.steps import Recipe
 
 _NO_SERVER = "none"
@@ -26,4 +26,4 @@ class GeminiJobLevers(SystemJobLevers):
         kept = [server.key or name for name, server in self.install.servers.items() if name in servers]
         if job.call and SERVERS_FLAG in job.call.options:
             kept = [name for name in kept if name in listed(job.call.options[SERVERS_FLAG])]
-        return self.set_options(job, Option(SERVERS_FLAG, ",".join(kept) or _NO_SERVER))
+        return self.set_options(job, CallOption(SERVERS_FLAG, ",".join(kept) or _NO_SERVER))

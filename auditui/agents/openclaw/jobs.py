@@ -13,7 +13,7 @@ from auditui.agents.openclaw.workspaces import Workspace
 from auditui.agents.recorder import epoch
 from auditui.jobs.ticks import DAY_MINUTES, HOUR_MINUTES
 from auditui.model.job import Job
-from auditui.model.schedule import Schedule, Window
+from auditui.model.schedule import ActiveHours, Schedule
 from auditui.model.usage import Kind
 from auditui.scan.database import columns, open_database, select
 from auditui.scan.disk import Disk
@@ -217,7 +217,7 @@ def _beat_schedule(minutes: float, hours: dict[str, Any], user_zone: str) -> Sch
         return Schedule(minutes)
     zone = string(hours, "timezone")
     zones = {"": user_zone, "user": user_zone, "local": ""}
-    return Schedule(minutes, zone=zones.get(zone, zone), active=Window(*edges))
+    return Schedule(minutes, zone=zones.get(zone, zone), active=ActiveHours(*edges))
 
 
 def _read_checklist(reading: Reading, job: Job, workspace: Workspace, store: _Store) -> None:

@@ -46,7 +46,7 @@ class Tick(Struct, array_like=True, gc=False):
     usage: Request | None
 
 
-class History(Log):
+class RunLog(Log):
     ticks: list[Tick] = []
     reviews: list[Request] = []
     """The skill reviews that are still on record."""
@@ -83,25 +83,25 @@ def _usage(job: str, start: float, record: Any) -> Request | None:
     return Request(checksum_of(job, start), start, fresh, read, write, output, calls=0, is_share=True, model=model)
 
 
-class HistoryReader(LineReader[History]):
-    LOG = History
+class HistoryReader(LineReader[RunLog]):
+    LOG = RunLog
     ticks: list[Tick] = []
 
     def feed(self, line: bytes) -> None:
         record = decode(ANY_JSON, line)
         self.ticks.append(_tick(string(record, "jobId"), record))
 
-    def finish(self) -> History:
-        return History(ticks=self.ticks)
+    def finish(self) -> RunLog:
+        return RunLog(ticks=self.ticks)
 
 
-class StateReader(StoreReader[History]):
-    LOG = History
+class StateReader(StoreReader[RunLog]):
+    LOG = RunLog
 
-    def load(self, earlier: History | None) -> History:
+    def load(self, earlier: RunLog | None) -> RunLog:
         with open_database(self.path) as db:
             reviews = _reviews(db) if columns(db, "config_machine_state") else []
-            return History(ticks=self._ticks(db), reviews=reviews)
+            return RunLog(ticks=self._ticks(db), reviews=reviews)
 
     def _ticks(self, db: sqlite3.Connection) -> list[Tick]:
         ticks = []

@@ -9,7 +9,7 @@ from auditui.agents.opencode.jobs import NO_PROJECT_VARIABLE, SYNTAX, TOOL_PERMI
 from auditui.agents.system_levers import SystemJobLevers
 from auditui.jobs.scripts import script_stem
 from auditui.model.errors import Refused
-from auditui.model.job import Job, Option
+from auditui.model.job import CallOption, Job
 from auditui.model.steps import Recipe, SetKey, Step
 from auditui.wording import say
 
@@ -58,7 +58,7 @@ class OpenCodeJobLevers(SystemJobLevers):
         entry = {"mode": "primary", "hidden": True, "permission": rules}
         old = table(self.install.config, "agent", agent) or None
         steps: list[Step] = [] if old == entry else [SetKey(self.install.config_file, ["agent", agent], entry, old=old)]
-        steps += self.set_options(job, Option("--agent", agent)).steps
+        steps += self.set_options(job, CallOption("--agent", agent)).steps
         return Recipe(steps, done=not steps)
 
     def _denied(self, job: Job, tools: list[str], servers: dict[str, list[str]]) -> list[str]:
@@ -82,7 +82,7 @@ class OpenCodeJobLevers(SystemJobLevers):
         return recipe
 
     def set_effort(self, job: Job, effort: str) -> Recipe:
-        return self.set_options(job, Option("--variant", effort))
+        return self.set_options(job, CallOption("--variant", effort))
 
 
 def _tool_prefix(server: str) -> str:

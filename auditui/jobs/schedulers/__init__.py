@@ -10,7 +10,7 @@ from pathlib import Path
 from auditui.jobs.schedulers import cron, launchd, systemd, task_scheduler
 from auditui.jobs.schedulers.files import names_in, read_bytes, read_text
 from auditui.jobs.system import open_script
-from auditui.model.entry import Entry
+from auditui.model.entry import SchedulerEntry
 from auditui.model.errors import AuditError
 from auditui.scan.disk import Disk
 from auditui.wording import say
@@ -22,14 +22,14 @@ _LAUNCHD_FOLDERS = ("~/Library/LaunchAgents", "/Library/LaunchAgents", "/Library
 _PATH = re.compile(r"""[^\s"'=;&|<>()`]*/[^\s"';&|<>()`]+""")
 
 
-def find_entries(disk: Disk, saved: Path | None) -> list[Entry]:
+def find_entries(disk: Disk, saved: Path | None) -> list[SchedulerEntry]:
     """`saved` is a file that the user gave, which stands in for the machine's own crontab."""
     entries = read_saved(saved) if saved else cron.read(_own_crontab(disk) or "")
     known = {(entry.name, entry.code.text) for entry in entries if saved}
     return entries + [entry for entry in _installed(disk) if (entry.name, entry.code.text) not in known]
 
 
-def read_saved(path: Path) -> list[Entry]:
+def read_saved(path: Path) -> list[SchedulerEntry]:
     """A crontab, systemd units, a property list or an exported task."""
     try:
         data = path.read_bytes()
@@ -79,7 +79,7 @@ def _own_crontab(disk: Disk) -> str | None:
     return listed.stdout.decode("utf-8", "replace")
 
 
-def _installed(disk: Disk) -> Iterator[Entry]:
+def _installed(disk: Disk) -> Iterator[SchedulerEntry]:
     """A copied home has no names outside itself, so nothing of this machine's is read for it."""
     # cron passes over a name with a dot in it.
     files = [f"{_CRON_FOLDER}/{name}" for name in names_in(disk, _CRON_FOLDER) if re.fullmatch(r"[\w-]+", name)]

@@ -3,7 +3,7 @@
 import re
 
 from auditui.jobs.ticks import parse_cron
-from auditui.model.entry import Code, Dialect, Entry, Output, Scheduler
+from auditui.model.entry import Code, Dialect, Output, Scheduler, SchedulerEntry
 from auditui.model.errors import Refused
 from auditui.model.job import JobText
 from auditui.model.schedule import Schedule
@@ -19,7 +19,7 @@ _LONGEST_COMMAND = 998
 """Debian's and the BSDs' cron refuse a crontab with a longer one."""
 
 
-def read(text: str, system_file: str = "") -> list[Entry]:
+def read(text: str, system_file: str = "") -> list[SchedulerEntry]:
     """A line that has been made a comment is an entry that is off."""
     entries = []
     variables: dict[str, str] = {}
@@ -33,13 +33,13 @@ def read(text: str, system_file: str = "") -> list[Entry]:
     return entries
 
 
-def _entry(line: str, times: re.Match[str], variables: dict[str, str], system_file: str) -> Entry:
+def _entry(line: str, times: re.Match[str], variables: dict[str, str], system_file: str) -> SchedulerEntry:
     user = _USER.match(line, times.end()) if system_file else None
     start = user.end() if user else times.end()
     command = _COMMAND.findall(line, start)[0]
     stdin = line[start + len(command) + 1 :]
     mail_to = variables.get("MAILTO")
-    return Entry(
+    return SchedulerEntry(
         scheduler=Scheduler.CRON,
         text=line,
         code=Code(command, Dialect.CRON, variables),
@@ -53,7 +53,7 @@ def _entry(line: str, times: re.Match[str], variables: dict[str, str], system_fi
     )
 
 
-def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
+def write(entry: SchedulerEntry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
     if len(command.encode()) > _LONGEST_COMMAND >= len(entry.code.text.encode()):
         raise Refused(say("job-refused.line-too-long"))
     end = entry.position + len(entry.code.text)

@@ -4,11 +4,11 @@ import shlex
 from itertools import product
 from typing import Any
 
-from auditui.jobs.clock import WEEK_DAYS, Week, schedule_of, week_of
+from auditui.jobs.clock import WEEK_DAYS, WeeklyTicks, schedule_of, week_of
 from auditui.jobs.schedule import rules_of
 from auditui.jobs.ticks import DAY_HOURS
 from auditui.jobs.words import file_output
-from auditui.model.entry import Code, Dialect, Entry, Output, Scheduler
+from auditui.model.entry import Code, Dialect, Output, Scheduler, SchedulerEntry
 from auditui.model.errors import Refused
 from auditui.model.job import JobText
 from auditui.model.schedule import Notation, Rule, Schedule
@@ -39,7 +39,7 @@ def _dump(job: dict[str, Any]) -> str:
     return plistlib.dumps(job, sort_keys=False).decode()
 
 
-def read(data: bytes, file: str = "") -> list[Entry]:
+def read(data: bytes, file: str = "") -> list[SchedulerEntry]:
     """Raises `ValueError` for a damaged file. A job that has no times is no entry."""
     job = _load(data)
     arguments = job.get("ProgramArguments")
@@ -50,7 +50,7 @@ def read(data: bytes, file: str = "") -> list[Entry]:
         return []
     environment = job.get("EnvironmentVariables")
     variables = {name: str(value) for name, value in environment.items()} if isinstance(environment, dict) else {}
-    entry = Entry(
+    entry = SchedulerEntry(
         scheduler=Scheduler.LAUNCHD,
         text=_dump(job),
         code=Code(shlex.join(words), Dialect.SHELL, variables),
@@ -78,7 +78,7 @@ def _schedule(job: dict[str, Any]) -> Schedule:
     return schedule_of([Rule(Notation.CRON, cron) for cron in crons])
 
 
-def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
+def write(entry: SchedulerEntry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
     file = entry.file or f"~/Library/LaunchAgents/{entry.name}.plist"
     launchctl = "sudo launchctl" if entry.user else "launchctl"
     domain = "system" if entry.user else "gui/$(id -u)"
@@ -104,7 +104,7 @@ def _calendar(schedule: Schedule) -> list[dict[str, int]]:
     return [time for part in week.parts() for time in _calendar_times(part)]
 
 
-def _calendar_times(week: Week) -> list[dict[str, int]]:
+def _calendar_times(week: WeeklyTicks) -> list[dict[str, int]]:
     """A key that is left out stands for every value."""
     values = {"Minute": week.minutes}
     if len(week.hours) < DAY_HOURS:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from auditui.jobs.clock import WEEK_DAYS, Week, number_list, schedule_of, week_of
+from auditui.jobs.clock import WEEK_DAYS, WeeklyTicks, number_list, schedule_of, week_of
 from auditui.jobs.dialects import systemd_words
 from auditui.jobs.schedule import rules_of
 from auditui.jobs.schedulers.files import names_in, read_text
 from auditui.jobs.ticks import DAY_HOURS, DAY_MINUTES, HOUR_MINUTES, WEEK_MINUTES
 from auditui.jobs.words import Text, file_output
-from auditui.model.entry import Code, Dialect, Entry, Output, Scheduler
+from auditui.model.entry import Code, Dialect, Output, Scheduler, SchedulerEntry
 from auditui.model.errors import Refused
 from auditui.model.job import JobText
 from auditui.model.schedule import Notation, Rule, Schedule
@@ -72,7 +72,7 @@ def _last(settings: list[_Setting], key: str) -> str:
     return values[-1].value if values else ""
 
 
-def find(disk: Disk) -> Iterator[Entry]:
+def find(disk: Disk) -> Iterator[SchedulerEntry]:
     for folders in (_USER_FOLDERS, _SYSTEM_FOLDERS):
         listed = [(folder, name) for folder in folders for name in names_in(disk, folder)]
         wants = [f"{folder}/{name}" for folder, name in listed if name.endswith((".wants", ".requires"))]
@@ -87,7 +87,7 @@ def find(disk: Disk) -> Iterator[Entry]:
                 yield entry
 
 
-def read_saved(path: Path, text: str) -> list[Entry]:
+def read_saved(path: Path, text: str) -> list[SchedulerEntry]:
     """What `systemctl cat` prints for a timer and its service, or one of the two files with the other beside it."""
     disk = Disk(path.parent)
     timer = f"{path.stem}.timer"
@@ -136,14 +136,14 @@ def _service_of(timer: str, files: dict[str, str]) -> str:
 
 def _entries(
     timer: str, timer_files: dict[str, str], service_files: dict[str, str], *, is_system_wide: bool
-) -> list[Entry]:
+) -> list[SchedulerEntry]:
     triggers = _in_force(_merged(timer_files, "Timer"), *_TRIGGERS)
     service = _merged(service_files, "Service")
     commands = _in_force(service, "ExecStart")
     variables = _variables(timer, service)
     folder = _last(service, "WorkingDirectory").lstrip("-").replace("%h", "~").replace("%i", variables["%i"])
     return [
-        Entry(
+        SchedulerEntry(
             scheduler=Scheduler.SYSTEMD,
             text="\n".join(dict.fromkeys([*timer_files.values(), *service_files.values()])),
             code=Code(command.value, Dialect.SYSTEMD, variables),
@@ -210,7 +210,7 @@ def _minutes(span: str) -> float:
     return sum(float(amount) * _UNIT_MINUTES.get(unit, 0) for amount, unit in parts)
 
 
-def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
+def write(entry: SchedulerEntry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
     texts = []
     if command != entry.code.text:
         old = [f"ExecStart={setting.value}" for setting in _in_force(_settings(entry.text, "Service"), "ExecStart")]
@@ -227,11 +227,11 @@ def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) ->
     return texts
 
 
-def _systemctl(entry: Entry, *words: str) -> str:
+def _systemctl(entry: SchedulerEntry, *words: str) -> str:
     return shell_line(["sudo", "systemctl", *words] if entry.user else ["systemctl", "--user", *words])
 
 
-def _drop_in(entry: Entry, unit: str, file: str, old: list[str], new: list[str]) -> JobText:
+def _drop_in(entry: SchedulerEntry, unit: str, file: str, old: list[str], new: list[str]) -> JobText:
     reload = _systemctl(entry, "daemon-reload")
     if file.endswith(".conf"):  # it could beat the drop-in that `systemctl edit` makes
         where = say("job-text.systemd-drop-in", file=file, reload=reload)
@@ -252,7 +252,7 @@ def _new_triggers(triggers: list[_Setting], schedule: Schedule) -> list[str]:
     return [*kept, *(f"OnCalendar={_calendar(part, schedule.zone)}" for part in week.parts())]
 
 
-def _calendar(week: Week, zone: str) -> str:
+def _calendar(week: WeeklyTicks, zone: str) -> str:
     days = "" if len(week.weekdays) == WEEK_DAYS else ",".join(_WEEKDAYS[day] for day in week.weekdays)
     hours = "*" if len(week.hours) == DAY_HOURS else number_list(week.hours, through="..")
     minutes = ",".join(f"{minute:02}" for minute in week.minutes)

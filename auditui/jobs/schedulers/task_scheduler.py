@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from auditui.jobs.clock import even_step, schedule_of, week_of
 from auditui.jobs.schedule import rules_of
 from auditui.jobs.ticks import DAY_MINUTES, HOUR_MINUTES
-from auditui.model.entry import Code, Dialect, Entry, Output, Scheduler
+from auditui.model.entry import Code, Dialect, Output, Scheduler, SchedulerEntry
 from auditui.model.errors import Refused
 from auditui.model.job import JobText
 from auditui.model.schedule import Notation, Rule, Schedule
@@ -55,13 +55,13 @@ def _own_text(element: "Element") -> str:
     return "".join(node.nodeValue or "" for node in element.childNodes if node.nodeType != node.COMMENT_NODE).strip()
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[SchedulerEntry]:
     """Raises `ValueError` for a damaged file."""
     entries = []
     for task in _tasks(text):
         actions = _children(task, "Actions", "Exec")
         for position, action in enumerate(actions):
-            entry = Entry(
+            entry = SchedulerEntry(
                 scheduler=Scheduler.TASK_SCHEDULER,
                 text=task.toxml(),
                 code=Code(f"{_program(action)} {_text(action, 'Arguments')}", Dialect.WINDOWS),
@@ -147,7 +147,7 @@ def _ordinals(trigger: "Element", name: str) -> list[str]:
     return [_own_text(element).replace("Last", "-1") for element in _children(trigger, "*", name, "*")]
 
 
-def write(entry: Entry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
+def write(entry: SchedulerEntry, command: str, schedule: Schedule | None, pause: bool) -> list[JobText]:
     task = _tasks(entry.text)[0]
     action = _children(task, "Actions", "Exec")[entry.position]
     if not command.startswith(_program(action)):

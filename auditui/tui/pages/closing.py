@@ -9,13 +9,13 @@ from auditui.model.fixes import Fix
 from auditui.report import phrases
 from auditui.text.words import shell_line
 from auditui.tui import bars, pictures
-from auditui.tui.checklist import Status
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, hanging, instruction_lines, plain, section, sentence
 from auditui.tui.messages import OpenReceipt
 from auditui.tui.page import StopPage
 from auditui.tui.pictures import Headline
 from auditui.tui.state import State
+from auditui.tui.tracker import FixStatus
 from auditui.wording import say
 from auditui.wording.steps import Instruction
 
@@ -37,8 +37,8 @@ class ClosingPage(StopPage):
     def on_mount(self) -> None:
         self.state.save_baseline(self.redraw)
 
-    def _with_status(self, *statuses: Status) -> list[Fix]:
-        return [fix for fix in self.state.document.plan.fixes if self.state.checklist.status(fix) in statuses]
+    def _with_status(self, *statuses: FixStatus) -> list[Fix]:
+        return [fix for fix in self.state.document.plan.fixes if self.state.tracker.status(fix) in statuses]
 
     def _draw_summary(self, room: Size) -> list[Line]:
         document = self.state.document
@@ -46,7 +46,7 @@ class ClosingPage(StopPage):
         lines: list[Line] = [sentence(phrases.plan_sentence(document), "bold")]
         if bars.saves_anything(document):
             applied = Headline(
-                str(len(self._with_status(Status.APPLIED))), say("closing.of", fixes=len(plan.fixes)), "main"
+                str(len(self._with_status(FixStatus.APPLIED))), say("closing.of", fixes=len(plan.fixes)), "main"
             )
             before = Headline(
                 phrases.short(document.weekly), say("closing.projected" if document.is_projected else "closing.before")
@@ -67,20 +67,20 @@ class ClosingPage(StopPage):
         return [day, Text(saved, "muted"), command]
 
     def _draw_fixes(self, room: Size) -> list[Line]:
-        checklist = self.state.checklist
+        tracker = self.state.tracker
         failed: list[Line] = []
-        for fix in self._with_status(Status.FAILED):
-            failed += [*_listed([fix], Text("✗", "bad")), sentence(checklist.entry(fix.id).problem, "bad")]
+        for fix in self._with_status(FixStatus.FAILED):
+            failed += [*_listed([fix], Text("✗", "bad")), sentence(tracker.entry(fix.id).problem, "bad")]
         left: list[Line] = []
-        for fix in self._with_status(Status.BY_HAND):
+        for fix in self._with_status(FixStatus.BY_HAND):
             left += [
                 *_listed([fix], Text("»", "accent")),
-                *instruction_lines(map(_brief, checklist.entry(fix.id).left)),
+                *instruction_lines(map(_brief, tracker.entry(fix.id).left)),
             ]
-        applied = self._with_status(Status.APPLIED)
+        applied = self._with_status(FixStatus.APPLIED)
         done = _listed(applied, Text("✓", "good"))
         done += [sentence(then, "muted") for then in dict.fromkeys(fix.then for fix in applied) if then]
-        waiting = _listed(self._with_status(Status.WAITING, Status.WORKING), Text("○", "muted"))
+        waiting = _listed(self._with_status(FixStatus.WAITING, FixStatus.WORKING), Text("○", "muted"))
         lines = section(say("closing.failed"), failed) + section(say("about.left"), left)
         return lines + section(say("closing.done"), done) + section(say("closing.waiting"), waiting)
 

@@ -11,12 +11,13 @@ from auditui.model.fixes import Finding
 from auditui.report import phrases
 from auditui.text.words import duration, percent
 from auditui.tui import about, illustrations, pictures
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, check_name, moment, plain, sentence, side_by_side, step_name
 from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
 from auditui.tui.panes import ListAndDetails
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.tui.walk import checks_of
 from auditui.wording import say
@@ -60,7 +61,7 @@ class LimitsPage(_Listing):
             Column(lambda limit: Text(phrases.window_name(limit)), say("limits.window"), is_optional=True),
             Column(lambda limit: plain(titles[limit.agent]), say("table.agent"), is_optional=True),
         ]
-        self.rows: Rows[Limit] = Rows(columns)
+        self.rows: RowList[Limit] = RowList(columns)
 
     def body(self) -> ComposeResult:
         yield Caption(self._draw_headline)
@@ -115,7 +116,7 @@ class CostsPage(_Listing):
             Column(_ending, say("table.ending")),
             Column(self._bar, is_optional=True),
         ]
-        self.rows: Rows[Driver] = Rows(columns, key=lambda driver: driver.title)
+        self.rows: RowList[Driver] = RowList(columns, key=lambda driver: driver.title)
 
     def _bar(self, driver: Driver) -> Text:
         largest = self.state.document.drivers[0].share or 1
@@ -164,7 +165,7 @@ class CheckedPage(_Listing):
             Column(_check_label, is_main=True, wraps=True),
             Column(_at_stake, is_number=True),
         ]
-        self.rows: Rows[CheckRow | Finding] = Rows(columns)
+        self.rows: RowList[CheckRow | Finding] = RowList(columns)
 
     def body(self) -> ComposeResult:
         yield Caption(lambda _: [Text(say("checked.title", step=step_name(self._step)), "bold"), BLANK])

@@ -13,11 +13,12 @@ from auditui.model.quotes import Place
 from auditui.tui import about, bars, files
 from auditui.tui.about import Lead
 from auditui.tui.applying import change_lines
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Pane
 from auditui.tui.lines import Line, quoted, section, sentence
 from auditui.tui.messages import Explained, Open
 from auditui.tui.page import BACK_KEY, AuditPage
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.wording import say
 
@@ -39,7 +40,7 @@ class DetailsPage(AuditPage):
         self._subject = subject
         self._preview: Preview | None = None
         self._problem = ""
-        self.rows: Rows[Lead] = Rows([Column(lambda lead: lead.label, is_main=True, is_prose=True)], id="leads")
+        self.rows: RowList[Lead] = RowList([Column(lambda lead: lead.label, is_main=True, is_prose=True)], id="leads")
         self.rows.show(about.leads(subject, state.document))
 
     def top_line(self, width: int) -> Text:
@@ -53,10 +54,10 @@ class DetailsPage(AuditPage):
 
     def on_mount(self) -> None:
         fix = self._subject
-        checklist = self.state.checklist
-        if isinstance(fix, Fix) and fix.id in self.state.fixes and not checklist.is_made(fix):
+        tracker = self.state.tracker
+        if isinstance(fix, Fix) and fix.id in self.state.fixes and not tracker.is_made(fix):
             offer = self.state.audit.offer(fix.id)
-            self.load(lambda: checklist.preview(offer), self._previewed, self._refused)
+            self.load(lambda: tracker.preview(offer), self._previewed, self._refused)
 
     def _previewed(self, preview: Preview) -> None:
         self._preview = preview

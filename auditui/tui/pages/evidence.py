@@ -11,11 +11,12 @@ from auditui.model.tables import RequestRow, RunRow
 from auditui.report import phrases
 from auditui.text.words import tokens
 from auditui.tui import about, bars, files, illustrations, pictures, quotes
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption, Pane
 from auditui.tui.lines import BLANK, Line, moment, plain, sentence
 from auditui.tui.messages import Open, OpenText
 from auditui.tui.page import BACK_KEY, AuditPage
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.wording import say
 
@@ -52,7 +53,7 @@ class RunsPage(AuditPage):
             Column(_outcome),
             Column(lambda run: Text(tokens(run.reasoning)), say("runs.thinking"), is_number=True, is_optional=True),
         ]
-        self.rows: Rows[RunRow] = Rows(columns)
+        self.rows: RowList[RunRow] = RowList(columns)
 
     def top_line(self, width: int) -> Text:
         return bars.title_line(sentence(say("lead.runs", name=self._scenario.name), "bold"), self.state.document, width)
@@ -106,7 +107,7 @@ class RunPage(AuditPage):
             Column(lambda request: Text(tokens(request.prompt)), is_number=True),
             Column(_news, is_main=True),
         ]
-        self.rows: Rows[RequestRow] = Rows(columns, id="requests")
+        self.rows: RowList[RequestRow] = RowList(columns, id="requests")
 
     @property
     def _shown_place(self) -> Place:

@@ -17,13 +17,14 @@ from auditui.model.period import DAY
 from auditui.report import phrases
 from auditui.text.words import percent
 from auditui.tui import about, bars, choosing, illustrations, pictures
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, day_span, heading, plain, sentence, shortened
 from auditui.tui.messages import Go, GoOn, Open, OpenReceipt, Read, TableName
 from auditui.tui.page import StopPage
 from auditui.tui.panes import ListAndDetails
 from auditui.tui.pictures import Headline
-from auditui.tui.rows import Column, Heading, Rows
+from auditui.tui.rows import Heading, RowList
 from auditui.tui.state import State
 from auditui.tui.themes import HUES
 from auditui.tui.walk import LIMITS
@@ -43,7 +44,7 @@ _LINES_UNDER_THE_DAYS = 10
 _GAP = Heading(BLANK)
 
 
-class Item(NamedTuple):
+class OverviewRow(NamedTuple):
     label: Text
     message: Callable[[], Message]
     """What Enter does."""
@@ -65,12 +66,12 @@ class OverviewPage(StopPage):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        columns: list[Column[Item]] = [
+        columns: list[Column[OverviewRow]] = [
             Column(lambda item: item.label, is_main=True, wraps=True),
             Column(lambda item: item.figure, is_number=True),
             Column(lambda item: item.bar),
         ]
-        self.rows: Rows[Item] = Rows(columns, key=lambda item: item.label.plain)
+        self.rows: RowList[OverviewRow] = RowList(columns, key=lambda item: item.label.plain)
 
     def top_line(self, width: int) -> Text:
         return bars.source_line(self.state.document, width)
@@ -152,7 +153,7 @@ class OverviewPage(StopPage):
         ]
 
     def fill(self) -> None:
-        items: list[Item | Heading] = [*self._ways_in(), *self._alerts()]
+        items: list[OverviewRow | Heading] = [*self._ways_in(), *self._alerts()]
         for title, section_rows in (
             (say("overview.do-first"), self._fixes()),
             (say("overview.paid-for"), self._causes()),
@@ -161,38 +162,39 @@ class OverviewPage(StopPage):
                 items += [_GAP, Heading(heading(title)), *section_rows]
         self.rows.show(items)
 
-    def _ways_in(self) -> list[Item]:
+    def _ways_in(self) -> list[OverviewRow]:
         state = self.state
         items = []
         if state.latest_week:
             days = day_span(state.latest_week.first_day, state.latest_week.last_day)
             read = partial(Read, replace(state.source, period=state.latest_week))
-            items.append(Item(Text(say("overview.audit-that-week", days=days), "bold"), read))
+            items.append(OverviewRow(Text(say("overview.audit-that-week", days=days), "bold"), read))
         if state.has_baseline:
-            items.append(Item(Text(say("overview.receipt"), "bold"), OpenReceipt))
+            items.append(OverviewRow(Text(say("overview.receipt"), "bold"), OpenReceipt))
         questions = len(state.walk.questions())
         start = say("overview.start", questions=questions) if questions else say("overview.start-without-questions")
         if not state.document.totals.tokens:
             start = say("overview.set-up")
-        return [*items, Item(Text(start, "bold"), GoOn)]
+        return [*items, OverviewRow(Text(start, "bold"), GoOn)]
 
-    def _alerts(self) -> list[Item]:
+    def _alerts(self) -> list[OverviewRow]:
         document = self.state.document
         items = []
         for entry in document.coverage:
             reached = [limit for limit in document.limits if limit.agent == entry.agent and limit.reached]
             if reached:
                 label = sentence(say("limit.hit", agent=entry.title, times=len(reached)), "strong-bad")
-                items.append(Item(label, partial(Go, LIMITS), subject=reached[-1]))
+                items.append(OverviewRow(label, partial(Go, LIMITS), subject=reached[-1]))
         warned = [entry for entry in document.coverage if entry.warnings]
         if warned and document.totals.tokens:
             label = sentence(say("overview.warnings", agents=[entry.title for entry in warned]), "accent")
-            items.append(Item(label, partial(Open, warned[0] if len(warned) == 1 else TableName.AGENTS)))
+            items.append(OverviewRow(label, partial(Open, warned[0] if len(warned) == 1 else TableName.AGENTS)))
         if document.job_share:
-            items.append(Item(Text(say("overview.jobs", share=document.job_share)), partial(Open, TableName.JOBS)))
+            label = Text(say("overview.jobs", share=document.job_share))
+            items.append(OverviewRow(label, partial(Open, TableName.JOBS)))
         return items
 
-    def _fixes(self) -> list[Item]:
+    def _fixes(self) -> list[OverviewRow]:
         items = []
         for fix in _first_things(self.state.document.plan):
             is_planned = fix.standing is Standing.PLANNED
@@ -201,17 +203,16 @@ class OverviewPage(StopPage):
             bar = self._bar(fix.weekly_saving.share_of(self.state.document.weekly), style)
             if not is_planned:
                 bar = Text(say("overview.decision"), style)
-            items.append(Item(label, partial(Open, fix), Text(phrases.saves_in_short(fix), style), bar, fix))
+            items.append(OverviewRow(label, partial(Open, fix), Text(phrases.saves_in_short(fix), style), bar, fix))
         return items
 
-    def _causes(self) -> list[Item]:
+    def _causes(self) -> list[OverviewRow]:
         spare_lines = max(0, self.app.size.height - _LINES_BESIDES_CAUSES)
         items = []
         for driver in self.state.document.drivers[: min(_MOST_CAUSES, _FIRST_CAUSES + spare_lines)]:
             figure = Text(phrases.short(driver.spend))
-            items.append(
-                Item(sentence(driver.title), partial(Open, driver), figure, self._bar(driver.share, "main"), driver)
-            )
+            bar = self._bar(driver.share, "main")
+            items.append(OverviewRow(sentence(driver.title), partial(Open, driver), figure, bar, driver))
         return items
 
     def _bar(self, share: float, style: str) -> Text:

@@ -14,15 +14,16 @@ from auditui.report import for_agent, phrases
 from auditui.tui import about, bars, decisions, files, pictures, plan_items, values
 from auditui.tui.applying import Applying
 from auditui.tui.background import tell
-from auditui.tui.checklist import Status
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, instruction_lines, plain, section, sentence, spread
 from auditui.tui.messages import Open
 from auditui.tui.page import StopPage
 from auditui.tui.panes import ListAndDetails
 from auditui.tui.plan_items import Item, Protected
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
+from auditui.tui.tracker import FixStatus
 from auditui.wording import say
 from auditui.wording.steps import Instruction
 
@@ -59,7 +60,7 @@ class PlanPage(StopPage):
             Column(lambda item: plan_items.saving(state, item), is_number=True),
             Column(lambda item: plan_items.remark(state, item)),
         ]
-        self.rows: Rows[Item] = Rows(columns, key=plan_items.key_of)
+        self.rows: RowList[Item] = RowList(columns, key=plan_items.key_of)
 
     @property
     def _fix(self) -> Fix | None:
@@ -69,7 +70,7 @@ class PlanPage(StopPage):
     def _record(self) -> Record | None:
         item = self.rows.selected
         if isinstance(item, Fix):
-            return self.state.checklist.record_of(item.id)
+            return self.state.tracker.record_of(item.id)
         return item if isinstance(item, Record) else None
 
     def body(self) -> ComposeResult:
@@ -80,7 +81,7 @@ class PlanPage(StopPage):
         self.set_interval(_BEAT_SECONDS, self._spin)
 
     def _spin(self) -> None:
-        if self.state.checklist.is_busy:
+        if self.state.tracker.is_busy:
             self._beat += 1
             self.rows.refresh()
 
@@ -93,7 +94,7 @@ class PlanPage(StopPage):
         plan = document.plan
         if not bars.saves_anything(document):
             return [*self._no_saving(), BLANK]
-        applied = sum(self.state.checklist.status(fix) is Status.APPLIED for fix in plan.fixes)
+        applied = sum(self.state.tracker.status(fix) is FixStatus.APPLIED for fix in plan.fixes)
         key = "plan-page.projected" if document.is_projected else "plan-page.saving"
         saving = Text(say(key, saving=phrases.short(plan.weekly_saving), share=plan.weekly_share), "bold")
         count = Text(say("plan-page.applied", applied=applied, fixes=len(plan.fixes)), "good" if applied else "muted")
@@ -127,15 +128,15 @@ class PlanPage(StopPage):
         return []
 
     def _problem(self, fix_id: str) -> list[Line]:
-        problem = self.state.checklist.entry(fix_id).problem
+        problem = self.state.tracker.entry(fix_id).problem
         return [sentence(problem, "bad")] if problem else []
 
     def _about_fix(self, fix: Fix, room: Size) -> list[Line]:
         """What matters now comes first, as a narrow terminal shows only a few lines."""
-        entry = self.state.checklist.entry(fix.id)
+        entry = self.state.tracker.entry(fix.id)
         lines: list[Line] = [sentence(fix.title, "bold"), *self._problem(fix.id)]
-        if entry.status in (Status.APPLIED, Status.BY_HAND):
-            if entry.status is Status.APPLIED:
+        if entry.status in (FixStatus.APPLIED, FixStatus.BY_HAND):
+            if entry.status is FixStatus.APPLIED:
                 lines.append(sentence(say("plan-page.is-applied"), "good"))
             return lines + section(say("about.left"), instruction_lines(entry.left)) + about.check_and_undo(fix)
         lines.append(about.saving(fix))
@@ -158,8 +159,8 @@ class PlanPage(StopPage):
         self.clear_notices()
         if self._record:
             self._applying.undo(self._record)
-        elif self._fix and not self.state.checklist.is_busy:
-            self.state.checklist.forget_steps(self._fix)
+        elif self._fix and not self.state.tracker.is_busy:
+            self.state.tracker.forget_steps(self._fix)
             self.redraw()
 
     def action_toggle_fix(self) -> None:
@@ -194,7 +195,7 @@ class PlanPage(StopPage):
     def action_copy(self) -> None:
         if self._fix is None:
             return
-        steps = self.state.checklist.entry(self._fix.id).left
+        steps = self.state.tracker.entry(self._fix.id).left
         if any(step.block for step in steps):
             self.app.copy_to_clipboard(_to_paste(steps))
             tell(self.app, say("notice.copied-steps"))
@@ -203,7 +204,7 @@ class PlanPage(StopPage):
             tell(self.app, say("notice.copied", fixes=1))
 
     def _still_to_make(self) -> list[Fix]:
-        return [fix for fix in self.state.document.plan.fixes if not self.state.checklist.is_made(fix)]
+        return [fix for fix in self.state.document.plan.fixes if not self.state.tracker.is_made(fix)]
 
     def _task_for_an_agent(self) -> str:
         return for_agent.markdown(self.state.document, self._still_to_make())
@@ -226,12 +227,12 @@ class PlanPage(StopPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         fix = self._fix
-        status = self.state.checklist.status(fix) if fix else None
+        status = self.state.tracker.status(fix) if fix else None
         match action:
             case "apply":
                 return fix is not None and self._record is None
             case "undo":
-                return self._record is not None or status is Status.BY_HAND
+                return self._record is not None or status is FixStatus.BY_HAND
             case "toggle_fix":
                 return isinstance(self.rows.selected, Fix | Protected)
             case "value":

@@ -9,12 +9,13 @@ from auditui.model.fixes import Fix, Standing
 from auditui.model.scenarios import ScenarioRow
 from auditui.report import phrases
 from auditui.tui import about, decisions, files, illustrations, options, pictures, values
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption, Pane, SnugPane
 from auditui.tui.lines import BLANK, Line, bullets, hanging, height_of, plain, sentence, side_by_side
 from auditui.tui.messages import GoOn, Open
 from auditui.tui.options import Option, Reply
 from auditui.tui.page import StopPage
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.tui.walk import Stop, routes
 from auditui.wording import say
@@ -55,7 +56,7 @@ class QuestionPage(StopPage):
             Column(_price, is_number=True),
             Column(self._remark),
         ]
-        self.rows: Rows[Option] = Rows(columns, key=lambda option: option.key, id="options")
+        self.rows: RowList[Option] = RowList(columns, key=lambda option: option.key, id="options")
 
     @property
     def _asked(self) -> Fix:
@@ -253,7 +254,7 @@ class OwnQuestionPage(StopPage):
         super().__init__(state)
         self._question = state.stop.key
         labels = {"yes": say("key.yes"), "no": say("key.no"), "": say("option.later")}
-        self.rows: Rows[str] = Rows([Column(lambda answer: Text(labels[answer]), is_main=True)], key=str)
+        self.rows: RowList[str] = RowList([Column(lambda answer: Text(labels[answer]), is_main=True)], key=str)
         self.rows.show(list(labels), on=state.answers.questions.get(self._question, ""))
 
     def body(self) -> ComposeResult:

@@ -16,13 +16,14 @@ from auditui.report import comparison as words
 from auditui.run import run_audit
 from auditui.text.mask import one_line
 from auditui.tui import bars, files, receipt
+from auditui.tui.columns import Column
 from auditui.tui.dialogs import Ask, Notice
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, bullets, plain, section, sentence
 from auditui.tui.messages import Go
 from auditui.tui.page import BACK_KEY, AuditPage
 from auditui.tui.panes import ListAndDetails
-from auditui.tui.rows import Column, Rows
+from auditui.tui.rows import RowList
 from auditui.tui.state import State
 from auditui.tui.walk import OVERVIEW, PLAN
 from auditui.wording import say
@@ -66,7 +67,7 @@ class ReceiptPage(AuditPage):
             Column(lambda fix: receipt.saved(fix) or receipt.verdict(fix), say("receipt.saved-column"), is_number=True),
             Column(lambda fix: Text(words.messages_in_words(fix), "muted"), say("receipt.messages"), is_optional=True),
         ]
-        self.rows: Rows[FixResult] = Rows(columns)
+        self.rows: RowList[FixResult] = RowList(columns)
 
     def top_line(self, width: int) -> Text:
         return bars.title_line(Text(say("receipt.title"), "bold"), self.state.document, width)

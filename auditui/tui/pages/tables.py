@@ -16,12 +16,13 @@ from auditui.model.scenarios import ScenarioRow
 from auditui.model.tables import BlockRow, ServerRow
 from auditui.tui import about, decisions, files, tables
 from auditui.tui.background import complain
+from auditui.tui.columns import Column
 from auditui.tui.drawing import Caption
 from auditui.tui.lines import BLANK, Line, plain, sentence
 from auditui.tui.messages import Explained, Open, Read, TableName
 from auditui.tui.page import AuditPage
 from auditui.tui.panes import ListAndDetails
-from auditui.tui.rows import Column, Heading, Rows
+from auditui.tui.rows import Heading, RowList
 from auditui.tui.state import State
 from auditui.wording import has_template, say
 
@@ -63,7 +64,7 @@ class TablesPage(AuditPage):
         self._is_reversed = False
         self._searches = searches
         self._search = Input(placeholder=say("table.search"), compact=True)
-        self.rows: Rows[Any] = Rows(self._table.columns, key=lambda row: self._table.key(row))
+        self.rows: RowList[Any] = RowList(self._table.columns, key=lambda row: self._table.key(row))
         self._list = ListAndDetails(self.rows, self._draw_side)
 
     def top_line(self, width: int) -> Text:

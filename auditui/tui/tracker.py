@@ -16,7 +16,7 @@ from auditui.plan.offers import Offer
 from auditui.wording.steps import Instruction
 
 
-class Status(Enum):
+class FixStatus(Enum):
     WAITING = auto()
     WORKING = auto()
     APPLIED = auto()
@@ -26,17 +26,17 @@ class Status(Enum):
 
 
 @dataclass
-class Entry:
-    status: Status = Status.WAITING
+class FixState:
+    status: FixStatus = FixStatus.WAITING
     problem: str = ""
     """Why it could not be applied or undone."""
     left: list[Instruction] = field(default_factory=list)
     """What the user still has to do."""
 
 
-class Checklist:
+class FixTracker:
     def __init__(self, source: Source) -> None:
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, FixState] = {}
         """By fix."""
         self.records: list[Record] = []
         """The fixes that stand applied in these homes, from any run."""
@@ -55,16 +55,16 @@ class Checklist:
     def record_of(self, fix_id: str) -> Record | None:
         return next((record for record in reversed(self.records) if same_fix(record.fix, fix_id)), None)
 
-    def entry(self, fix_id: str) -> Entry:
+    def entry(self, fix_id: str) -> FixState:
         if fix_id in self.entries:
             return self.entries[fix_id]
-        return Entry(Status.APPLIED if self.record_of(fix_id) else Status.WAITING)
+        return FixState(FixStatus.APPLIED if self.record_of(fix_id) else FixStatus.WAITING)
 
-    def status(self, fix: Fix) -> Status:
+    def status(self, fix: Fix) -> FixStatus:
         return self.entry(fix.id).status
 
     def is_made(self, fix: Fix) -> bool:
-        return self.status(fix) is Status.WORKING or self.record_of(fix.id) is not None
+        return self.status(fix) is FixStatus.WORKING or self.record_of(fix.id) is not None
 
     def was_made_here(self, record: Record) -> bool:
         """In this reading, so that the audit still describes the set-up without it."""
@@ -72,19 +72,20 @@ class Checklist:
 
     @property
     def is_busy(self) -> bool:
-        return any(entry.status is Status.WORKING for entry in self.entries.values())
+        return any(entry.status is FixStatus.WORKING for entry in self.entries.values())
 
     def preview(self, offer: Offer) -> Preview:
         with self._lock:
             return self._applier.preview(offer)
 
-    def make(self, offer: Offer) -> Entry:
+    def make(self, offer: Offer) -> FixState:
         with self._lock:
             preview = self._applier.preview(offer)
             self._applier.apply(offer)
             self._made[offer.fix.id] = offer
             self._read_records()
-        return Entry(Status.BY_HAND if offer.fix.by_hand or preview.by_hand else Status.APPLIED, left=preview.by_hand)
+        status = FixStatus.BY_HAND if offer.fix.by_hand or preview.by_hand else FixStatus.APPLIED
+        return FixState(status, left=preview.by_hand)
 
     def take_back(self, record: Record) -> Undone:
         with self._lock:
