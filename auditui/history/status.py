@@ -1,5 +1,6 @@
 """One day's spend against the budgets. It is cheap enough to run all day."""
 
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -54,9 +55,12 @@ class Status(Struct, rename="camel"):
 def read_status(source: Source) -> Status:
     """For the last day of the source's period."""
     day = source.period.last_day
-    source = replace(source, period=Period.of_days(day, day))
     settings = load_settings()
-    cache = Cache(cache_folder())
+    with closing(Cache(cache_folder())) as cache:
+        return _of_one_day(replace(source, period=Period.of_days(day, day)), settings, cache)
+
+
+def _of_one_day(source: Source, settings: Settings, cache: Cache) -> Status:
     installs, usage = read_usage(source, settings, cache)
     today = day_totals(usage, usage.live)
     past = PastDays(source, settings, cache)
@@ -74,7 +78,7 @@ def read_status(source: Source) -> Status:
     problems = [one_line(install.problems[0], _PROBLEM_CHARS) for install in unreadable]
     return Status(
         generated_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        day=day.isoformat(),
+        day=source.period.last_day.isoformat(),
         status=worst(fault.level for fault in faults),
         total_tokens=total.tokens,
         session_count=total.sessions,

@@ -5,6 +5,7 @@ from auditui.demo.formats import claude_code, codex
 from auditui.demo.script import HOME, put
 from auditui.model.period import Period
 from auditui.run import run_audit
+from tests.apply.support import posix_only
 from tests.support.audits import MONDAY, SUNDAY, at, audit, billed, chat, counted, run, task
 
 OWN = Source(period=Period.of_days(MONDAY, SUNDAY))
@@ -23,6 +24,7 @@ def test_an_agents_own_folder_serves_as_a_home(tmp_path):
     assert counted(audit((tmp_path / ".claude").rename(tmp_path / "backup"))) == billed(talk)
 
 
+@posix_only
 def test_nothing_outside_a_copied_home_is_read(tmp_path):
     outside = put(tmp_path, "outside.md", "# Elsewhere\nText.\n")
     put(copy := tmp_path / "copy", ".claude/CLAUDE.md", f"See @{outside} and @linked.md")

@@ -5,6 +5,7 @@ from auditui.demo.script import put
 from auditui.model.usage import Kind
 from auditui.scan.cache import Cache
 from auditui.settings import cache_folder
+from tests.apply.support import posix_only
 from tests.support.logs import Read, claude_log, claude_reply, openclaw_log, openclaw_reply
 
 STOP_HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "gate.sh"}]}]}}
@@ -75,6 +76,7 @@ def test_opencodes_added_folder_does_not_hide_the_global_one(home, monkeypatch):
     assert sorted(install.servers) == ["one", "two"]
 
 
+@posix_only
 def test_one_file_under_two_names_is_one_file(tmp_path):
     two_projects(tmp_path)
     put(tmp_path, "shop/CLAUDE.md", "# Rules\nBe brief.\n")
@@ -84,6 +86,7 @@ def test_one_file_under_two_names_is_one_file(tmp_path):
     assert ({file.path, *file.other_names}, file.project) == ({"~/shop/CLAUDE.md", "~/blog/CLAUDE.md"}, "~")
 
 
+@posix_only
 def test_a_link_into_the_original_home_is_followed_in_the_copy_or_named(tmp_path):
     claude_log(tmp_path, claude_reply("a", 1000))
     put(tmp_path, "dotfiles/rules/style.md", "# Style\nBe brief.\n")
