@@ -9,10 +9,12 @@ import gc
 import os
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from auditui.agents import discovery
 from auditui.analysis.division import divide
@@ -28,7 +30,7 @@ from auditui.settings import cache_folder, load_settings
 from tests.benchmark import homes, wizard
 
 STAGES = ("Reading", "Analysis and plan", "Drivers", "Ceilings", "Runs", "Requests", "Quote")
-_REPEATS = 5
+_REPEATS = 9
 _LISTED = 50
 _SHAPES = {
     "chats": lambda home, scale: homes.write(home, "claude-code", (40 * scale, 25, 0)),
@@ -40,12 +42,9 @@ _SHAPES = {
 
 
 def _milliseconds(work):
-    times = []
-    for _ in range(_REPEATS):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return 1000 * min(times)
+    started = time.process_time()
+    work()
+    return 1000 * (time.process_time() - started)
 
 
 def _quote(audit, place):
@@ -53,26 +52,34 @@ def _quote(audit, place):
         audit.quote(place)
 
 
-def measure(home):
-    """With a warm cache. Each look-up is for the most expensive session."""
+def measure(*homes_in_turn):
+    """For each stage, its least time on each home. The homes take turns, so that a busy moment slows them all."""
+    with ExitStack() as stack:
+        stages = zip(*(_stages(home, stack) for home in homes_in_turn), strict=True)
+        times = [[[_milliseconds(work) for work in stage] for _ in range(_REPEATS)] for stage in stages]
+    return np.min(times, axis=1)
+
+
+def _stages(home, stack):
+    """With a warm cache of its own. Each look-up is for the most expensive session."""
+    os.environ["XDG_CACHE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
     last_day = latest_week(discovery.Source((home,))).last_day
     source = discovery.Source((home,), period=Period.of_days(last_day - timedelta(days=29), last_day))
     audit = run_audit(source)
     session = audit.document.sessions[0]
     scopes = audit._advice.scopes
     ceiling = scopes[0].checklist.checks["long-context"]
-    with closing(Cache(cache_folder())) as cache:
-        sites = discovery.read(source, cache)
-        stages = [
-            partial(discovery.read, source, cache),
-            lambda: Audit(source, sites, load_settings(), cache, Answers()).document,
-            lambda: [divide(scope.ledger, scope.calls.results, scope.scenarios) for scope in scopes],
-            lambda: [run_check(scope, ceiling) for scope in scopes],
-            partial(audit.runs, session.scenario, _LISTED),
-            partial(audit.requests, session.place, _LISTED),
-            partial(_quote, audit, session.place),
-        ]
-        return [_milliseconds(stage) for stage in stages]
+    cache = stack.enter_context(closing(Cache(cache_folder())))
+    sites = discovery.read(source, cache)
+    return [
+        partial(discovery.read, source, cache),
+        lambda: Audit(source, sites, load_settings(), cache, Answers()).document,
+        lambda: [divide(scope.ledger, scope.calls.results, scope.scenarios) for scope in scopes],
+        lambda: [run_check(scope, ceiling) for scope in scopes],
+        partial(audit.runs, session.scenario, _LISTED),
+        partial(audit.requests, session.place, _LISTED),
+        partial(_quote, audit, session.place),
+    ]
 
 
 def _print_row(name, cells):
@@ -87,16 +94,16 @@ def main():
     _print_row("Home", STAGES)
     _print_row("---", ["--:"] * len(STAGES))
     with tempfile.TemporaryDirectory() as scratch:
-        for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
             os.environ[name] = scratch
         for home in given:
-            _print_row(home.name, [f"{took:.0f}" for took in measure(home)])
+            _print_row(home.name, [f"{took:.0f}" for (took,) in measure(home)])
         if not given:
             for name, write in _SHAPES.items():
                 tenth, whole = (Path(scratch, name, size) for size in ("tenth", "whole"))
                 write(tenth, 1)
                 write(whole, 10)
-                pairs = zip(measure(tenth), measure(whole), strict=True)
+                pairs = measure(tenth, whole)
                 _print_row(name, [f"{large:.0f} ({large / small:.1f}x)" for small, large in pairs])
 
 
