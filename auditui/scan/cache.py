@@ -18,6 +18,7 @@ from auditui.wording import say
 _SCHEMA = """
     PRAGMA page_size = 16384;
     PRAGMA secure_delete = ON;
+    BEGIN;
     CREATE TABLE IF NOT EXISTS logs (id INTEGER UNIQUE, log BLOB);
     CREATE TABLE IF NOT EXISTS stamps (id INTEGER PRIMARY KEY, stamp INTEGER, since REAL);
     CREATE TABLE IF NOT EXISTS paths (id INTEGER UNIQUE, path BLOB);
@@ -25,6 +26,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, text TEXT);
     CREATE TABLE IF NOT EXISTS text_uses (id INTEGER, key TEXT, PRIMARY KEY (id, key)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
+    COMMIT;
 """
 _WAIT_SECONDS = 2
 _LARGEST_BYTES = 2**30

@@ -45,7 +45,8 @@ def continued(chain: Chain, record: Line, message: Message, usage: Usage) -> Res
 def first_line(chain: Chain, record: Line, message: Message, usage: Usage) -> Response:
     """Bills a new request. Copies of it in other files have the same ids, time and input."""
     name = _name(record, message)
-    key = checksum(f"{name} {record.request_id or record.timestamp} {usage.input}")
+    fresh, read, write = usage.input
+    key = checksum(f"{name} {record.request_id or record.timestamp} {fresh} {read} {write}")
     request = Request(key, epoch(record.timestamp), 0, 0, 0, 0, model=message.model or "unknown")
     request.effort = record.effort if isinstance(record.effort, str) else ""
     if chain.run < 0 and chain.parent:  # 2.0 logs no prompt for a warm-up
