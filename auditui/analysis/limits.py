@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, Ints, ints, ratio, running
+from auditui.analysis.arrays import Floats, Ints, ints, largest_first, ratio, running
 from auditui.analysis.ledger import Ledger
 from auditui.analysis.places import place_of_row
 from auditui.model.drivers import Limit, Share
@@ -131,7 +131,7 @@ def _shares(ledger: Ledger, rows: Ints, groups: Ints, name: Callable[[int], str]
     weights = ledger.value[rows] if ledger.value[rows].any() else ledger.tokens[rows]
     shares = ratio(np.bincount(group_of, weights), weights.sum())
     listed = []
-    for group in np.argsort(-shares, kind="stable")[:_SHARES_LISTED].tolist():
+    for group in largest_first(shares, _SHARES_LISTED).tolist():
         row = int(rows[firsts[group]])
         listed.append(Share(name(row), round(float(shares[group]), 4), place_of_row(ledger, row)))
     return listed

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from auditui.analysis.arrays import Floats, ratio, sums
+from auditui.analysis.arrays import Floats, largest_first, ratio, sums
 from auditui.analysis.cache_misses import Misses, find_misses, pattern_of
 from auditui.analysis.effects import Effect, Reprice
 from auditui.analysis.places import place_of_row
@@ -60,7 +60,7 @@ def _is_notable(scope: Scope, entry: CheckEntry, misses: Misses) -> bool:
 def _finding(scope: Scope, entry: CheckEntry, subject: str, title: str, misses: Misses) -> Finding:
     ledger = scope.ledger
     facts = []
-    for worst in np.argsort(-misses.extra, kind="stable")[:_MISSES_QUOTED].tolist():
+    for worst in largest_first(misses.extra, _MISSES_QUOTED).tolist():
         row = int(misses.rows[worst])
         values = {"time": ledger.time[row], "tokens": misses.lost[worst], "gap": max(0, misses.gap[worst])}
         facts.append(fact("cache-loss.miss", place_of_row(ledger, row), name=scope.scenario_of(row).name, **values))

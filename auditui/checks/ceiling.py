@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from auditui.analysis.arrays import Ints, median_of
+from auditui.analysis.arrays import Ints, largest_first, median_of, sums
 from auditui.analysis.ceilings import Ceilings
 from auditui.analysis.effects import Effect
 from auditui.analysis.limits import session_name
@@ -84,7 +84,8 @@ def _finding(scope: Scope, entry: CheckEntry, large: Ints, ceiling: int) -> Find
     ledger = scope.ledger
     sessions, session_of = np.unique(ledger.session[large], return_inverse=True)
     facts = []
-    for number in np.argsort(-np.bincount(session_of, ledger.value[large]), kind="stable")[:_SESSIONS_QUOTED].tolist():
+    value = sums(session_of, ledger.value[large], len(sessions))
+    for number in largest_first(value, _SESSIONS_QUOTED).tolist():
         rows = np.flatnonzero((ledger.session == sessions[number]) & (ledger.billed > 0))
         peak = int(rows[ledger.prompt[rows].argmax()])
         values = {"name": session_name(ledger, peak), "tokens": ledger.prompt[peak], "cost": ledger.spend(rows)}
